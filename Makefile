@@ -1,0 +1,85 @@
+# make [BACKEND=cuda|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [all|run|test|lint|format|clean]
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+include mk/backend.mk
+
+BUILD := build/$(BACKEND)$(if $(SANITIZE),-sanitize)
+DEPS := .deps
+LIBRARY := $(BUILD)/lib/libwarpgauge.a
+
+# CI sets WERROR=1. A user's newer compiler may find new warnings, which should not stop them.
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1)
+CFLAGS ?= $(if $(SANITIZE),-O1,-O2)
+CXXFLAGS ?= $(CFLAGS)
+INCLUDES := -Ibench_utils/include -isystem $(DEPS)/include
+DEVICE_INCLUDES := $(INCLUDES) -Ikernels -Ibackends -Ibackends/$(BACKEND)
+C_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes $(INCLUDES)
+LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -pthread
+
+include mk/$(BACKEND).mk
+
+objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(1))
+LIBRARY_SOURCES := $(wildcard $(addprefix backends/$(BACKEND)/*.,cu cpp c) kernels/*/*.cu \
+                              bench_utils/*.c reporters/*.c)
+PROGRAMS := $(patsubst benchmarks/%.c,bench_%,$(wildcard benchmarks/*.c))
+
+.PHONY: all run clean FORCE
+all: $(addprefix $(BUILD)/bin/,$(PROGRAMS))
+ifndef SANITIZE
+	@ln -sf $^ .
+endif
+	@echo "Built the $(BACKEND) back end in $(BUILD)/bin ($(BACKEND_REASON))."
+
+run: all
+	@set -e; for program in $(PROGRAMS); do \
+	    echo; echo "$$program"; $(BUILD)/bin/$$program --config configs/short.yaml; done
+
+clean:
+	rm -rf build $(PROGRAMS)
+
+$(BUILD)/bin/bench_%: $(BUILD)/obj/benchmarks/%.c.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call announce,link)$(LINK)
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES) $(BUILD)/revision.c)
+	@mkdir -p $(@D) && rm -f $@
+	$(call announce,pack)$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/c.flags | libraries
+	@mkdir -p $(@D)
+	$(call announce,compile)$(COMPILE_C) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: % $(BUILD)/device.flags | libraries
+	@mkdir -p $(@D)
+	$(call announce,compile)$(COMPILE_DEVICE) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+COMPILE_C = $(CC) $(C_FLAGS) $(SANITIZERS) $(CFLAGS)
+LINK = $(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+announce = $(if $(V),,@echo "  $(1) $(@:$(BUILD)/obj/%.o=%)" && )
+
+# Rewritten only when they change, so that they rebuild what depends on them and no more.
+remember = @mkdir -p $(@D) && echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
+REVISION ?= $(shell test -e .git && git describe --always --dirty --abbrev=12 2>/dev/null || echo unknown)
+$(BUILD)/revision.c: FORCE
+	$(call remember,const char wg_revision[] = "$(REVISION)";)
+$(BUILD)/c.flags: FORCE
+	$(call remember,$(COMPILE_C))
+$(BUILD)/device.flags: FORCE
+	$(call remember,$(COMPILE_DEVICE))
+
+.PHONY: libraries
+libraries:
+	@CC='$(CC)' scripts/fetch-libraries $(DEPS) yaml jansson $(BACKEND_NEEDS)
+
+include mk/test.mk
+include mk/lint.mk
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,185 @@
+/* What kernels may use of a device, on CUDA. */
+#ifndef WG_DEVICE_H
+#define WG_DEVICE_H
+
+#include <cuda_runtime.h>
+
+#include "launch_shape.h"
+
+#define WG_KERNEL(max_threads) __global__ __launch_bounds__(max_threads) void
+#define WG_DEVICE __device__ __forceinline__
+#define WG_ANYWHERE __host__ __device__ __forceinline__
+#define WG_UNROLL _Pragma("unroll")
+#define WG_NO_UNROLL _Pragma("unroll 1")
+
+namespace wg
+{
+
+WG_DEVICE uint32_t thread_index()
+{
+    return threadIdx.x;
+}
+
+WG_DEVICE uint32_t block_threads()
+{
+    return blockDim.x;
+}
+
+WG_DEVICE uint32_t block_index()
+{
+    return blockIdx.x;
+}
+
+WG_DEVICE uint32_t grid_blocks()
+{
+    return gridDim.x;
+}
+
+WG_DEVICE uint32_t wave_width()
+{
+    return 32;
+}
+
+template <class T> WG_DEVICE T *block_shared()
+{
+    extern __shared__ __align__(16) unsigned char shared_bytes[];
+    return reinterpret_cast<T *>(shared_bytes);
+}
+
+WG_DEVICE void block_sync()
+{
+    __syncthreads();
+}
+
+WG_DEVICE uint64_t wave_ballot(bool vote)
+{
+    return __ballot_sync(~0U, vote);
+}
+
+template <class T> WG_DEVICE T wave_shuffle(T value, uint32_t lane)
+{
+    return static_cast<T>(__shfl_sync(~0U, value, static_cast<int>(lane)));
+}
+
+WG_DEVICE uint32_t atomic_add(uint32_t *word, uint32_t value)
+{
+    return atomicAdd(word, value);
+}
+
+WG_DEVICE uint64_t atomic_add(uint64_t *word, uint64_t value)
+{
+    return atomicAdd(reinterpret_cast<unsigned long long *>(word), value);
+}
+
+WG_DEVICE uint64_t atomic_max(uint64_t *word, uint64_t value)
+{
+    return atomicMax(reinterpret_cast<unsigned long long *>(word), value);
+}
+
+WG_DEVICE uint32_t atomic_or(uint32_t *word, uint32_t value)
+{
+    return atomicOr(word, value);
+}
+
+WG_DEVICE uint32_t count_ones(uint64_t bits)
+{
+    return static_cast<uint32_t>(__popcll(bits));
+}
+
+WG_DEVICE uint32_t bit_length(uint64_t bits)
+{
+    return static_cast<uint32_t>(64 - __clzll(static_cast<long long>(bits)));
+}
+
+WG_DEVICE uint32_t trailing_zeros(uint32_t bits)
+{
+    return static_cast<uint32_t>(__ffs(static_cast<int>(bits)) - 1);
+}
+
+WG_DEVICE uint64_t multiply_high(uint64_t a, uint64_t b)
+{
+    return __umul64hi(a, b);
+}
+
+WG_DEVICE float rough_divide(float a, float b)
+{
+    return __fdividef(a, b);
+}
+
+WG_DEVICE void prefetch(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/* Before Hopper, kernels of a stream never overlap, and these two have nothing to do. */
+WG_DEVICE void allow_next_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+WG_DEVICE void wait_for_previous_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+inline wg_error error_of(cudaError_t code)
+{
+    return code == cudaSuccess ? nullptr : cudaGetErrorString(code);
+}
+
+/* 1 if there is no device: the launch that follows says why. */
+inline uint32_t device_attribute(cudaDeviceAttr attribute)
+{
+    int ordinal = 0;
+    int value = 1;
+    if (cudaGetDevice(&ordinal) == cudaSuccess)
+        cudaDeviceGetAttribute(&value, attribute, ordinal);
+    return static_cast<uint32_t>(value);
+}
+
+inline device_limits current_limits()
+{
+    return {device_attribute(cudaDevAttrMultiProcessorCount),
+            device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor), 32,
+            device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+}
+
+/* PTX made for an older GPU runs on Hopper too, but without its wait_for_previous_kernel. */
+inline bool can_overlap(const void *kernel)
+{
+    cudaFuncAttributes attributes;
+    return cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess && attributes.ptxVersion >= 90;
+}
+
+template <class... Args>
+wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream stream,
+                typename as_declared<Args>::type... args)
+{
+    constexpr uint32_t SHARED_BYTES_WITHOUT_ASKING = 48 << 10;
+    if (shape.shared_bytes > SHARED_BYTES_WITHOUT_ASKING) {
+        /* Always the most, so that callers on other threads cannot lower it. */
+        const uint32_t most = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+        if (wg_error error = error_of(cudaFuncSetAttribute(
+                kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(most))))
+            return error;
+    }
+    cudaLaunchAttribute overlap = {};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {};
+    config.gridDim = shape.blocks;
+    config.blockDim = shape.threads;
+    config.dynamicSmemBytes = shape.shared_bytes;
+    config.stream = static_cast<cudaStream_t>(stream);
+    config.attrs = &overlap;
+    config.numAttrs = shape.overlaps_previous && can_overlap(reinterpret_cast<const void *>(kernel));
+    return error_of(cudaLaunchKernelEx(&config, kernel, args...));
+}
+
+} // namespace wg
+
+#endif

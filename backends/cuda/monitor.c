@@ -1,0 +1,70 @@
+/* NVML comes with the driver and its header may be absent, so it is loaded and declared here. */
+#include "monitor.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* Software power cap, hardware slowdown, software and hardware thermal slowdown, power brake.
+ * Idling and clocks that the user set are not throttling. */
+enum { THROTTLE_REASONS = 0x04 | 0x08 | 0x20 | 0x40 | 0x80 };
+enum { NVML_SUCCESS = 0, NVML_INSUFFICIENT_SIZE = 7 };
+
+static struct {
+    int (*init)(void);
+    int (*shutdown)(void);
+    int (*driver_version)(char *text, unsigned bytes);
+    int (*find_device)(const char *pci_bus_id, void **device);
+    int (*clock_reasons)(void *device, unsigned long long *reasons);
+    int (*compute_processes)(void *device, unsigned *count, void *processes);
+    void *device;
+} nvml;
+
+static bool load(void *library, const char *name, void *function)
+{
+    const void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+void wg_open_monitor(const char *pci_bus_id, wg_device *device)
+{
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+    if (!library || !load(library, "nvmlInit_v2", &nvml.init) ||
+        !load(library, "nvmlShutdown", &nvml.shutdown) ||
+        !load(library, "nvmlSystemGetDriverVersion", &nvml.driver_version) ||
+        !load(library, "nvmlDeviceGetHandleByPciBusId_v2", &nvml.find_device) ||
+        !load(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml.compute_processes) ||
+        !(load(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml.clock_reasons) ||
+          load(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.clock_reasons)) ||
+        nvml.init() != NVML_SUCCESS)
+        return;
+    nvml.driver_version(device->driver, sizeof device->driver);
+    /* By bus id, because NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
+    if (nvml.find_device(pci_bus_id, &nvml.device) == NVML_SUCCESS)
+        device->monitor = "nvml";
+    else
+        nvml.shutdown();
+}
+
+void wg_close_monitor(void)
+{
+    if (nvml.device)
+        nvml.shutdown();
+    nvml.device = NULL;
+}
+
+uint32_t wg_monitor_marks(void)
+{
+    uint32_t marks = 0;
+    unsigned long long reasons = 0;
+    unsigned processes = 0;
+    if (!nvml.device)
+        return marks;
+    if (nvml.clock_reasons(nvml.device, &reasons) == NVML_SUCCESS && (reasons & THROTTLE_REASONS))
+        marks |= WG_MARK_THROTTLED;
+    /* A count, because a container's process ids are not the driver's. One of them is ours. */
+    if (nvml.compute_processes(nvml.device, &processes, NULL) == NVML_INSUFFICIENT_SIZE &&
+        processes > 1)
+        marks |= WG_MARK_SHARED_GPU;
+    return marks;
+}

@@ -1,0 +1,150 @@
+/* What kernels may use of a device, on the emulator. One fiber runs at a time, so atomics are plain. */
+#ifndef WG_DEVICE_H
+#define WG_DEVICE_H
+
+#include <math.h>
+#include <string.h>
+
+#include "emulator.h"
+#include "launch_shape.h"
+
+#define WG_KERNEL(max_threads) void
+#define WG_DEVICE inline
+#define WG_ANYWHERE inline
+#define WG_UNROLL
+#define WG_NO_UNROLL
+
+namespace wg
+{
+
+inline uint32_t thread_index()
+{
+    return wg_running_thread;
+}
+
+inline uint32_t block_threads()
+{
+    return wg_running_block->threads;
+}
+
+inline uint32_t block_index()
+{
+    return wg_running_block->index;
+}
+
+inline uint32_t grid_blocks()
+{
+    return wg_running_block->grid_blocks;
+}
+
+inline uint32_t wave_width()
+{
+    return wg_emulated.wave_width;
+}
+
+template <class T> T *block_shared()
+{
+    return reinterpret_cast<T *>(wg_running_block->shared);
+}
+
+inline void block_sync()
+{
+    wg_emulate_barrier();
+}
+
+inline uint64_t wave_ballot(bool vote)
+{
+    const uint64_t *votes = wg_emulate_exchange(vote);
+    uint64_t ballot = 0;
+    for (uint32_t lane = 0; lane < wave_width(); ++lane)
+        ballot |= votes[lane] << lane;
+    return ballot;
+}
+
+template <class T> T wave_shuffle(T value, uint32_t lane)
+{
+    uint64_t word = 0;
+    memcpy(&word, &value, sizeof value);
+    memcpy(&value, &wg_emulate_exchange(word)[lane & (wave_width() - 1)], sizeof value);
+    return value;
+}
+
+template <class T> T atomic_add(T *word, typename as_declared<T>::type value)
+{
+    const T old = *word;
+    *word = old + value;
+    return old;
+}
+
+inline uint64_t atomic_max(uint64_t *word, uint64_t value)
+{
+    const uint64_t old = *word;
+    *word = value > old ? value : old;
+    return old;
+}
+
+inline uint32_t atomic_or(uint32_t *word, uint32_t value)
+{
+    const uint32_t old = *word;
+    *word = old | value;
+    return old;
+}
+
+inline uint32_t count_ones(uint64_t bits)
+{
+    return static_cast<uint32_t>(__builtin_popcountll(bits));
+}
+
+inline uint32_t bit_length(uint64_t bits)
+{
+    return bits ? static_cast<uint32_t>(64 - __builtin_clzll(bits)) : 0;
+}
+
+inline uint32_t trailing_zeros(uint32_t bits)
+{
+    return static_cast<uint32_t>(__builtin_ctz(bits));
+}
+
+inline uint64_t multiply_high(uint64_t a, uint64_t b)
+{
+    return static_cast<uint64_t>(static_cast<__uint128_t>(a) * b >> 64);
+}
+
+inline float rough_divide(float a, float b)
+{
+    return a / b;
+}
+
+/* A real read, so that a sanitizer sees the address. */
+inline void prefetch(const void *address)
+{
+    static_cast<void>(*static_cast<const volatile char *>(address));
+}
+
+inline void allow_next_kernel()
+{
+}
+
+inline void wait_for_previous_kernel()
+{
+}
+
+inline device_limits current_limits()
+{
+    return {wg_emulated.multiprocessors, 2 * MAX_BLOCK_THREADS, wg_emulated.wave_width,
+            wg_emulated.shared_bytes};
+}
+
+template <class... Args>
+wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream /*stream*/,
+                typename as_declared<Args>::type... args)
+{
+    const auto call = [&] { kernel(args...); };
+    return wg_emulate(
+        shape.blocks, shape.threads, shape.shared_bytes,
+        [](const void *closure) { (*static_cast<decltype(&call)>(closure))(); }, &call);
+}
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,136 @@
+/* The emulated device. Its stream is synchronous: work is done by the time it is enqueued. */
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <warpgauge/backend.h>
+
+#include "emulator.h"
+
+enum { ALIGNMENT = 256 };
+
+static uint64_t allocated_bytes;
+static double start_seconds;
+static double stop_seconds;
+
+/* Half of the machine's, so that a case too large is skipped rather than killed. */
+static uint64_t memory_bytes(void)
+{
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+}
+
+static wg_error open_device(uint32_t ordinal, wg_device *device)
+{
+    if (ordinal != 0)
+        return "the host back end has only device 0";
+    const char *width = getenv("WARPGAUGE_WAVE_WIDTH");
+    if (width && strcmp(width, "32") != 0 && strcmp(width, "64") != 0)
+        return "WARPGAUGE_WAVE_WIDTH must be 32 or 64";
+    if (width)
+        wg_emulated.wave_width = (uint32_t)strtoul(width, NULL, 10);
+
+    *device = (wg_device){.name = "Emulated GPU",
+                          .driver = "none",
+                          .runtime = "fiber emulator",
+                          .compiler = __VERSION__,
+                          .vendor_library = "C++ standard library",
+                          .memory_bytes = memory_bytes(),
+                          .shared_bytes_per_block = wg_emulated.shared_bytes,
+                          .multiprocessors = wg_emulated.multiprocessors,
+                          .wave_width = wg_emulated.wave_width};
+    snprintf(device->architecture, sizeof device->architecture, "wave%u", device->wave_width);
+    return NULL;
+}
+
+static void close_device(void)
+{
+}
+
+static uint64_t free_bytes(void)
+{
+    return allocated_bytes < memory_bytes() ? memory_bytes() - allocated_bytes : 0;
+}
+
+static wg_error allocate(uint64_t bytes, void **memory)
+{
+    if (bytes > free_bytes() || posix_memalign(memory, ALIGNMENT, bytes) != 0)
+        *memory = NULL;
+    allocated_bytes += malloc_usable_size(*memory);
+    return NULL;
+}
+
+static void deallocate(void *memory)
+{
+    allocated_bytes -= malloc_usable_size(memory);
+    free(memory);
+}
+
+static wg_error fill(void *memory, uint8_t byte, uint64_t bytes)
+{
+    memset(memory, byte, bytes);
+    return NULL;
+}
+
+static wg_error copy(void *to, const void *from, uint64_t bytes)
+{
+    memcpy(to, from, bytes);
+    return NULL;
+}
+
+static wg_error nothing_to_do(void)
+{
+    return NULL;
+}
+
+static bool release(void)
+{
+    return true;
+}
+
+static wg_error start_timer(void)
+{
+    start_seconds = wg_monotonic_seconds();
+    return NULL;
+}
+
+static wg_error stop_timer(void)
+{
+    stop_seconds = wg_monotonic_seconds();
+    return NULL;
+}
+
+static wg_error read_timer(double *seconds)
+{
+    *seconds = stop_seconds - start_seconds;
+    return NULL;
+}
+
+static uint32_t marks(void)
+{
+    return WG_MARK_EMULATED;
+}
+
+const wg_backend *wg_linked_backend(void)
+{
+    static const wg_backend backend = {.name = "host",
+                                       .is_emulated = true,
+                                       .open = open_device,
+                                       .close = close_device,
+                                       .allocate = allocate,
+                                       .deallocate = deallocate,
+                                       .free_bytes = free_bytes,
+                                       .fill = fill,
+                                       .copy = copy,
+                                       .flush_cache = nothing_to_do,
+                                       .synchronize = nothing_to_do,
+                                       .hold = nothing_to_do,
+                                       .release = release,
+                                       .start_timer = start_timer,
+                                       .stop_timer = stop_timer,
+                                       .read_timer = read_timer,
+                                       .marks = marks,
+                                       .wall_seconds = wg_monotonic_seconds};
+    return &backend;
+}

@@ -1,0 +1,150 @@
+#include "axes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "values.h"
+
+static bool add_value(wg_chosen_axis *axis, uint64_t value, wg_status *status)
+{
+    for (uint32_t i = 0; i < axis->value_count; ++i)
+        if (axis->values[i] == value)
+            return true;
+    if (axis->value_count == WG_MAX_AXIS_VALUES)
+        return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d values",
+                            WG_MAX_AXIS_VALUES);
+    axis->values[axis->value_count++] = value;
+    return true;
+}
+
+static bool add_counts(wg_chosen_axis *axis, char *item, wg_status *status)
+{
+    const uint64_t min = axis->declared.min;
+    const uint64_t max = axis->declared.max ? axis->declared.max : WG_MAX_COUNT;
+    const char *low_text = strsep(&item, ":");
+    const char *high_text = strsep(&item, ":");
+    uint64_t low = 0;
+    if (!wg_parse_count(low_text, min, max, &low, status))
+        return false;
+    if (!high_text)
+        return add_value(axis, low, status);
+    if (!item)
+        return wg_set_error(status, WG_BAD_INPUT, "a range needs a step: write lo:hi:step");
+
+    uint64_t high = 0;
+    uint64_t step = 1;
+    if (!wg_parse_count(high_text, low, max, &high, status) ||
+        !wg_parse_count(item, 1, WG_MAX_COUNT, &step, status))
+        return wg_locate_error(status, "in lo:hi:step");
+    for (uint64_t value = low; value <= high; value += step)
+        if (!add_value(axis, value, status))
+            return false;
+    return true;
+}
+
+static bool add_item(wg_chosen_axis *axis, char *item, wg_status *status)
+{
+    const char *const *choices = axis->declared.choices;
+    wg_type type = WG_NO_TYPE;
+    wg_entropy entropy = WG_ENTROPY_OF_CASE;
+    uint32_t index = 0;
+    switch (axis->declared.kind) {
+    case WG_AXIS_TYPE:
+        return wg_parse_type(item, &type, status) &&
+               (!choices || wg_parse_word(wg_type_name(type), choices, &index, status)) &&
+               add_value(axis, type, status);
+    case WG_AXIS_ENTROPY:
+        return wg_parse_entropy(item, &entropy, status) && add_value(axis, entropy, status);
+    case WG_AXIS_CHOICE:
+        return wg_parse_word(item, choices, &index, status) && add_value(axis, index, status);
+    default:
+        return add_counts(axis, item, status);
+    }
+}
+
+bool wg_add_axis_values(wg_chosen_axis *axis, const char *text, wg_status *status)
+{
+    char *copy = strdup(text);
+    if (!copy)
+        return wg_out_of_memory(status);
+    char *list = wg_trim(copy);
+    const size_t length = strlen(list);
+    if (list[0] == '[' && list[length - 1] == ']') {
+        list[length - 1] = '\0';
+        ++list;
+    }
+    bool ok = true;
+    while (ok && list)
+        ok = add_item(axis, wg_trim(strsep(&list, ",")), status);
+    free(copy);
+    return ok || wg_locate_error(status, "axis %s", axis->declared.name);
+}
+
+static bool add_impl_axis(wg_axes *axes, const wg_impl_table *tables, wg_status *status)
+{
+    wg_chosen_axis *axis = &axes->at[axes->own_count];
+    axis->declared = (wg_axis){.name = "impl", .kind = WG_AXIS_CHOICE, .choices = axes->impl_names};
+    for (; *tables; ++tables) {
+        for (const wg_impl *impl = (*tables)(); impl->name; ++impl) {
+            uint32_t index = 0;
+            while (axes->impl_names[index] && strcmp(axes->impl_names[index], impl->name) != 0)
+                ++index;
+            if (!add_value(axis, index, status))
+                return wg_locate_error(status, "axis impl");
+            axes->impl_names[index] = impl->name;
+        }
+    }
+    return true;
+}
+
+bool wg_default_axes(wg_axes *axes, const wg_benchmark *benchmark, bool is_emulated,
+                     wg_status *status)
+{
+    memset(axes, 0, sizeof *axes);
+    for (const wg_axis *declared = benchmark->axes; declared->name; ++declared) {
+        if (axes->own_count == WG_MAX_AXES)
+            return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d axes",
+                                WG_MAX_AXES);
+        wg_chosen_axis *axis = &axes->at[axes->own_count++];
+        axis->declared = *declared;
+        const bool is_small = is_emulated && declared->emulated_defaults;
+        if (!wg_add_axis_values(axis, is_small ? declared->emulated_defaults : declared->defaults,
+                                status))
+            return false;
+    }
+    return add_impl_axis(axes, benchmark->impls, status);
+}
+
+bool wg_parse_axis_name(const wg_axes *axes, const char *name, uint32_t *index, wg_status *status)
+{
+    const char *names[WG_MAX_AXES + 2] = {NULL};
+    for (uint32_t i = 0; i <= axes->own_count; ++i)
+        names[i] = axes->at[i].declared.name;
+    return wg_parse_word(name, names, index, status) || wg_locate_error(status, "unknown axis");
+}
+
+uint64_t wg_point_value(const wg_axes *axes, const wg_point *point, const char *name)
+{
+    for (uint32_t i = 0; i < axes->own_count; ++i)
+        if (strcmp(axes->at[i].declared.name, name) == 0)
+            return point->values[i];
+    return WG_UNUSED_AXIS;
+}
+
+wg_axis_value wg_describe_value(const wg_axis *axis, uint64_t value)
+{
+    wg_axis_value described = {.axis = axis->name, .count = value};
+    const char *word = axis->kind == WG_AXIS_TYPE      ? wg_type_name((wg_type)value)
+                       : axis->kind == WG_AXIS_ENTROPY ? wg_entropy_name((wg_entropy)value)
+                       : axis->kind == WG_AXIS_CHOICE  ? axis->choices[value]
+                                                       : NULL;
+    described.is_count = !word;
+    if (word)
+        snprintf(described.text, sizeof described.text, "%s", word);
+    else if (axis->kind == WG_AXIS_SIZE && __builtin_popcountll(value) == 1)
+        snprintf(described.text, sizeof described.text, "1 << %d", __builtin_ctzll(value));
+    else
+        snprintf(described.text, sizeof described.text, "%" PRIu64, value);
+    return described;
+}

@@ -1,0 +1,11 @@
+/* Options from a YAML file. */
+#ifndef WG_CONFIG_H
+#define WG_CONFIG_H
+
+#include "options.h"
+
+enum { WG_MAX_CONFIG_BYTES = 1 << 20 };
+
+bool wg_read_config(wg_options *options, const char *path, wg_status *status);
+
+#endif

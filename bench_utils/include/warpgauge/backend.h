@@ -1,0 +1,81 @@
+/* What the harness needs of a GPU runtime. A process has one device open at a time. */
+#ifndef WARPGAUGE_BACKEND_H
+#define WARPGAUGE_BACKEND_H
+
+#include <warpgauge/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Reasons to doubt a time, as bits. */
+enum {
+    WG_MARK_THROTTLED = 1,  /* power or heat lowered the clocks */
+    WG_MARK_SHARED_GPU = 2, /* another process had the device open */
+    WG_MARK_UNHELD = 4,     /* the stream could not be held, so launch latency is included */
+    WG_MARK_EMULATED = 8    /* a CPU ran the kernel */
+};
+
+typedef struct wg_device {
+    wg_stream stream;
+    char name[256];
+    char architecture[64];
+    char driver[96];
+    char runtime[32];
+    char compiler[96];
+    char vendor_library[64];
+    const char *monitor; /* what watches for throttling and other processes, or NULL */
+    uint64_t memory_bytes;
+    uint64_t l2_bytes;
+    uint64_t shared_bytes_per_block;
+    uint64_t peak_bytes_per_second; /* 0 if unknown */
+    uint32_t multiprocessors;
+    uint32_t wave_width;
+    uint32_t clock_mhz;
+    uint32_t memory_clock_mhz;
+    uint32_t memory_bus_bits;
+    bool has_ecc;
+} wg_device;
+
+typedef struct wg_backend {
+    const char *name;
+    bool is_emulated;
+
+    wg_error (*open)(uint32_t ordinal, wg_device *device);
+    void (*close)(void);
+
+    /* Aligned to 256 bytes. Lack of room is no error: it leaves *memory NULL. */
+    wg_error (*allocate)(uint64_t bytes, void **memory);
+    void (*deallocate)(void *memory);
+    uint64_t (*free_bytes)(void);
+
+    /* These three enqueue on the device's stream; `copy` goes in any direction. */
+    wg_error (*fill)(void *memory, uint8_t byte, uint64_t bytes);
+    wg_error (*copy)(void *to, const void *from, uint64_t bytes);
+    wg_error (*flush_cache)(void);
+    wg_error (*synchronize)(void);
+
+    /* `hold` stalls the stream until `release`, which is false if the hold timed out first. */
+    wg_error (*hold)(void);
+    bool (*release)(void);
+
+    /* The first two enqueue an event each; `read_timer` waits for the second. */
+    wg_error (*start_timer)(void);
+    wg_error (*stop_timer)(void);
+    wg_error (*read_timer)(double *seconds);
+
+    /* The WG_MARK_ bits that apply at this moment. */
+    uint32_t (*marks)(void);
+    double (*wall_seconds)(void);
+} wg_backend;
+
+/* The back end that this program was linked with. */
+const wg_backend *wg_linked_backend(void);
+
+/* The host's monotonic clock: every real back end's `wall_seconds`. */
+double wg_monotonic_seconds(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,104 @@
+/* Declaring a benchmark. The files in benchmarks/ are complete examples. */
+#ifndef WARPGAUGE_BENCH_H
+#define WARPGAUGE_BENCH_H
+
+#include <warpgauge/data.h>
+#include <warpgauge/impl.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum wg_axis_kind {
+    WG_AXIS_COUNT,
+    WG_AXIS_SIZE, /* a count whose powers of two read "1 << 16" in names */
+    WG_AXIS_TYPE,
+    WG_AXIS_ENTROPY,
+    WG_AXIS_CHOICE
+} wg_axis_kind;
+
+typedef struct wg_axis {
+    const char *name; /* NULL ends a list */
+    wg_axis_kind kind;
+    const char *defaults;          /* written as for --axis */
+    const char *emulated_defaults; /* replaces them on the host back end, if given */
+    const char *const *choices;    /* a choice's words; optionally, the types allowed */
+    const char *const *only_for;   /* the subalgos that use this axis; NULL for all */
+    uint64_t min;                  /* bounds of a count; a max of 0 means none */
+    uint64_t max;
+} wg_axis;
+
+#define WG_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define WG_SIGNED_INTEGERS "int8_t,int16_t,int32_t,int64_t"
+#define WG_SIGNED_TYPES WG_SIGNED_INTEGERS ",float,double"
+#define WG_ELEMENTS_AXIS                                                                           \
+    {                                                                                              \
+        .name = "elements", .kind = WG_AXIS_SIZE, .defaults = "2^16,2^20,2^24,2^28",               \
+        .emulated_defaults = "2^10,2^12,2^14,2^16"                                                 \
+    }
+#define WG_VALUE_TYPE_AXIS                                                                         \
+    {                                                                                              \
+        .name = "value_type", .kind = WG_AXIS_TYPE, .defaults = "uint32_t",                        \
+        .choices = WG_WORDS("uint32_t", "uint64_t"), .only_for = WG_WORDS("pairs")                 \
+    }
+
+/* One point of the cross product. It owns every buffer and keeps the first error: after one, its
+ * functions do nothing and return NULL or 0, so that callers need no error branches. */
+typedef struct wg_case wg_case;
+
+typedef struct wg_benchmark {
+    const char *algo;
+    const wg_axis *axes;        /* in the order of names; `subalgo`, if any, comes first */
+    const wg_impl_table *impls; /* ends with NULL; rows are matched to the `input_type` axis */
+    size_t args_bytes;
+    /* Fills the zeroed `args`. It is also called while planning, to add up sizes: buffers are
+     * NULL then. */
+    void (*setup)(wg_case *c, void *args);
+    /* Optional, untimed, before every launch: restores what an in-place kernel consumes. */
+    void (*reset)(wg_case *c, const void *args);
+    /* Calls wg_fail if the outputs are wrong. */
+    void (*check)(wg_case *c, const void *args);
+} wg_benchmark;
+
+/* The whole program. Returns its exit status. */
+int wg_main(const wg_benchmark *benchmark, int argc, char **argv);
+
+uint64_t wg_axis_count(wg_case *c, const char *axis);
+/* WG_NO_TYPE if this subalgo does not use the axis. */
+wg_type wg_axis_type(wg_case *c, const char *axis);
+/* The index of the chosen word in the axis's `choices`. */
+uint32_t wg_axis_choice(wg_case *c, const char *axis);
+
+/* Device buffers. An input depends only on the seed and these arguments. WG_NO_TYPE gives NULL. */
+const void *wg_input(wg_case *c, const char *name, wg_type type, uint64_t count, wg_data data);
+void *wg_output(wg_case *c, const char *name, wg_type type, uint64_t count);
+
+/* The inputs "lhs" and "rhs": one sorted sequence, dealt to two sides at the case's entropy. */
+void wg_dealt_inputs(wg_case *c, wg_type type, const void **lhs, uint64_t lhs_count,
+                     const void **rhs, uint64_t rhs_count);
+
+/* a * b; an overflow is reported as bad input. */
+uint64_t wg_multiply(wg_case *c, uint64_t a, uint64_t b);
+
+/* The work of one launch. The bytes default to the size of all inputs and outputs. */
+void wg_set_items(wg_case *c, uint64_t items);
+void wg_set_bytes(wg_case *c, uint64_t bytes);
+
+/* The case cannot run; its rows are skipped with this reason. */
+void wg_skip(wg_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The result is wrong; the row fails with this reason. */
+void wg_fail(wg_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* For `reset` and `check`. */
+wg_stream wg_case_stream(const wg_case *c);
+/* Zeroed device memory that lasts until the calling `setup`, `reset` or `check` returns. */
+void *wg_temporary(wg_case *c, uint64_t bytes);
+/* Copies in any direction, and waits. False if the case has an error. */
+bool wg_copy(wg_case *c, void *to, const void *from, uint64_t bytes);
+/* Records a device error, if there is one. False if the case has an error. */
+bool wg_device_ok(wg_case *c, wg_error error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,67 @@
+/* Test data, made on the device. The same arguments give the same bits on every back end. */
+#ifndef WARPGAUGE_DATA_H
+#define WARPGAUGE_DATA_H
+
+#include <warpgauge/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Entropy per bit. The value of the first five is the number of random words that are ANDed. */
+typedef enum wg_entropy {
+    WG_ENTROPY_OF_CASE, /* the case's `entropy` axis, or 1.000 if it has none */
+    WG_ENTROPY_1_000,
+    WG_ENTROPY_0_811,
+    WG_ENTROPY_0_544,
+    WG_ENTROPY_0_337,
+    WG_ENTROPY_0_201,
+    WG_ENTROPY_0_000
+} wg_entropy;
+
+/* What an input holds. All zeros means random bits; floats are then finite, of both signs. */
+typedef struct wg_data {
+    wg_entropy entropy;
+    bool sorted;
+    bool has_range; /* values are spread over [min, max] instead */
+    double min;
+    double max;
+    bool counting; /* values are first, first + 1, ... instead */
+    uint64_t first;
+} wg_data;
+
+/* Names one random sequence: item i depends on nothing but these and i. */
+typedef struct wg_source {
+    uint64_t seed;
+    uint64_t sequence;
+} wg_source;
+
+/* Enqueues the filling of `items`. Sorting is left to the caller. */
+wg_error wg_generate(void *items, wg_type type, uint64_t count, const wg_data *data,
+                     wg_source source, wg_stream stream);
+
+enum { WG_DEAL_SCRATCH_BYTES = 1 << 16 };
+
+typedef struct wg_deal_args {
+    wg_type type;
+    const void *items; /* lhs_count + rhs_count of them */
+    void *lhs;
+    uint64_t lhs_count;
+    void *rhs;
+    uint64_t rhs_count;
+    wg_entropy entropy;
+    wg_source source;
+    void *scratch; /* WG_DEAL_SCRATCH_BYTES */
+} wg_deal_args;
+
+/* Enqueues the dealing of items, in order, to two sides. A random byte per item picks the left
+ * if it is below the left's share of 256, until one side is full. */
+wg_error wg_deal(const wg_deal_args *args, wg_stream stream);
+
+/* Enqueues the adding of a hash of `memory`, which is aligned to 8 bytes, to *sum. */
+wg_error wg_digest(const void *memory, uint64_t bytes, uint64_t *sum, wg_stream stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,58 @@
+/* Element types, and the small vocabulary that every other header shares. */
+#ifndef WARPGAUGE_TYPES_H
+#define WARPGAUGE_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NULL on success, else a static message. */
+typedef const char *wg_error;
+
+/* The back end's own stream handle, such as a cudaStream_t. */
+typedef void *wg_stream;
+
+typedef enum wg_type {
+    WG_NO_TYPE,
+    WG_INT8,
+    WG_INT16,
+    WG_INT32,
+    WG_INT64,
+    WG_UINT8,
+    WG_UINT16,
+    WG_UINT32,
+    WG_UINT64,
+    WG_FLOAT,
+    WG_DOUBLE
+} wg_type;
+
+/* Expands X(wg_type, C type) for each element type. */
+#define WG_FOR_EACH_TYPE(X)                                                                        \
+    X(WG_INT8, int8_t)                                                                             \
+    X(WG_INT16, int16_t)                                                                           \
+    X(WG_INT32, int32_t)                                                                           \
+    X(WG_INT64, int64_t)                                                                           \
+    X(WG_UINT8, uint8_t)                                                                           \
+    X(WG_UINT16, uint16_t)                                                                         \
+    X(WG_UINT32, uint32_t)                                                                         \
+    X(WG_UINT64, uint64_t)                                                                         \
+    X(WG_FLOAT, float)                                                                             \
+    X(WG_DOUBLE, double)
+
+/* 0 for WG_NO_TYPE. */
+uint64_t wg_type_size(wg_type type);
+
+/* The C spelling, such as "int32_t". */
+const char *wg_type_name(wg_type type);
+
+/* The type of a position among `count` elements: 32-bit below 2^32, 64-bit from there. */
+wg_type wg_position_type(uint64_t count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,62 @@
+#include "main.h"
+
+#include <string.h>
+
+#include "command_line.h"
+#include "names.h"
+#include "output_file.h"
+#include "run.h"
+
+static void list_names(const wg_plan *plan, const char *algo, const wg_options *options)
+{
+    wg_name name;
+    for (uint64_t i = 0; i < plan->row_count; ++i) {
+        wg_name_point(&name, algo, &options->axes, &plan->rows[i], options->name_format);
+        puts(name.text);
+    }
+}
+
+static void list_or_run(const wg_backend *backend, const wg_benchmark *benchmark,
+                        const wg_options *options, const char *executable, wg_status *status)
+{
+    wg_plan plan;
+    if (wg_make_plan(&plan, benchmark, options, status)) {
+        if (options->list_tests) {
+            list_names(&plan, benchmark->algo, options);
+        } else {
+            /* The table has this in its own heading. */
+            if (backend->is_emulated && options->format != WG_HUMAN)
+                fputs(WG_EMULATION_NOTICE "\n", stderr);
+            wg_run_plan(&plan, benchmark, options, backend, executable, status);
+        }
+    }
+    wg_free_plan(&plan);
+}
+
+int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
+{
+    const char *program = basename(argv[0]);
+    wg_status status = {WG_OK};
+    wg_request request = WG_REQUEST_RUN;
+    wg_options *options = wg_new_options(benchmark, backend->is_emulated, &status);
+    if (options && wg_read_command_line(options, argc, argv, &request, &status)) {
+        if (request == WG_REQUEST_HELP)
+            wg_write_help(stdout, program, &options->axes);
+        else if (request == WG_REQUEST_VERSION)
+            printf("%s (warpgauge %s, %s back end)\n", program, wg_revision, backend->name);
+        else
+            list_or_run(backend, benchmark, options, argv[0], &status);
+    }
+    wg_free_options(options);
+
+    if (fflush(stdout) != 0 || ferror(stdout))
+        wg_cannot_write(&status, "standard output");
+    if (status.message[0])
+        fprintf(stderr, "%s: %s\n", program, status.message);
+    return (int)status.code;
+}
+
+int wg_main(const wg_benchmark *benchmark, int argc, char **argv)
+{
+    return wg_main_on(wg_linked_backend(), benchmark, argc, argv);
+}

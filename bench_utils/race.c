@@ -1,0 +1,125 @@
+#include "race.h"
+
+#include <stdlib.h>
+
+static const wg_impl *find_impl(const wg_track *track, const wg_point *point)
+{
+    const wg_axes *axes = &track->options->axes;
+    const char *name = axes->impl_names[point->values[axes->own_count]];
+    const uint64_t type = wg_point_value(axes, point, "input_type");
+    const wg_impl *impl = NULL;
+    for (const wg_impl_table *table = track->benchmark->impls; *table && !impl; ++table)
+        impl = wg_find_impl((*table)(), name, type == WG_UNUSED_AXIS ? WG_NO_TYPE : (wg_type)type);
+    return impl;
+}
+
+static bool enter(wg_race *race, const wg_point *points, uint32_t count)
+{
+    const wg_track *track = race->track;
+    race->entrants = calloc(count, sizeof *race->entrants);
+    for (uint32_t i = 0; race->entrants && i < count; ++i) {
+        wg_entrant *entrant = &race->entrants[i];
+        entrant->point = &points[i];
+        entrant->sampler = (wg_sampler){.c = &race->c,
+                                        .timing = &track->options->timing,
+                                        .impl = find_impl(track, &points[i]),
+                                        .holds_stream = track->holds_stream,
+                                        .stop_signal = track->stop_signal};
+        if (!entrant->sampler.impl)
+            wg_set_error(&entrant->status, WG_SKIPPED, "not implemented for this type");
+        entrant->repetitions = calloc(track->options->repetitions, sizeof(wg_series));
+        if (!entrant->repetitions)
+            break;
+        ++race->entrant_count;
+    }
+    return race->entrant_count == count;
+}
+
+static bool is_running(const wg_race *race, const wg_entrant *entrant)
+{
+    return race->c.status.code == WG_OK && entrant->status.code == WG_OK &&
+           !*race->track->stop_signal;
+}
+
+/* If the case cannot be made, nobody can run. */
+static void open_case(wg_race *race)
+{
+    wg_open_case(&race->c);
+    for (uint32_t i = 0; i < race->entrant_count; ++i) {
+        wg_entrant *entrant = &race->entrants[i];
+        const wg_series *last = &entrant->repetitions[race->track->options->repetitions - 1];
+        if (entrant->status.code == WG_OK && !last->stop_reason)
+            entrant->status = race->c.status;
+    }
+}
+
+/* Moves the case's error to the entrant that caused it, so that the others can go on. */
+static void retire(wg_race *race, wg_entrant *entrant)
+{
+    entrant->status = race->c.status;
+    wg_free_buffer(&race->c, &entrant->sampler.scratch);
+    if (entrant->status.code == WG_SKIPPED) {
+        race->c.status = (wg_status){WG_OK};
+    } else if (entrant->status.code == WG_WRONG_RESULT) {
+        /* A wrong kernel may have damaged the inputs or the guards. */
+        wg_close_case(&race->c);
+        open_case(race);
+    }
+}
+
+static void run_repetition(wg_race *race, uint64_t repetition)
+{
+    for (uint32_t i = 0; i < race->entrant_count; ++i) {
+        wg_entrant *entrant = &race->entrants[i];
+        if (is_running(race, entrant) &&
+            !((repetition > 0 || wg_allocate_scratch(&entrant->sampler)) &&
+              wg_begin_series(&entrant->sampler, &entrant->repetitions[repetition])))
+            retire(race, entrant);
+    }
+    for (bool has_sampled = true; has_sampled;) {
+        has_sampled = false;
+        for (uint32_t i = 0; i < race->entrant_count; ++i) {
+            wg_entrant *entrant = &race->entrants[i];
+            wg_series *series = &entrant->repetitions[repetition];
+            if (!is_running(race, entrant) || series->stop_reason)
+                continue;
+            has_sampled = true;
+            if (!wg_sample_round(&entrant->sampler, series))
+                retire(race, entrant);
+        }
+    }
+}
+
+bool wg_run_race(wg_race *race, const wg_track *track, const wg_point *points, uint32_t count,
+                 wg_status *status)
+{
+    *race = (wg_race){.track = track,
+                      .c = {.benchmark = track->benchmark,
+                            .axes = &track->options->axes,
+                            .point = points,
+                            .backend = track->backend,
+                            .stream = track->device->stream,
+                            .seed = track->options->seed}};
+    if (!enter(race, points, count))
+        return wg_out_of_memory(status);
+    open_case(race);
+    for (uint64_t repetition = 0; repetition < track->options->repetitions; ++repetition)
+        run_repetition(race, repetition);
+
+    const wg_status *ending = &race->c.status;
+    const bool is_fatal = ending->code == WG_ENVIRONMENT || ending->code == WG_BAD_INPUT;
+    return !is_fatal || wg_set_error(status, ending->code, "%s", ending->message);
+}
+
+void wg_free_race(wg_race *race)
+{
+    for (uint32_t i = 0; i < race->entrant_count; ++i) {
+        wg_entrant *entrant = &race->entrants[i];
+        wg_free_buffer(&race->c, &entrant->sampler.scratch);
+        for (uint64_t j = 0; j < race->track->options->repetitions; ++j)
+            free(entrant->repetitions[j].samples);
+        free(entrant->repetitions);
+    }
+    free(race->entrants);
+    wg_close_case(&race->c);
+}

@@ -1,0 +1,23 @@
+#include <warpgauge/types.h>
+
+#define TYPE_ROW(id, type) [id] = {#type, sizeof(type)},
+
+static const struct {
+    const char *name;
+    uint64_t size;
+} types[] = {[WG_NO_TYPE] = {"none", 0}, WG_FOR_EACH_TYPE(TYPE_ROW)};
+
+uint64_t wg_type_size(wg_type type)
+{
+    return types[type].size;
+}
+
+const char *wg_type_name(wg_type type)
+{
+    return types[type].name;
+}
+
+wg_type wg_position_type(uint64_t count)
+{
+    return count <= UINT32_MAX ? WG_UINT32 : WG_UINT64;
+}

@@ -1,0 +1,180 @@
+#include "values.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <warpgauge/bench.h>
+
+#define TYPE_NAME(id, type) #type,
+
+static const char *const type_names[] = {WG_FOR_EACH_TYPE(TYPE_NAME) NULL};
+static const char *const entropy_names[] = {"1.000", "0.811", "0.544", "0.337",
+                                            "0.201", "0.000", NULL};
+
+static const char *skip_space(const char *text)
+{
+    while (isspace((unsigned char)*text))
+        ++text;
+    return text;
+}
+
+char *wg_trim(char *text)
+{
+    text += skip_space(text) - text;
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+/* Returns what follows the digits, or NULL. Leading zeros are refused: they are what "1,000,000"
+ * looks like once it is split into a list. */
+static const char *read_digits(const char *text, uint64_t *number, bool *overflows)
+{
+    text = skip_space(text);
+    if (!isdigit((unsigned char)text[0]) || (text[0] == '0' && isdigit((unsigned char)text[1])))
+        return NULL;
+    char *rest;
+    errno = 0;
+    *number = strtoull(text, &rest, 10);
+    *overflows |= errno == ERANGE;
+    return skip_space(rest);
+}
+
+static uint64_t times_power(uint64_t factor, uint64_t base, uint64_t exponent, bool *overflows)
+{
+    /* 64 steps overflow whatever can grow at all. */
+    for (uint64_t step = 0; step < exponent && step < 64; ++step)
+        *overflows |= __builtin_mul_overflow(factor, base, &factor);
+    return factor;
+}
+
+bool wg_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count,
+                    wg_status *status)
+{
+    bool overflows = false;
+    uint64_t number = 0;
+    uint64_t exponent = 0;
+    const char *rest = read_digits(text, &number, &overflows);
+    if (rest && rest[0] == '^') {
+        rest = read_digits(rest + 1, &exponent, &overflows);
+        number = times_power(1, number, exponent, &overflows);
+    } else if (rest && strncmp(rest, "<<", 2) == 0) {
+        rest = read_digits(rest + 2, &exponent, &overflows);
+        number = times_power(number, 2, exponent, &overflows);
+    }
+    if (!rest || *rest)
+        return wg_set_error(status, WG_BAD_INPUT,
+                            "'%.80s' is not a whole number: write 65536, 2^16 or 1<<16, without a "
+                            "sign, separators or leading zeros",
+                            text);
+    if (overflows || number < min || number > max)
+        return wg_set_error(status, WG_BAD_INPUT, "'%.80s' %s: use %" PRIu64 " to %" PRIu64, text,
+                            overflows ? "overflows 64 bits" : "is out of range", min, max);
+    *count = number;
+    return true;
+}
+
+/* Returns the unit that follows a finite, unsigned decimal, or NULL. */
+static const char *read_decimal(const char *text, double *number)
+{
+    text = skip_space(text);
+    char *rest;
+    *number = strtod(text, &rest);
+    const bool is_plain = rest != text && strspn(text, "0123456789.eE+-") >= (size_t)(rest - text);
+    return is_plain && isfinite(*number) && !signbit(*number) ? skip_space(rest) : NULL;
+}
+
+bool wg_parse_seconds(const char *text, double *seconds, wg_status *status)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"m", 60}};
+    double number;
+    const char *unit = read_decimal(text, &number);
+    for (size_t i = 0; unit && i < WG_LENGTH(units); ++i) {
+        if (strcmp(unit, units[i].name) == 0) {
+            *seconds = number * units[i].seconds;
+            return true;
+        }
+    }
+    return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is not a time: write 0.4s, 400ms, 50us or 2m",
+                        text);
+}
+
+bool wg_parse_percentage(const char *text, double *fraction, wg_status *status)
+{
+    double number;
+    const char *unit = read_decimal(text, &number);
+    if (!unit || strcmp(unit, "%") != 0 || number <= 0 || number > 100)
+        return wg_set_error(status, WG_BAD_INPUT,
+                            "'%.80s' is not a percentage above 0 and up to 100: write it with its "
+                            "sign, like 0.5%%",
+                            text);
+    *fraction = number / 100;
+    return true;
+}
+
+bool wg_parse_word(const char *text, const char *const *words, uint32_t *index, wg_status *status)
+{
+    char list[sizeof status->message] = "";
+    for (uint32_t i = 0; words[i]; ++i) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *index = i;
+            return true;
+        }
+        wg_append(list, sizeof list, "%s%s", i ? ", " : "", words[i]);
+    }
+    return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is not one of: %s", text, list);
+}
+
+bool wg_parse_flag(const char *text, bool *flag, wg_status *status)
+{
+    uint32_t index = 0;
+    if (!wg_parse_word(text, WG_WORDS("true", "false", "yes", "no", "on", "off", "1", "0"), &index,
+                       status))
+        return false;
+    *flag = index % 2 == 0;
+    return true;
+}
+
+bool wg_parse_type(const char *text, wg_type *type, wg_status *status)
+{
+    static const char *const short_names[][2] = {
+        {"int8", "i8"},     {"int16", "i16"},  {"int32", "i32"},  {"int64", "i64"},
+        {"uint8", "u8"},    {"uint16", "u16"}, {"uint32", "u32"}, {"uint64", "u64"},
+        {"float32", "f32"}, {"float64", "f64"}};
+    for (size_t i = 0; i < WG_LENGTH(short_names); ++i)
+        if (strcasecmp(text, short_names[i][0]) == 0 || strcasecmp(text, short_names[i][1]) == 0)
+            text = type_names[i];
+    uint32_t index = 0;
+    if (!wg_parse_word(text, type_names, &index, status))
+        return false;
+    *type = (wg_type)(WG_INT8 + index);
+    return true;
+}
+
+bool wg_parse_entropy(const char *text, wg_entropy *entropy, wg_status *status)
+{
+    /* People, and YAML writers, drop the trailing zeros of 1.000. */
+    double number;
+    const char *unit = read_decimal(text, &number);
+    for (size_t i = 0; unit && !*unit && entropy_names[i]; ++i)
+        if (number == strtod(entropy_names[i], NULL))
+            text = entropy_names[i];
+    uint32_t index = 0;
+    if (!wg_parse_word(text, entropy_names, &index, status))
+        return false;
+    *entropy = (wg_entropy)(WG_ENTROPY_1_000 + index);
+    return true;
+}
+
+const char *wg_entropy_name(wg_entropy entropy)
+{
+    return entropy_names[entropy - WG_ENTROPY_1_000];
+}

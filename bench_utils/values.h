@@ -1,0 +1,31 @@
+/* The grammar of single values, shared by argv, YAML and axis defaults. */
+#ifndef WG_VALUES_H
+#define WG_VALUES_H
+
+#include <warpgauge/data.h>
+
+#include "status.h"
+
+/* Counts stay within what JSON libraries and SQLite hold as integers. */
+#define WG_MAX_COUNT ((uint64_t)INT64_MAX)
+
+/* Cuts white space from both ends, in place. */
+char *wg_trim(char *text);
+
+/* 65536, 2^16 or 1<<16, from `min` to `max`. */
+bool wg_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count,
+                    wg_status *status);
+/* 0.4, 0.4s, 400ms, 50us or 2m. */
+bool wg_parse_seconds(const char *text, double *seconds, wg_status *status);
+/* 0.5%, as a fraction. */
+bool wg_parse_percentage(const char *text, double *fraction, wg_status *status);
+bool wg_parse_flag(const char *text, bool *flag, wg_status *status);
+/* One of the NULL-ended `words`, in any letter case. */
+bool wg_parse_word(const char *text, const char *const *words, uint32_t *index, wg_status *status);
+/* int32_t, int32 or I32, in any letter case. */
+bool wg_parse_type(const char *text, wg_type *type, wg_status *status);
+bool wg_parse_entropy(const char *text, wg_entropy *entropy, wg_status *status);
+
+const char *wg_entropy_name(wg_entropy entropy);
+
+#endif

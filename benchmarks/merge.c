@@ -1,0 +1,49 @@
+/* Merges two sorted sequences, stably. */
+#include <warpgauge/algorithms.h>
+
+static const wg_axis axes[] = {
+    {.name = "subalgo",
+     .kind = WG_AXIS_CHOICE,
+     .defaults = "keys",
+     .choices = WG_WORDS("keys", "pairs")},
+    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
+    WG_ELEMENTS_AXIS,
+    {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000,0.201"},
+    {.name = "lhs_ratio", .kind = WG_AXIS_COUNT, .defaults = "50", .max = 100},
+    WG_VALUE_TYPE_AXIS,
+    {NULL},
+};
+
+static void setup(wg_case *c, void *args)
+{
+    wg_merge_args *a = args;
+    const uint64_t count = wg_axis_count(c, "elements");
+    const uint64_t percent = wg_axis_count(c, "lhs_ratio");
+    a->type = wg_axis_type(c, "input_type");
+    a->value_type = wg_axis_type(c, "value_type");
+    a->lhs_count = count / 100 * percent + count % 100 * percent / 100;
+    a->rhs_count = count - a->lhs_count;
+    wg_dealt_inputs(c, a->type, &a->lhs, a->lhs_count, &a->rhs, a->rhs_count);
+    /* Ascending values let the checker see stability. */
+    a->lhs_values =
+        wg_input(c, "lhs_values", a->value_type, a->lhs_count, (wg_data){.counting = true});
+    a->rhs_values = wg_input(c, "rhs_values", a->value_type, a->rhs_count,
+                             (wg_data){.counting = true, .first = a->lhs_count});
+    a->result = wg_output(c, "result", a->type, count);
+    a->result_values = wg_output(c, "result_values", a->value_type, count);
+    wg_set_items(c, count);
+}
+
+static const wg_benchmark benchmark = {
+    .algo = "merge",
+    .axes = axes,
+    .impls = (const wg_impl_table[]){wg_merge_vendor, NULL},
+    .args_bytes = sizeof(wg_merge_args),
+    .setup = setup,
+    .check = wg_merge_check,
+};
+
+int main(int argc, char **argv)
+{
+    return wg_main(&benchmark, argc, argv);
+}

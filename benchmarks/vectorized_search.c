@@ -1,0 +1,45 @@
+/* Looks up many unsorted needles in one sorted haystack. */
+#include <warpgauge/algorithms.h>
+
+static const wg_axis axes[] = {
+    {.name = "subalgo",
+     .kind = WG_AXIS_CHOICE,
+     .defaults = "lower_bound",
+     .choices = WG_WORDS([WG_LOWER_BOUND] = "lower_bound", [WG_UPPER_BOUND] = "upper_bound",
+                         [WG_BINARY_SEARCH] = "binary_search")},
+    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_INTEGERS},
+    WG_ELEMENTS_AXIS,
+    {.name = "needles_ratio", .kind = WG_AXIS_COUNT, .defaults = "1,25,50"},
+    {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000"},
+    {NULL},
+};
+
+static void setup(wg_case *c, void *args)
+{
+    wg_search_args *a = args;
+    a->mode = (wg_search_mode)wg_axis_choice(c, "subalgo");
+    a->type = wg_axis_type(c, "input_type");
+    a->count = wg_axis_count(c, "elements");
+    a->needle_count = wg_multiply(c, wg_axis_count(c, "needles_ratio"), a->count / 100);
+    a->haystack = wg_input(c, "haystack", a->type, a->count, (wg_data){.sorted = true});
+    a->needles = wg_input(c, "needles", a->type, a->needle_count, (wg_data){0});
+    a->result = wg_output(c, "result", wg_search_result_type(a), a->needle_count);
+    wg_set_items(c, a->needle_count);
+    /* No search has to read the whole haystack. */
+    wg_set_bytes(c, a->needle_count *
+                        (wg_type_size(a->type) + wg_type_size(wg_search_result_type(a))));
+}
+
+static const wg_benchmark benchmark = {
+    .algo = "vectorized_search",
+    .axes = axes,
+    .impls = (const wg_impl_table[]){wg_search_native, wg_search_vendor, NULL},
+    .args_bytes = sizeof(wg_search_args),
+    .setup = setup,
+    .check = wg_search_check,
+};
+
+int main(int argc, char **argv)
+{
+    return wg_main(&benchmark, argc, argv);
+}

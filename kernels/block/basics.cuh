@@ -1,0 +1,111 @@
+/* Arithmetic, bits and thread positions that every kernel needs. */
+#ifndef WG_BASICS_CUH
+#define WG_BASICS_CUH
+
+#include <string.h>
+#include <type_traits>
+
+#include "device.h"
+
+namespace wg
+{
+
+template <class T> WG_ANYWHERE constexpr T min_of(T a, typename as_declared<T>::type b)
+{
+    return b < a ? b : a;
+}
+
+template <class T> WG_ANYWHERE constexpr T max_of(T a, typename as_declared<T>::type b)
+{
+    return a < b ? b : a;
+}
+
+WG_ANYWHERE constexpr uint64_t divide_up(uint64_t a, uint64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+WG_ANYWHERE constexpr uint64_t round_up(uint64_t a, uint64_t multiple)
+{
+    return divide_up(a, multiple) * multiple;
+}
+
+/* 0 for 0. */
+constexpr uint32_t log2_down(uint64_t value)
+{
+    return value > 1 ? 1 + log2_down(value / 2) : 0;
+}
+
+constexpr uint32_t log2_up(uint64_t value)
+{
+    return value > 1 ? 1 + log2_down(value - 1) : 0;
+}
+
+template <class T>
+using bits_t = std::conditional_t<
+    sizeof(T) == 1, uint8_t,
+    std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+
+template <class To, class From> WG_ANYWHERE To bit_cast(From from)
+{
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+template <class T> WG_ANYWHERE bits_t<T> bits_of(T value)
+{
+    return bit_cast<bits_t<T>>(value);
+}
+
+/* Items that move in as few accesses as their size allows. Their address must be so aligned. */
+template <class T, uint32_t COUNT> struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) * COUNT : 16) pack {
+    T at[COUNT];
+};
+
+template <class Pack> WG_ANYWHERE bool is_aligned_for(const void *address)
+{
+    return reinterpret_cast<uintptr_t>(address) % alignof(Pack) == 0;
+}
+
+WG_DEVICE uint32_t lane_index()
+{
+    return thread_index() & (wave_width() - 1);
+}
+
+WG_DEVICE uint64_t grid_thread_index()
+{
+    return uint64_t{block_index()} * block_threads() + thread_index();
+}
+
+WG_DEVICE uint64_t grid_threads()
+{
+    return uint64_t{grid_blocks()} * block_threads();
+}
+
+/* For kernels that stride over `count` items and whose speed is not being judged. */
+constexpr uint32_t PLAIN_THREADS = 256;
+constexpr uint32_t MAX_PLAIN_BLOCKS = 1024;
+
+inline launch_shape plain_shape(uint64_t count)
+{
+    constexpr uint64_t MIN_ITEMS_PER_BLOCK = uint64_t{8} * PLAIN_THREADS;
+    const uint32_t most = min_of(8 * current_limits().multiprocessors, MAX_PLAIN_BLOCKS);
+    return {static_cast<uint32_t>(min_of(count / MIN_ITEMS_PER_BLOCK + 1, most)), PLAIN_THREADS};
+}
+
+/* Calls `run` with a zero of the C type that `type` names. */
+template <class Run> auto with_type(wg_type type, Run run)
+{
+#define WG_CALL_IF(id, T)                                                                          \
+    if (type == (id))                                                                              \
+        return run(static_cast<T>(0));
+    WG_FOR_EACH_TYPE(WG_CALL_IF)
+#undef WG_CALL_IF
+    return run(uint8_t{0});
+}
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,53 @@
+/* Sums across a wave or a block. Every thread of it must make the call. */
+#ifndef WG_SUMS_CUH
+#define WG_SUMS_CUH
+
+#include "block/basics.cuh"
+
+namespace wg
+{
+
+template <class T> WG_DEVICE T wave_sum(T value)
+{
+    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
+        value += wave_shuffle(value, lane_index() ^ distance);
+    return value;
+}
+
+template <class T> WG_DEVICE T wave_inclusive_sum(T value)
+{
+    for (uint32_t distance = 1; distance < wave_width(); distance *= 2) {
+        const T below = wave_shuffle(value, lane_index() - distance);
+        if (lane_index() >= distance)
+            value += below;
+    }
+    return value;
+}
+
+template <class T> WG_DEVICE T last_lane_value(T value)
+{
+    return wave_shuffle(value, wave_width() - 1);
+}
+
+/* How many lower lanes are set in a ballot. */
+WG_DEVICE uint32_t rank_in(uint64_t ballot)
+{
+    return count_ones(ballot & ((uint64_t{1} << lane_index()) - 1));
+}
+
+constexpr uint32_t MAX_BLOCK_WAVES = MAX_BLOCK_THREADS / MIN_WAVE_WIDTH;
+
+/* `wave_totals` is shared memory for MAX_BLOCK_WAVES items. A barrier must precede its reuse. */
+template <class T> WG_DEVICE T block_exclusive_sum(T value, T *wave_totals)
+{
+    const uint32_t wave = thread_index() / wave_width();
+    const T inclusive = wave_inclusive_sum(value);
+    if (lane_index() == wave_width() - 1)
+        wave_totals[wave] = inclusive;
+    block_sync();
+    return wave_sum(lane_index() < wave ? wave_totals[lane_index()] : T{0}) + inclusive - value;
+}
+
+} // namespace wg
+
+#endif

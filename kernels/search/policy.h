@@ -1,0 +1,42 @@
+/* When the native search takes which strategy, and at what sizes. docs/search.md explains them. */
+#ifndef WG_SEARCH_POLICY_H
+#define WG_SEARCH_POLICY_H
+
+#include <stdint.h>
+
+typedef struct wg_search_policy {
+    /* Table: keys of 8 or 16 bits. */
+    uint64_t table_min_needles[2];   /* by key bytes - 1 */
+    uint32_t table_copy_min_needles; /* of one block, to copy a 16-bit table to shared memory */
+    uint32_t table_blocks_per_multiprocessor;
+
+    /* Partition: many needles. */
+    uint64_t partition_min_needles;
+    uint64_t partition_max_bytes_per_needle; /* of haystack, all of which it reads */
+    uint32_t slice_levels;                   /* log2 of a slice's keys, if the slices are few */
+    uint32_t max_slices;                     /* beyond these, slices grow */
+    uint32_t slice_threads;
+    uint32_t max_tile_needles; /* at most 2^15 */
+
+    /* Teams: few needles. */
+    uint32_t team_threads_per_multiprocessor;
+    uint32_t team_min_lanes;
+
+    /* Sampled: the rest. */
+    uint32_t min_threads;
+    uint32_t max_threads;
+    uint32_t blocks_per_multiprocessor;
+    uint32_t samples_per_needle; /* of one block */
+    uint32_t max_sample_levels;
+    uint32_t guesses; /* interpolations, before it falls back to bisecting */
+    uint64_t index_min_needles;
+    uint64_t index_needles_per_entry;
+    uint64_t index_max_bytes;
+    uint64_t index_min_stride;
+
+    /* Teams and sampled: a haystack this small is fetched into L2 whole. */
+    uint64_t prefetch_max_bytes;
+    uint64_t prefetch_bytes_per_needle;
+} wg_search_policy;
+
+#endif

@@ -1,0 +1,128 @@
+/* Keys of 8 or 16 bits: once every possible needle has its answer, the needles only stream. */
+#ifndef WG_SEARCH_TABLE_CUH
+#define WG_SEARCH_TABLE_CUH
+
+#include "search/job.cuh"
+
+namespace wg
+{
+
+template <class Bits, class Answer> struct lookup_job {
+    const Answer *table;
+    uint32_t copied; /* entries in shared memory; the others come through the caches */
+    const Bits *needles;
+    uint64_t needle_count;
+    Answer *result;
+};
+
+template <uint32_t WIDTH, class Bits, class Answer>
+WG_KERNEL(MAX_BLOCK_THREADS) look_up(lookup_job<Bits, Answer> job)
+{
+    constexpr uint32_t BATCH = 4;
+    using needle_pack = pack<Bits, WIDTH>;
+    using table_pack = pack<Answer, 16 / sizeof(Answer)>;
+    const needle_pack *needles = reinterpret_cast<const needle_pack *>(job.needles);
+    const uint64_t packs = job.needle_count / WIDTH;
+    const uint64_t own_first = uint64_t{block_index()} * BATCH * block_threads() + thread_index();
+    needle_pack batch[BATCH];
+    const auto load_batch = [&](uint64_t first) {
+        WG_UNROLL
+        for (uint32_t j = 0; j < BATCH; ++j)
+            if (first + j * block_threads() < packs)
+                batch[j] = needles[first + j * block_threads()];
+    };
+
+    /* The first needles travel while the table is still being built. */
+    load_batch(own_first);
+    wait_for_previous_kernel();
+    for (uint32_t i = thread_index(); i < job.copied * sizeof(Answer) / 16; i += block_threads())
+        block_shared<table_pack>()[i] = reinterpret_cast<const table_pack *>(job.table)[i];
+    block_sync();
+
+    const auto answer_of = [&](Bits needle) {
+        return sizeof(Bits) == 1 || needle < job.copied ? block_shared<Answer>()[needle]
+                                                        : job.table[needle];
+    };
+    for (uint64_t first = own_first; first < packs; first += BATCH * grid_threads()) {
+        pack<Answer, WIDTH> answers[BATCH];
+        WG_UNROLL
+        for (uint32_t j = 0; j < BATCH; ++j) {
+            WG_UNROLL
+            for (uint32_t k = 0; k < WIDTH; ++k)
+                if (first + j * block_threads() < packs)
+                    answers[j].at[k] = answer_of(batch[j].at[k]);
+        }
+        load_batch(first + BATCH * grid_threads());
+        WG_UNROLL
+        for (uint32_t j = 0; j < BATCH; ++j)
+            if (first + j * block_threads() < packs)
+                reinterpret_cast<pack<Answer, WIDTH> *>(job.result)[first + j * block_threads()] =
+                    answers[j];
+    }
+    const uint64_t tail = packs * WIDTH + grid_thread_index();
+    if (tail < job.needle_count)
+        job.result[tail] = answer_of(job.needles[tail]);
+}
+
+template <class Bits, class Answer>
+wg_error launch_lookup(lookup_job<Bits, Answer> job, const search_call &call)
+{
+    constexpr uint32_t ENTRIES = 1U << (8 * sizeof(Bits));
+    constexpr uint32_t WIDTH = 16 / max_of(sizeof(Answer), 4);
+    constexpr uint32_t MIN_THREADS = 128;
+    const uint32_t multiprocessors = call.limits.multiprocessors;
+    const uint64_t share = divide_up(job.needle_count, multiprocessors);
+    const uint32_t room = call.limits.shared_bytes / 16 * (16 / uint32_t{sizeof(Answer)});
+    const bool is_worth_copying = share >= call.policy.table_copy_min_needles;
+    job.copied = sizeof(Bits) == 1 || is_worth_copying ? min_of(ENTRIES, room) : 0;
+
+    launch_shape shape = {};
+    shape.shared_bytes = job.copied * uint32_t{sizeof(Answer)};
+    shape.threads = static_cast<uint32_t>(
+        min_of(round_up(divide_up(share, uint64_t{4} * WIDTH), MIN_THREADS), MAX_BLOCK_THREADS));
+    const uint32_t blocks_each =
+        sizeof(Bits) == 2 && job.copied ? 1 : call.policy.table_blocks_per_multiprocessor;
+    shape.blocks = static_cast<uint32_t>(
+        min_of(divide_up(job.needle_count, uint64_t{4} * WIDTH * shape.threads),
+               uint64_t{multiprocessors} * blocks_each));
+    shape.overlaps_previous = true;
+    const bool is_aligned = is_aligned_for<pack<Bits, WIDTH>>(job.needles) &&
+                            is_aligned_for<pack<Answer, WIDTH>>(job.result);
+    return launch(is_aligned ? look_up<WIDTH, Bits, Answer> : look_up<1, Bits, Answer>, shape,
+                  call.stream, job);
+}
+
+template <class T> bool suits_table(const search_job<T> &job, const search_call &call)
+{
+    return job.needle_count >= call.policy.table_min_needles[sizeof(T) - 1];
+}
+
+/* `fill_table` is the search that answers the 2^8 or 2^16 possible needles. */
+template <class Answer, class T, class Search>
+wg_error run_table_as(const search_job<T> &job, search_call &call, Search fill_table)
+{
+    search_job<T> every_key = job;
+    every_key.needles = nullptr;
+    every_key.needle_count = uint64_t{1} << (8 * sizeof(T));
+    Answer *table = call.scratch.take<Answer>(every_key.needle_count);
+    every_key.result = table;
+    const wg_error error = fill_table(every_key, call);
+    if (error || !call.is_launching)
+        return error;
+    return launch_lookup<bits_t<T>, Answer>({table, 0, reinterpret_cast<const bits_t<T> *>(job.needles),
+                                             job.needle_count, static_cast<Answer *>(job.result)},
+                                            call);
+}
+
+template <class T, class Search>
+wg_error run_table(const search_job<T> &job, search_call &call, Search fill_table)
+{
+    if (job.mode == WG_BINARY_SEARCH)
+        return run_table_as<uint8_t>(job, call, fill_table);
+    return job.count <= UINT32_MAX ? run_table_as<uint32_t>(job, call, fill_table)
+                                   : run_table_as<uint64_t>(job, call, fill_table);
+}
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,24 @@
+ifeq ($(NVCC),)
+$(error BACKEND=cuda needs nvcc: put it on PATH or set CUDA_HOME)
+endif
+
+GPU_ARCH ?= $(or $(NVIDIA_ARCHS),sm_90)
+
+# nvcc knows where its toolkit is, however it was installed.
+NVCC_SETTINGS := $(subst ",,$(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 \
+                                    | sed -n 's/^.. \(INCLUDES\|LIBRARIES\)=//p'))
+
+# An installed CCCL, or a checkout of its repository.
+ifdef CCCL_HOME
+CCCL_FOLDERS := $(dir $(wildcard $(addprefix $(CCCL_HOME)/,include/cccl/cub include/cub cub/cub \
+                                             thrust/thrust libcudacxx/include/cuda)))
+ifeq ($(CCCL_FOLDERS),)
+$(error CCCL_HOME=$(CCCL_HOME) holds no CUB headers)
+endif
+endif
+
+INCLUDES += $(patsubst -I%,-isystem %,$(filter -I%,$(NVCC_SETTINGS)))
+COMPILE_DEVICE = $(NVCC) -std=c++17 -O3 $(addprefix -I,$(CCCL_FOLDERS)) $(DEVICE_INCLUDES) \
+    $(foreach arch,$(GPU_ARCH),-gencode arch=$(arch:sm_%=compute_%),code=$(arch)) \
+    $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
+BACKEND_LIBRARIES := $(filter-out %/stubs,$(filter -L%,$(NVCC_SETTINGS))) -lcudart_static -ldl -lrt

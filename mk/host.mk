@@ -1,0 +1,5 @@
+# Kernels compile as plain C++ and run on the emulator. They read arrays through wider vector types.
+DEVICE_FLAGS = -x c++ -std=c++17 -fno-strict-aliasing $(WARNINGS) $(DEVICE_INCLUDES)
+COMPILE_DEVICE = $(CXX) $(DEVICE_FLAGS) $(SANITIZERS) $(CXXFLAGS)
+BACKEND_NEEDS := boost_context
+BACKEND_LIBRARIES := -lboost_context

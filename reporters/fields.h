@@ -1,0 +1,21 @@
+/* The one list of a report's keys. Every machine-readable format is written from these objects. */
+#ifndef WG_FIELDS_H
+#define WG_FIELDS_H
+
+#include <jansson.h>
+
+#include <warpgauge/report.h>
+
+/* Twelve digits outlast any timer, and keep 0.1 from printing as 0.10000000000000001. */
+#define WG_JSON_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(12))
+
+json_t *wg_context_fields(const wg_context *context);
+json_t *wg_row_fields(const wg_report *report, const wg_row *row);
+
+/* The names of the marks, joined by commas. The caller frees it with json_decref. */
+json_t *wg_mark_list(uint32_t marks);
+
+/* Writes a string bare if it is one harmless word, and anything else as JSON. */
+void wg_write_value(FILE *file, const json_t *value);
+
+#endif

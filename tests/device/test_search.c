@@ -1,0 +1,334 @@
+#include "search/policy.h"
+#include "support/device.h"
+#include "support/test.h"
+
+typedef enum strategy { DEFAULT, TEAMS, SAMPLED, INDEXED, TABLE, PARTITION } strategy;
+
+static const wg_search_mode modes[] = {WG_LOWER_BOUND, WG_UPPER_BOUND, WG_BINARY_SEARCH};
+
+static wg_impl native(wg_type type)
+{
+    return *wg_find_impl(wg_search_native(), "native", type);
+}
+
+static uint32_t random_from(uint32_t low, uint32_t high)
+{
+    return low + (uint32_t)random_below(high - low + 1);
+}
+
+/* Takes one strategy at every size, with tiles so small that modest inputs have many. */
+static wg_search_policy policy_for(strategy chosen)
+{
+    wg_search_policy policy = *(const wg_search_policy *)wg_search_native()->policy;
+    if (chosen == DEFAULT)
+        return policy;
+    policy.table_min_needles[0] = policy.table_min_needles[1] = chosen == TABLE ? 0 : UINT64_MAX;
+    policy.table_copy_min_needles = random_below(2) ? 0 : UINT32_MAX;
+    policy.partition_min_needles = chosen == PARTITION ? 0 : UINT64_MAX;
+    policy.partition_max_bytes_per_needle = UINT64_MAX;
+    policy.slice_levels = random_from(1, 9);
+    policy.max_slices = random_from(1, 1500);
+    policy.slice_threads = 64 * random_from(1, 3);
+    policy.max_tile_needles = 128 * random_from(12, 40);
+    policy.team_threads_per_multiprocessor = 1U << random_from(4, 16);
+    policy.team_min_lanes = chosen == TEAMS ? 0 : UINT32_MAX;
+    policy.min_threads = policy.max_threads = 64 * random_from(1, 4);
+    policy.blocks_per_multiprocessor = random_from(1, 50);
+    policy.max_sample_levels = random_from(1, 12);
+    policy.guesses = random_from(0, 6);
+    policy.index_min_needles = chosen == INDEXED ? 0 : UINT64_MAX;
+    policy.index_needles_per_entry = random_from(1, 20);
+    policy.index_min_stride = 1;
+    return policy;
+}
+
+static keys search(const wg_impl *impl, wg_search_args args, keys needles, uint64_t shift)
+{
+    args.needles = upload(needles, shift);
+    args.needle_count = needles.count;
+    args.result = device_output(wg_search_result_type(&args), needles.count, shift);
+    run_impl(impl, &args);
+    assert_string_equal(verdict_of(wg_search_check, &args), "");
+    return download(args.result, wg_search_result_type(&args), needles.count);
+}
+
+static wg_search_args args_for(wg_search_mode mode, keys haystack, uint64_t shift)
+{
+    return (wg_search_args){.mode = mode,
+                            .type = haystack.type,
+                            .haystack = upload(haystack, shift),
+                            .count = haystack.count};
+}
+
+static keys reference(wg_search_mode mode, keys haystack, keys needles)
+{
+    const keys answers = new_keys(mode == WG_BINARY_SEARCH ? WG_UINT8 : WG_UINT32, needles.count);
+    for (uint64_t i = 0; i < needles.count; ++i) {
+        const long double needle = value_at(needles, i);
+        uint64_t low = 0;
+        for (uint64_t high = haystack.count; low < high;) {
+            const uint64_t middle = (low + high) / 2;
+            const long double key = value_at(haystack, middle);
+            if (mode == WG_UPPER_BOUND ? !(needle < key) : key < needle)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        const bool is_found = low < haystack.count && !(needle < value_at(haystack, low));
+        set_bits(answers, i, mode == WG_BINARY_SEARCH ? is_found : low);
+    }
+    return answers;
+}
+
+/* Strangers, keys of the haystack, their neighbours, and the odd NaN. */
+static keys needles_for(keys haystack, uint64_t count, key_shape shape)
+{
+    const keys needles = random_keys(haystack.type, count, random_below(4) ? shape : SHAPE_EXTREMES);
+    for (uint64_t i = 0; i < count && haystack.count > 0; ++i)
+        if (random_below(2))
+            set_bits(needles, i, bits_at(haystack, random_below(haystack.count)) + random_below(3) - 1);
+    if (count > 0 && is_float(haystack.type))
+        set_value(needles, random_below(count), random_below(2) ? NAN : -NAN);
+    return random_below(5) ? needles : sorted(needles);
+}
+
+static uint64_t random_size(uint32_t max_bits)
+{
+    const uint64_t power = UINT64_C(1) << random_from(random_below(4) ? max_bits / 2 : 0, max_bits);
+    return random_below(2) ? power + random_below(3) - 1 : random_below(power);
+}
+
+static void hold_to_reference(const wg_impl *impl, uint64_t count, uint64_t needle_count,
+                              key_shape shape)
+{
+    const keys haystack = sorted(random_keys(impl->type, count, shape));
+    const keys needles = needles_for(haystack, needle_count, shape);
+    for (size_t i = 0; i < WG_LENGTH(modes); ++i) {
+        const wg_search_args args = args_for(modes[i], haystack, random_below(9));
+        assert_same_keys(search(impl, args, needles, random_below(2) * random_below(4)),
+                         reference(modes[i], haystack, needles));
+    }
+    free_all();
+}
+
+static void test_strategy(strategy chosen, uint64_t min_key_bytes, uint64_t max_key_bytes,
+                          uint32_t needle_bits, uint32_t rounds)
+{
+    seed_random(chosen);
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+        if (wg_type_size(type) < min_key_bytes || wg_type_size(type) > max_key_bytes)
+            continue;
+        for (uint32_t round = 0; round < rounds * SHAPE_COUNT; ++round) {
+            const wg_search_policy policy = policy_for(chosen);
+            wg_impl impl = native(type);
+            impl.policy = &policy;
+            hold_to_reference(&impl, random_size(14), random_size(needle_bits),
+                              (key_shape)(round % SHAPE_COUNT));
+        }
+    }
+}
+
+TEST(teams_match_the_reference)
+{
+    test_strategy(TEAMS, 1, 8, 9, 2);
+}
+
+TEST(sampling_matches_the_reference)
+{
+    test_strategy(SAMPLED, 1, 8, 12, 3);
+}
+
+TEST(the_index_matches_the_reference)
+{
+    test_strategy(INDEXED, 4, 8, 12, 3);
+}
+
+TEST(the_table_matches_the_reference)
+{
+    test_strategy(TABLE, 1, 2, 16, 1);
+}
+
+TEST(partitioning_matches_the_reference)
+{
+    test_strategy(PARTITION, 4, 8, 14, 2);
+}
+
+TEST(the_default_policy_matches_the_reference)
+{
+    test_strategy(DEFAULT, 1, 8, backend->is_emulated ? 11 : 17, 1);
+}
+
+TEST(the_vendor_matches_the_reference)
+{
+    seed_random(1);
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type)
+        for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape)
+            hold_to_reference(wg_find_impl(wg_search_vendor(), "vendor", type), random_size(12),
+                              random_size(10), shape);
+}
+
+TEST(empty_and_tiny_inputs_work_in_every_strategy)
+{
+    static const wg_type types[] = {WG_INT8, WG_UINT32, WG_DOUBLE};
+    seed_random(2);
+    for (strategy chosen = DEFAULT; chosen <= PARTITION; ++chosen) {
+        for (uint64_t i = 0; i < 4 * WG_LENGTH(types); ++i) {
+            const wg_search_policy policy = policy_for(chosen);
+            wg_impl impl = native(types[i / 4]);
+            impl.policy = &policy;
+            hold_to_reference(&impl, i % 4, 70, SHAPE_EXTREMES);
+            hold_to_reference(&impl, i % 4, 0, SHAPE_UNIFORM);
+        }
+    }
+}
+
+TEST(lower_bound_of_fractions)
+{
+    const wg_impl impl = native(WG_FLOAT);
+    const wg_search_args args = args_for(WG_LOWER_BOUND, KEYS(WG_FLOAT, .1, .2, .4, .6, .8, 1), 0);
+    assert_same_keys(search(&impl, args, KEYS(WG_FLOAT, 0, .1, .2, .3, .4, .5), 0),
+                     KEYS(WG_UINT32, 0, 0, 1, 2, 2, 3));
+}
+
+TEST(positions_in_an_int8_haystack_do_not_wrap)
+{
+    const wg_impl impl = native(WG_INT8);
+    const keys haystack = new_keys(WG_INT8, 1000);
+    for (uint64_t i = 0; i < haystack.count; ++i)
+        set_bits(haystack, i, i / 10);
+    assert_same_keys(
+        search(&impl, args_for(WG_LOWER_BOUND, haystack, 0), KEYS(WG_INT8, 13, 99, 127), 0),
+        KEYS(WG_UINT32, 130, 990, 1000));
+}
+
+static wg_search_args zeros_then(wg_search_mode mode, uint64_t zeros, keys tail)
+{
+    const uint64_t size = wg_type_size(tail.type);
+    unsigned char *haystack = device_zeros((zeros + tail.count) * size);
+    upload_to(haystack + zeros * size, tail);
+    return (wg_search_args){
+        .mode = mode, .type = tail.type, .haystack = haystack, .count = zeros + tail.count};
+}
+
+TEST(positions_pass_2_to_the_31)
+{
+    const wg_impl impl = native(WG_UINT8);
+    const wg_search_args args = zeros_then(WG_LOWER_BOUND, UINT64_C(1) << 31, KEYS(WG_UINT8, 1));
+    assert_same_keys(search(&impl, args, KEYS(WG_UINT8, 0, 1, 2), 0),
+                     KEYS(WG_UINT32, 0, 0x1p31, 0x1p31 + 1));
+    free_all();
+}
+
+static void search_after_zeros(wg_type type, uint64_t count)
+{
+    const keys tail = new_keys(type, 200);
+    const keys needles = new_keys(type, tail.count + 2);
+    const keys expected = new_keys(wg_position_type(count), needles.count);
+    for (uint64_t i = 0; i < needles.count; ++i) {
+        set_bits(needles, i, i);
+        set_bits(expected, i, count - (i < tail.count ? tail.count - i : 0));
+        if (i < tail.count)
+            set_bits(tail, i, i + 1);
+    }
+    const wg_search_args args = zeros_then(WG_UPPER_BOUND, count - tail.count, tail);
+    for (strategy chosen = DEFAULT; chosen <= PARTITION; ++chosen) {
+        const wg_search_policy policy = policy_for(chosen);
+        wg_impl impl = native(type);
+        impl.policy = &policy;
+        assert_same_keys(search(&impl, args, needles, 0), expected);
+    }
+    assert_same_keys(search(wg_find_impl(wg_search_vendor(), "vendor", type), args, needles, 0),
+                     expected);
+    free_all();
+}
+
+TEST(positions_widen_at_2_to_the_32)
+{
+    static const wg_type types[] = {WG_UINT8, WG_INT16, WG_UINT32};
+    seed_random(3);
+    for (size_t i = 0; i < WG_LENGTH(types); ++i) {
+        search_after_zeros(types[i], UINT32_MAX);
+        search_after_zeros(types[i], (UINT64_C(1) << 32) + 100);
+    }
+}
+
+TEST(an_unsorted_haystack_does_no_harm)
+{
+    seed_random(4);
+    for (strategy chosen = TEAMS; chosen <= PARTITION; ++chosen) {
+        const wg_search_policy policy = policy_for(chosen);
+        wg_impl impl = native(chosen == TABLE ? WG_INT8 : WG_INT64);
+        impl.policy = &policy;
+        wg_search_args args = args_for(WG_LOWER_BOUND, random_keys(impl.type, 5000, SHAPE_UNIFORM), 1);
+        args.needle_count = 1000;
+        args.needles = upload(random_keys(impl.type, args.needle_count, SHAPE_UNIFORM), 0);
+        args.result = device_output(WG_UINT32, args.needle_count, 0);
+        run_impl(&impl, &args);
+        const keys positions = download(args.result, WG_UINT32, args.needle_count);
+        for (uint64_t i = 0; i < positions.count; ++i)
+            assert_in_range(bits_at(positions, i), 0, args.count);
+        free_all();
+    }
+}
+
+TEST(scratch_stays_within_its_bound_and_too_little_is_refused)
+{
+    seed_random(5);
+    for (int round = 0; round < 20000; ++round) {
+        const wg_search_args args = {.mode = modes[random_below(3)],
+                                     .type = (wg_type)random_from(WG_INT8, WG_DOUBLE),
+                                     .count = random_size(36),
+                                     .needle_count = random_size(34)};
+        const wg_impl impl = native(args.type);
+        wg_call call = {.args = &args, .policy = impl.policy};
+        const uint64_t bytes = impl.scratch_bytes(&call);
+        const uint64_t per_needle =
+            2 * wg_type_size(args.type) + wg_type_size(wg_search_result_type(&args));
+        assert_in_range(bytes, 0, args.needle_count * per_needle + (64 << 20));
+        call.scratch_bytes = bytes - 1;
+        if (bytes > 0)
+            assert_contains(impl.launch(&call), "scratch");
+    }
+}
+
+TEST(the_checker_rejects_each_wrong_answer)
+{
+    const keys haystack = KEYS(WG_INT32, 1, 3, 3, 3, 7);
+    const keys needles = KEYS(WG_INT32, 0, 3, 4, 7, 9);
+    for (size_t mode = 0; mode < WG_LENGTH(modes); ++mode) {
+        for (uint64_t planted = 0; planted < 8 * needles.count; ++planted) {
+            const keys right = reference(modes[mode], haystack, needles);
+            const keys wrong = copy_of(right);
+            set_bits(wrong, planted / 8, planted % 8);
+            wg_search_args args = args_for(modes[mode], haystack, 0);
+            args.needles = upload(needles, 0);
+            args.needle_count = needles.count;
+            args.result = upload(wrong, 0);
+            const char *verdict = verdict_of(wg_search_check, &args);
+            assert_int_equal(verdict[0] == '\0', bits_at(right, planted / 8) == planted % 8);
+            free_all_on_device();
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lower_bound_of_fractions),
+        cmocka_unit_test(positions_in_an_int8_haystack_do_not_wrap),
+        cmocka_unit_test(teams_match_the_reference),
+        cmocka_unit_test(sampling_matches_the_reference),
+        cmocka_unit_test(the_index_matches_the_reference),
+        cmocka_unit_test(the_table_matches_the_reference),
+        cmocka_unit_test(partitioning_matches_the_reference),
+        cmocka_unit_test(the_default_policy_matches_the_reference),
+        cmocka_unit_test(the_vendor_matches_the_reference),
+        cmocka_unit_test(empty_and_tiny_inputs_work_in_every_strategy),
+        cmocka_unit_test(positions_pass_2_to_the_31),
+        cmocka_unit_test(positions_widen_at_2_to_the_32),
+        cmocka_unit_test(an_unsorted_haystack_does_no_harm),
+        cmocka_unit_test(scratch_stays_within_its_bound_and_too_little_is_refused),
+        cmocka_unit_test(the_checker_rejects_each_wrong_answer),
+    };
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}

@@ -1,0 +1,170 @@
+#include "device.h"
+
+#include <sys/mman.h>
+
+#include "case.h"
+#include "test.h"
+
+enum { POISON = 0xAB, MARGIN_BYTES = 64 };
+
+typedef struct allocation {
+    unsigned char *base;
+    uint64_t bytes;
+    const unsigned char *output; /* or NULL */
+    uint64_t output_bytes;
+    bool is_mapped;
+} allocation;
+
+const wg_backend *backend;
+wg_device device;
+
+static allocation allocations[256];
+static size_t allocation_count;
+
+static void succeed(wg_error error)
+{
+    require(!error, "%s", error);
+}
+
+int open_test_device(void **state)
+{
+    (void)state;
+    backend = wg_linked_backend();
+    succeed(backend->open(0, &device));
+    return 0;
+}
+
+int close_test_device(void **state)
+{
+    (void)state;
+    free_all();
+    backend->close();
+    return 0;
+}
+
+void free_all_on_device(void)
+{
+    while (allocation_count > 0) {
+        const allocation *last = &allocations[--allocation_count];
+        if (last->is_mapped)
+            munmap(last->base, last->bytes);
+        else
+            backend->deallocate(last->base);
+    }
+}
+
+void free_all(void)
+{
+    free_all_on_device();
+    free_all_keys();
+}
+
+static allocation *remember(void *memory, uint64_t bytes)
+{
+    if (!memory) {
+        print_message("no room for %" PRIu64 " bytes on this device\n", bytes);
+        skip();
+    }
+    require(allocation_count < WG_LENGTH(allocations), "%s", "too many device arrays");
+    allocations[allocation_count] = (allocation){.base = memory, .bytes = bytes};
+    return &allocations[allocation_count++];
+}
+
+static allocation *allocate_filled(uint64_t bytes, uint8_t byte)
+{
+    void *memory = NULL;
+    succeed(backend->allocate(bytes ? bytes : 1, &memory));
+    allocation *made = remember(memory, bytes);
+    succeed(backend->fill(memory, byte, bytes));
+    return made;
+}
+
+void *device_array(wg_type type, uint64_t count, uint64_t shift)
+{
+    const uint64_t size = wg_type_size(type);
+    return allocate_filled((shift + count) * size, POISON)->base + shift * size;
+}
+
+void *device_output(wg_type type, uint64_t count, uint64_t shift)
+{
+    const uint64_t size = wg_type_size(type);
+    allocation *made = allocate_filled(MARGIN_BYTES + (shift + count) * size + MARGIN_BYTES, POISON);
+    unsigned char *output = made->base + MARGIN_BYTES + shift * size;
+    made->output = output;
+    made->output_bytes = count * size;
+    return output;
+}
+
+void *device_zeros(uint64_t bytes)
+{
+    if (!backend->is_emulated)
+        return allocate_filled(bytes, 0)->base;
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    remember(memory == MAP_FAILED ? NULL : memory, bytes)->is_mapped = true;
+    return memory;
+}
+
+static void copy_and_wait(void *to, const void *from, uint64_t bytes)
+{
+    succeed(backend->copy(to, from, bytes));
+    succeed(backend->synchronize());
+}
+
+void upload_to(void *memory, keys array)
+{
+    copy_and_wait(memory, array.bytes, array.count * wg_type_size(array.type));
+}
+
+void *upload(keys array, uint64_t shift)
+{
+    void *memory = device_array(array.type, array.count, shift);
+    upload_to(memory, array);
+    return memory;
+}
+
+static void assert_poisoned(const unsigned char *margin)
+{
+    unsigned char bytes[MARGIN_BYTES];
+    copy_and_wait(bytes, margin, sizeof bytes);
+    for (size_t i = 0; i < sizeof bytes; ++i)
+        require(bytes[i] == POISON, "%s", "a kernel wrote outside its output");
+}
+
+keys download(const void *memory, wg_type type, uint64_t count)
+{
+    for (size_t i = 0; i < allocation_count; ++i) {
+        if (allocations[i].output == memory) {
+            assert_poisoned(allocations[i].output - MARGIN_BYTES);
+            assert_poisoned(allocations[i].output + allocations[i].output_bytes);
+        }
+    }
+    const keys array = new_keys(type, count);
+    copy_and_wait(array.bytes, memory, count * wg_type_size(type));
+    return array;
+}
+
+uint64_t run_impl(const wg_impl *impl, const void *args)
+{
+    wg_call call = {.args = args, .policy = impl->policy, .stream = device.stream};
+    call.scratch_bytes = impl->scratch_bytes ? impl->scratch_bytes(&call) : 0;
+    call.scratch = device_array(WG_UINT8, call.scratch_bytes, 0);
+    succeed(impl->launch(&call));
+    succeed(backend->synchronize());
+    return call.scratch_bytes;
+}
+
+void run_table(const wg_impl *table, wg_type type, const void *args)
+{
+    run_impl(wg_find_impl(table, table->name, type), args);
+}
+
+const char *verdict_of(void (*check)(wg_case *c, const void *args), const void *args)
+{
+    static wg_case c;
+    c = (wg_case){.backend = backend, .stream = device.stream};
+    check(&c, args);
+    wg_close_case(&c);
+    require(c.status.code == WG_OK || c.status.code == WG_WRONG_RESULT, "%s", c.status.message);
+    return c.status.message;
+}

@@ -1,0 +1,40 @@
+/* The linked back end's device, for tests of kernels. */
+#ifndef WG_TEST_DEVICE_H
+#define WG_TEST_DEVICE_H
+
+#include <warpgauge/algorithms.h>
+#include <warpgauge/backend.h>
+
+#include "keys.h"
+
+extern const wg_backend *backend;
+extern wg_device device;
+
+/* cmocka's group set-up and teardown. */
+int open_test_device(void **state);
+int close_test_device(void **state);
+
+/* Frees what the functions below allocated; free_all frees all host keys too. */
+void free_all_on_device(void);
+void free_all(void);
+
+/* Poisoned, and `shift` items past an aligned address. It ends where its allocation ends, so that
+ * sanitizers see an overrun. Skips the test if there is no room. */
+void *device_array(wg_type type, uint64_t count, uint64_t shift);
+/* The same, with poison around it that `download` checks. */
+void *device_output(wg_type type, uint64_t count, uint64_t shift);
+/* Costs the host nothing until it is written. */
+void *device_zeros(uint64_t bytes);
+
+void *upload(keys array, uint64_t shift);
+void upload_to(void *memory, keys array);
+keys download(const void *memory, wg_type type, uint64_t count);
+
+/* Sizes and poisons the scratch, launches and waits. Returns the scratch's size. */
+uint64_t run_impl(const wg_impl *impl, const void *args);
+void run_table(const wg_impl *table, wg_type type, const void *args);
+
+/* The checker's complaint, or "" if it has none. */
+const char *verdict_of(void (*check)(wg_case *c, const void *args), const void *args);
+
+#endif

@@ -1,0 +1,52 @@
+/* Host arrays of any element type, and plain C references for them. */
+#ifndef WG_TEST_KEYS_H
+#define WG_TEST_KEYS_H
+
+#include <warpgauge/types.h>
+
+typedef struct keys {
+    wg_type type;
+    uint64_t count;
+    unsigned char *bytes;
+} keys;
+
+typedef enum key_shape {
+    SHAPE_UNIFORM,
+    SHAPE_SKEWED,
+    SHAPE_FEW_VALUES,
+    SHAPE_EXTREMES, /* the ends of the type's range, and both zeros */
+    SHAPE_CLUSTERS, /* far apart, each of keys that differ in their low bits only */
+    SHAPE_CONSTANT,
+    SHAPE_COUNT
+} key_shape;
+
+void seed_random(uint64_t seed);
+uint64_t random_word(void);
+uint64_t random_below(uint64_t limit);
+
+/* These live until free_all_keys. */
+keys new_keys(wg_type type, uint64_t count);
+keys keys_of(wg_type type, uint64_t count, const double *values);
+/* Never NaN. */
+keys random_keys(wg_type type, uint64_t count, key_shape shape);
+keys copy_of(keys original);
+void free_all_keys(void);
+
+#define KEYS(type, ...)                                                                            \
+    keys_of(type, sizeof((double[]){__VA_ARGS__}) / sizeof(double), (double[]){__VA_ARGS__})
+
+bool is_float(wg_type type);
+uint64_t bits_at(keys array, uint64_t i);
+void set_bits(keys array, uint64_t i, uint64_t bits);
+/* Exact for every type. */
+long double value_at(keys array, uint64_t i);
+void set_value(keys array, uint64_t i, double value);
+
+/* The indices of a stable sort by `<`, with NaNs at the end that their sign names. */
+keys sorted_order(keys array, bool descending);
+keys gather(keys array, keys indices);
+keys sorted(keys array);
+
+void assert_same_keys(keys actual, keys expected);
+
+#endif
