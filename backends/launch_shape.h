@@ -27,7 +27,8 @@ struct launch_shape {
 };
 
 /* Keeps a launch's arguments out of template deduction: they convert to the kernel's types. */
-template <class T> struct as_declared {
+template <class T>
+struct as_declared {
     using type = T;
 };
 

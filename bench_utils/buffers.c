@@ -24,7 +24,8 @@ bool wg_allocate_buffer(wg_case *c, wg_buffer *buffer)
     const wg_backend *backend = c->backend;
     void *memory = NULL;
     if (buffer->bytes <= WG_MAX_COUNT &&
-        !wg_device_ok(c, backend->allocate(WG_GUARD_BYTES + buffer->bytes + WG_GUARD_BYTES, &memory)))
+        !wg_device_ok(c,
+                      backend->allocate(WG_GUARD_BYTES + buffer->bytes + WG_GUARD_BYTES, &memory)))
         return false;
     if (!memory)
         return skip_for_room(c, buffer->name, buffer->bytes);
@@ -103,7 +104,8 @@ static bool digest_inputs(wg_case *c, uint64_t digests[WG_MAX_BUFFERS])
     uint64_t *sums = wg_temporary(c, bytes);
     for (uint32_t i = 0; sums && i < c->buffer_count; ++i)
         if (c->buffers[i].role == WG_INPUT)
-            wg_device_ok(c, wg_digest(c->buffers[i].data, c->buffers[i].bytes, &sums[i], c->stream));
+            wg_device_ok(c,
+                         wg_digest(c->buffers[i].data, c->buffers[i].bytes, &sums[i], c->stream));
     return wg_copy(c, digests, sums, bytes);
 }
 

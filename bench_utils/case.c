@@ -26,7 +26,7 @@ void wg_size_case(wg_case *c)
 
 void wg_open_case(wg_case *c)
 {
-    c->status = (wg_status){WG_OK};
+    c->status = (wg_status){.code = WG_OK};
     wg_size_case(c);
     if (!wg_require_room(c, "the case", c->buffer_bytes))
         return;

@@ -36,7 +36,7 @@ static void list_or_run(const wg_backend *backend, const wg_benchmark *benchmark
 int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
 {
     const char *program = basename(argv[0]);
-    wg_status status = {WG_OK};
+    wg_status status = {.code = WG_OK};
     wg_request request = WG_REQUEST_RUN;
     wg_options *options = wg_new_options(benchmark, backend->is_emulated, &status);
     if (options && wg_read_command_line(options, argc, argv, &request, &status)) {

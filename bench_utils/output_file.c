@@ -40,7 +40,7 @@ static FILE *open_draft(wg_output_file *output, mode_t mode)
 
 bool wg_open_output_file(wg_output_file *output, const char *path, wg_status *status)
 {
-    *output = (wg_output_file){NULL};
+    *output = (wg_output_file){0};
     if (snprintf(output->path, sizeof output->path, "%s", path) >= (int)sizeof output->path) {
         errno = ENAMETOOLONG;
         return wg_cannot_write(status, "the output file");

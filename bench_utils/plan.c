@@ -25,7 +25,8 @@ static bool cross(wg_plan *plan, const wg_axes *axes, wg_status *status)
     uint32_t wheels[WG_MAX_AXES + 1] = {0};
     for (bool has_next = true; has_next;) {
         if (plan->row_count == WG_MAX_PLANNED_ROWS)
-            return wg_set_error(status, WG_BAD_INPUT, "the axes make more than the limit of %d rows",
+            return wg_set_error(status, WG_BAD_INPUT,
+                                "the axes make more than the limit of %d rows",
                                 WG_MAX_PLANNED_ROWS);
         wg_point *point = &plan->rows[plan->row_count++];
         for (uint32_t i = 0; i <= axes->own_count; ++i)

@@ -59,7 +59,7 @@ static void retire(wg_race *race, wg_entrant *entrant)
     entrant->status = race->c.status;
     wg_free_buffer(&race->c, &entrant->sampler.scratch);
     if (entrant->status.code == WG_SKIPPED) {
-        race->c.status = (wg_status){WG_OK};
+        race->c.status = (wg_status){.code = WG_OK};
     } else if (entrant->status.code == WG_WRONG_RESULT) {
         /* A wrong kernel may have damaged the inputs or the guards. */
         wg_close_case(&race->c);

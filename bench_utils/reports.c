@@ -14,7 +14,8 @@ static bool stdout_wants_color(wg_color color)
     const char *terminal = getenv("TERM");
     if (color != WG_COLOR_AUTO)
         return color == WG_COLOR_ALWAYS;
-    return isatty(STDOUT_FILENO) && !getenv("NO_COLOR") && terminal && strcmp(terminal, "dumb") != 0;
+    return isatty(STDOUT_FILENO) && !getenv("NO_COLOR") && terminal &&
+           strcmp(terminal, "dumb") != 0;
 }
 
 static void flush(wg_reports *reports, const wg_destination *destination)
@@ -71,7 +72,8 @@ void wg_finish_reports(wg_reports *reports, const char *outcome)
         flush(reports, &reports->destinations[i]);
     }
     if (reports->out.file) {
-        /* A run that ended before its first row has nothing to put in the place of older results. */
+        /* A run that ended before its first row has nothing to put in the place of older results.
+         */
         const bool has_rows = reports->destinations[0].report.rows_written > 0;
         const bool is_new = access(reports->out.path, F_OK) != 0;
         wg_close_output_file(&reports->out, has_rows || is_new, &reports->status);

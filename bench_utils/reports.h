@@ -24,8 +24,8 @@ typedef struct wg_reports {
 
 bool wg_begin_reports(wg_reports *reports, const wg_options *options, const wg_context *context);
 
-/* A wg_row_sink. */
-void wg_report_row(void *reports, const wg_row *row);
+/* A wg_row_sink, whose `sink` is the wg_reports. */
+void wg_report_row(void *sink, const wg_row *row);
 
 /* Only the first call does anything. */
 void wg_finish_reports(wg_reports *reports, const char *outcome);

@@ -63,7 +63,7 @@ void wg_run_plan(const wg_plan *plan, const wg_benchmark *benchmark, const wg_op
 {
     sigset_t previous_signals;
     wg_block_signals(&previous_signals);
-    wg_device device = {NULL};
+    wg_device device = {0};
     const wg_error error = backend->open((uint32_t)options->device, &device);
     if (error) {
         wg_set_error(status, WG_ENVIRONMENT, "cannot open %s device %" PRIu64 ": %s", backend->name,

@@ -103,8 +103,8 @@ bool wg_parse_seconds(const char *text, double *seconds, wg_status *status)
             return true;
         }
     }
-    return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is not a time: write 0.4s, 400ms, 50us or 2m",
-                        text);
+    return wg_set_error(status, WG_BAD_INPUT,
+                        "'%.80s' is not a time: write 0.4s, 400ms, 50us or 2m", text);
 }
 
 bool wg_parse_percentage(const char *text, double *fraction, wg_status *status)

@@ -11,7 +11,7 @@ static const wg_axis axes[] = {
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000,0.201"},
     {.name = "lhs_ratio", .kind = WG_AXIS_COUNT, .defaults = "50", .max = 100},
     WG_VALUE_TYPE_AXIS,
-    {NULL},
+    {0},
 };
 
 static void setup(wg_case *c, void *args)

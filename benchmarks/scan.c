@@ -10,7 +10,7 @@ static const wg_axis axes[] = {
                   [WG_EXCLUSIVE_MAX] = "exclusive_max", [WG_INCLUSIVE_MAX] = "inclusive_max")},
     {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
     WG_ELEMENTS_AXIS,
-    {NULL},
+    {0},
 };
 
 static void setup(wg_case *c, void *args)

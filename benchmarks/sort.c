@@ -16,7 +16,7 @@ static const wg_axis axes[] = {
      .defaults = "ascending",
      .choices = WG_WORDS([ASCENDING] = "ascending", [DESCENDING] = "descending")},
     WG_VALUE_TYPE_AXIS,
-    {NULL},
+    {0},
 };
 
 static void setup(wg_case *c, void *args)

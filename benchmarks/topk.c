@@ -23,7 +23,7 @@ static const wg_axis axes[] = {
      .kind = WG_AXIS_CHOICE,
      .defaults = "largest",
      .choices = WG_WORDS([LARGEST] = "largest", [SMALLEST] = "smallest")},
-    {NULL},
+    {0},
 };
 
 static void setup(wg_case *c, void *args)

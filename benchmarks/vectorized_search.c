@@ -11,7 +11,7 @@ static const wg_axis axes[] = {
     WG_ELEMENTS_AXIS,
     {.name = "needles_ratio", .kind = WG_AXIS_COUNT, .defaults = "1,25,50"},
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000"},
-    {NULL},
+    {0},
 };
 
 static void setup(wg_case *c, void *args)

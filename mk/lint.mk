@@ -1,0 +1,25 @@
+# clang-tidy 14 cannot parse CUDA's C++ headers, so it sees kernels through the host back end and
+# leaves out backends/cuda/*.cu. The C files of a back end are linted when it is the one chosen.
+
+SOURCES := $(shell find backends bench_utils benchmarks kernels reporters tests -type f \
+                        -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
+TIDY_SOURCES := $(filter backends/$(BACKEND)/%.c,$(SOURCES))
+ifeq ($(BACKEND),host)
+TIDY_SOURCES += $(filter-out backends/%,$(filter %.c %.cu,$(SOURCES))) $(filter %.cpp,$(SOURCES))
+endif
+
+.PHONY: format lint
+format:
+	clang-format -i $(SOURCES)
+
+lint: $(addprefix tidy/,$(TIDY_SOURCES))
+	@clang-format --dry-run --Werror $(SOURCES)
+	@echo "clang-format and clang-tidy found nothing."
+
+tidy/%.c: FORCE | libraries test-libraries
+	$(call announce,lint)clang-tidy --quiet $*.c -- $(C_FLAGS) $(TEST_INCLUDES) -fno-caret-diagnostics
+
+# Every kernel is instantiated many times over, which the deep analysis takes minutes for.
+tidy/%: FORCE | libraries
+	$(call announce,lint)clang-tidy --quiet $* -- $(DEVICE_FLAGS) -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang mode=shallow,max-nodes=5000

@@ -105,7 +105,7 @@ json_t *wg_context_fields(const wg_context *context)
 
 wg_error wg_check_note(const wg_note *note)
 {
-    const wg_device no_device = {NULL};
+    const wg_device no_device = {0};
     json_t *own = wg_context_fields(&(wg_context){.device = &no_device});
     json_t *pair = json_pack("{ss}", note->key, note->value);
     const wg_error objection = !note->key[0]                     ? "the key is empty"

@@ -3,13 +3,27 @@
 
 #include "fields.h"
 
-static const char *const row_keys[] = {
-    "name",           "iterations",       "real_time",        "cpu_time",
-    "time_unit",      "bytes_per_second", "items_per_second", "label",
-    "error_occurred", "error_message",    "gpu_median",       "gpu_noise",
-    "share_of_peak",  "speedup",          "verified",         "stop_reason",
-    "scratch_bytes",  "marks",            "skip_message",     "aggregate_name",
-    "algo"};
+static const char *const row_keys[] = {"name",
+                                       "iterations",
+                                       "real_time",
+                                       "cpu_time",
+                                       "time_unit",
+                                       "bytes_per_second",
+                                       "items_per_second",
+                                       "label",
+                                       "error_occurred",
+                                       "error_message",
+                                       "gpu_median",
+                                       "gpu_noise",
+                                       "share_of_peak",
+                                       "speedup",
+                                       "verified",
+                                       "stop_reason",
+                                       "scratch_bytes",
+                                       "marks",
+                                       "skip_message",
+                                       "aggregate_name",
+                                       "algo"};
 static const char *const context_keys[] = {"seed", "backend", "device_name", "timing_mode",
                                            "revision"};
 

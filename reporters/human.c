@@ -18,9 +18,9 @@ static const struct {
     wg_figure figure;
     figure_style style;
 } columns[] = {
-    {"GPU time", 13, WG_GPU_MEAN, TIME},       {"median", 13, WG_GPU_MEDIAN, TIME},
-    {"noise", 7, WG_GPU_NOISE, PERCENT},       {"items/s", 8, WG_ITEMS_PER_SECOND, RATE},
-    {"GB/s", 8, WG_BYTES_PER_SECOND, GIGA},    {"of peak", 7, WG_SHARE_OF_PEAK, PERCENT},
+    {"GPU time", 13, WG_GPU_MEAN, TIME},    {"median", 13, WG_GPU_MEDIAN, TIME},
+    {"noise", 7, WG_GPU_NOISE, PERCENT},    {"items/s", 8, WG_ITEMS_PER_SECOND, RATE},
+    {"GB/s", 8, WG_BYTES_PER_SECOND, GIGA}, {"of peak", 7, WG_SHARE_OF_PEAK, PERCENT},
     {"speed-up", 8, WG_SPEEDUP, FACTOR},
 };
 

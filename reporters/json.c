@@ -17,6 +17,11 @@ static void begin(const wg_report *report)
 static void write_row(const wg_report *report, const wg_row *row)
 {
     json_t *fields = wg_row_fields(report, row);
+    /* Google Benchmark gives a row that did not run times of 0, and its compare.py needs them. */
+    if (row->state != WG_ROW_VERIFIED)
+        json_object_update_new(fields, json_pack("{si si ss sn sn}", "real_time", 0, "cpu_time", 0,
+                                                 "time_unit", report->time_unit, "gpu_median",
+                                                 "gpu_noise"));
     if (report->has_samples && row->samples) {
         json_t *samples = json_array();
         for (uint64_t i = 0; i < row->sample_count; ++i)

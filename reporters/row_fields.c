@@ -54,8 +54,8 @@ static bool is_relative(const wg_row *row)
 
 static json_t *google_benchmark_fields(const wg_report *report, const wg_row *row)
 {
-    json_t *name = row->aggregate ? json_sprintf("%s_%s", row->name, row->aggregate)
-                                  : json_string(row->name);
+    json_t *name =
+        row->aggregate ? json_sprintf("%s_%s", row->name, row->aggregate) : json_string(row->name);
     json_t *fields =
         json_pack("{so sI si ss ss sI si}", "name", name, "family_index", (json_int_t)row->index,
                   "per_family_instance_index", 0, "run_name", row->name, "run_type",
@@ -101,13 +101,13 @@ static json_t *measured_fields(const wg_report *report, const wg_row *row)
     return fields;
 }
 
-/* Without times, not even null ones: Google Benchmark's tools then pass over the row. */
 static json_t *unmeasured_fields(const wg_row *row)
 {
     const bool is_skipped = row->state == WG_ROW_SKIPPED;
     return json_pack("{si sb ss sb so?}", "iterations", 0, "verified", false, "stop_reason",
                      is_skipped ? "skipped" : "failed", is_skipped ? "skipped" : "error_occurred",
-                     true, is_skipped ? "skip_message" : "error_message", json_string(row->message));
+                     true, is_skipped ? "skip_message" : "error_message",
+                     json_string(row->message));
 }
 
 json_t *wg_row_fields(const wg_report *report, const wg_row *row)

@@ -3,11 +3,22 @@
 
 #include "fields.h"
 
-static const char *const keys[] = {
-    "impl",        "aggregate_name", "real_time",        "gpu_median",       "time_unit",
-    "gpu_noise",   "iterations",     "items_per_second", "bytes_per_second", "speedup",
-    "stop_reason", "scratch_bytes",  "verified",         "label",            "skip_message",
-    "error_message"};
+static const char *const keys[] = {"impl",
+                                   "aggregate_name",
+                                   "real_time",
+                                   "gpu_median",
+                                   "time_unit",
+                                   "gpu_noise",
+                                   "iterations",
+                                   "items_per_second",
+                                   "bytes_per_second",
+                                   "speedup",
+                                   "stop_reason",
+                                   "scratch_bytes",
+                                   "verified",
+                                   "label",
+                                   "skip_message",
+                                   "error_message"};
 
 static void write_field(FILE *file, const char *key, const json_t *value)
 {

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+#include "cuda_error.h"
 #include "launch_shape.h"
 
 #define WG_KERNEL(max_threads) __global__ __launch_bounds__(max_threads) void
@@ -40,7 +41,8 @@ WG_DEVICE uint32_t wave_width()
     return 32;
 }
 
-template <class T> WG_DEVICE T *block_shared()
+template <class T>
+WG_DEVICE T *block_shared()
 {
     extern __shared__ __align__(16) unsigned char shared_bytes[];
     return reinterpret_cast<T *>(shared_bytes);
@@ -56,7 +58,8 @@ WG_DEVICE uint64_t wave_ballot(bool vote)
     return __ballot_sync(~0U, vote);
 }
 
-template <class T> WG_DEVICE T wave_shuffle(T value, uint32_t lane)
+template <class T>
+WG_DEVICE T wave_shuffle(T value, uint32_t lane)
 {
     return static_cast<T>(__shfl_sync(~0U, value, static_cast<int>(lane)));
 }
@@ -126,11 +129,6 @@ WG_DEVICE void wait_for_previous_kernel()
 #endif
 }
 
-inline wg_error error_of(cudaError_t code)
-{
-    return code == cudaSuccess ? nullptr : cudaGetErrorString(code);
-}
-
 /* 1 if there is no device: the launch that follows says why. */
 inline uint32_t device_attribute(cudaDeviceAttr attribute)
 {
@@ -176,7 +174,8 @@ wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream stream,
     config.dynamicSmemBytes = shape.shared_bytes;
     config.stream = static_cast<cudaStream_t>(stream);
     config.attrs = &overlap;
-    config.numAttrs = shape.overlaps_previous && can_overlap(reinterpret_cast<const void *>(kernel));
+    config.numAttrs =
+        shape.overlaps_previous && can_overlap(reinterpret_cast<const void *>(kernel));
     return error_of(cudaLaunchKernelEx(&config, kernel, args...));
 }
 

@@ -6,6 +6,8 @@ namespace
 {
 
 constexpr uint64_t TIMEOUT_NANOSECONDS = 500'000'000;
+/* Even a hold that is released before it starts lets the cache flush settle: less noise. */
+constexpr uint64_t MIN_NANOSECONDS = 10'000;
 
 WG_DEVICE uint64_t nanoseconds()
 {
@@ -23,6 +25,8 @@ WG_KERNEL(1) hold(wg_hold_flags *flags, uint32_t number)
             __threadfence_system();
             return;
         }
+    }
+    while (nanoseconds() - start < MIN_NANOSECONDS) {
     }
 }
 

@@ -1,7 +1,7 @@
-#include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "cuda_error.h"
 #include "hold.h"
 #include "monitor.h"
 #include "versions.h"
@@ -15,11 +15,6 @@ static struct {
     wg_hold_flags *hold_flags;
     uint32_t hold_number;
 } cuda;
-
-static wg_error error_of(cudaError_t code)
-{
-    return code == cudaSuccess ? NULL : cudaGetErrorString(code);
-}
 
 static uint32_t attribute(enum cudaDeviceAttr name, int ordinal)
 {
@@ -74,8 +69,9 @@ static wg_error open_device(uint32_t ordinal, wg_device *device)
     code = code ? code : cudaEventCreate(&cuda.start);
     code = code ? code : cudaEventCreate(&cuda.stop);
     code = code ? code : cudaMalloc(&cuda.flush_buffer, cuda.flush_bytes);
-    code = code ? code
-                : cudaHostAlloc((void **)&cuda.hold_flags, sizeof(wg_hold_flags), cudaHostAllocMapped);
+    code =
+        code ? code
+             : cudaHostAlloc((void **)&cuda.hold_flags, sizeof(wg_hold_flags), cudaHostAllocMapped);
     if (!code)
         *cuda.hold_flags = (wg_hold_flags){0};
     device->stream = cuda.stream;

@@ -23,11 +23,10 @@ cudaError_t merge(const wg_merge_args &a, void *scratch, size_t &bytes, cudaStre
         return merge_pairs<T, uint32_t>(a, scratch, bytes, stream);
     if (a.value_type == WG_UINT64)
         return merge_pairs<T, uint64_t>(a, scratch, bytes, stream);
-    return cub::DeviceMerge::MergeKeys(scratch, bytes, static_cast<const T *>(a.lhs),
-                                       static_cast<int64_t>(a.lhs_count),
-                                       static_cast<const T *>(a.rhs),
-                                       static_cast<int64_t>(a.rhs_count), static_cast<T *>(a.result),
-                                       cuda::std::less<>{}, stream);
+    return cub::DeviceMerge::MergeKeys(
+        scratch, bytes, static_cast<const T *>(a.lhs), static_cast<int64_t>(a.lhs_count),
+        static_cast<const T *>(a.rhs), static_cast<int64_t>(a.rhs_count),
+        static_cast<T *>(a.result), cuda::std::less<>{}, stream);
 }
 
 } // namespace

@@ -6,7 +6,8 @@
 namespace
 {
 
-template <class T, class Position> void run(const wg_search_args &a, cudaStream_t stream)
+template <class T, class Position>
+void run(const wg_search_args &a, cudaStream_t stream)
 {
     /* Plain `par` would wait for the device, and so for the held stream. */
     const auto policy = thrust::cuda::par_nosync.on(stream);
@@ -24,7 +25,8 @@ template <class T, class Position> void run(const wg_search_args &a, cudaStream_
                               static_cast<bool *>(a.result));
 }
 
-template <class T> wg_error search(const wg_call *call)
+template <class T>
+wg_error search(const wg_call *call)
 {
     const wg_search_args &a = *static_cast<const wg_search_args *>(call->args);
     const auto run_typed =
@@ -33,7 +35,7 @@ template <class T> wg_error search(const wg_call *call)
         run_typed(a, static_cast<cudaStream_t>(call->stream));
         return nullptr;
     } catch (const thrust::system_error &error) {
-        return wg::error_of(static_cast<cudaError_t>(error.code().value()));
+        return error_of(static_cast<cudaError_t>(error.code().value()));
     }
 }
 

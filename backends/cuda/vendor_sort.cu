@@ -15,10 +15,11 @@ cudaError_t sort_pairs(const wg_sort_args &a, void *scratch, size_t &bytes, cuda
     T *result = static_cast<T *>(a.result);
     Value *result_values = static_cast<Value *>(a.result_values);
     return wg::with_narrowest_count(a.count, [&](auto count) {
-        return a.descending ? radix::SortPairsDescending(scratch, bytes, keys, result, values,
-                                                         result_values, count, 0, 8 * sizeof(T), stream)
-                            : radix::SortPairs(scratch, bytes, keys, result, values, result_values,
-                                               count, 0, 8 * sizeof(T), stream);
+        return a.descending
+                   ? radix::SortPairsDescending(scratch, bytes, keys, result, values, result_values,
+                                                count, 0, 8 * sizeof(T), stream)
+                   : radix::SortPairs(scratch, bytes, keys, result, values, result_values, count, 0,
+                                      8 * sizeof(T), stream);
     });
 }
 
@@ -32,10 +33,10 @@ cudaError_t sort(const wg_sort_args &a, void *scratch, size_t &bytes, cudaStream
     const T *keys = static_cast<const T *>(a.keys);
     T *result = static_cast<T *>(a.result);
     return wg::with_narrowest_count(a.count, [&](auto count) {
-        return a.descending ? radix::SortKeysDescending(scratch, bytes, keys, result, count, 0,
-                                                        8 * sizeof(T), stream)
-                            : radix::SortKeys(scratch, bytes, keys, result, count, 0, 8 * sizeof(T),
-                                              stream);
+        return a.descending
+                   ? radix::SortKeysDescending(scratch, bytes, keys, result, count, 0,
+                                               8 * sizeof(T), stream)
+                   : radix::SortKeys(scratch, bytes, keys, result, count, 0, 8 * sizeof(T), stream);
     });
 }
 

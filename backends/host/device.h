@@ -1,4 +1,5 @@
-/* What kernels may use of a device, on the emulator. One fiber runs at a time, so atomics are plain. */
+/* What kernels may use of a device, on the emulator. One fiber runs at a time, so atomics are
+ * plain. */
 #ifndef WG_DEVICE_H
 #define WG_DEVICE_H
 
@@ -42,7 +43,8 @@ inline uint32_t wave_width()
     return wg_emulated.wave_width;
 }
 
-template <class T> T *block_shared()
+template <class T>
+T *block_shared()
 {
     return reinterpret_cast<T *>(wg_running_block->shared);
 }
@@ -61,7 +63,8 @@ inline uint64_t wave_ballot(bool vote)
     return ballot;
 }
 
-template <class T> T wave_shuffle(T value, uint32_t lane)
+template <class T>
+T wave_shuffle(T value, uint32_t lane)
 {
     uint64_t word = 0;
     memcpy(&word, &value, sizeof value);
@@ -69,7 +72,8 @@ template <class T> T wave_shuffle(T value, uint32_t lane)
     return value;
 }
 
-template <class T> T atomic_add(T *word, typename as_declared<T>::type value)
+template <class T>
+T atomic_add(T *word, typename as_declared<T>::type value)
 {
     const T old = *word;
     *word = old + value;

@@ -11,7 +11,8 @@
 namespace
 {
 
-template <class T> wg_error search(const wg_call *call)
+template <class T>
+wg_error search(const wg_call *call)
 {
     const wg_search_args &a = *static_cast<const wg_search_args *>(call->args);
     const T *begin = static_cast<const T *>(a.haystack);
@@ -40,13 +41,15 @@ void copy_value(wg_type type, void *to, uint64_t to_index, const void *from, uin
                static_cast<const char *>(from) + from_index * size, size);
 }
 
-template <class T> wg_error merge(const wg_call *call)
+template <class T>
+wg_error merge(const wg_call *call)
 {
     const wg_merge_args &a = *static_cast<const wg_merge_args *>(call->args);
     const T *lhs = static_cast<const T *>(a.lhs);
     const T *rhs = static_cast<const T *>(a.rhs);
     for (uint64_t left = 0, right = 0; left + right < a.lhs_count + a.rhs_count;) {
-        const bool takes_right = left == a.lhs_count || (right < a.rhs_count && rhs[right] < lhs[left]);
+        const bool takes_right =
+            left == a.lhs_count || (right < a.rhs_count && rhs[right] < lhs[left]);
         static_cast<T *>(a.result)[left + right] = takes_right ? rhs[right] : lhs[left];
         copy_value(a.value_type, a.result_values, left + right,
                    takes_right ? a.rhs_values : a.lhs_values, takes_right ? right : left);
@@ -56,7 +59,8 @@ template <class T> wg_error merge(const wg_call *call)
 }
 
 /* Floats as sign and magnitude: the zeros tie, and NaNs lie beyond the infinities. */
-template <class T> auto rank_of(T key)
+template <class T>
+auto rank_of(T key)
 {
     if constexpr (std::is_floating_point_v<T>) {
         std::conditional_t<sizeof(T) == 4, int32_t, int64_t> bits;
@@ -72,7 +76,8 @@ uint64_t sort_scratch_bytes(const wg_call *call)
     return static_cast<const wg_sort_args *>(call->args)->count * sizeof(uint64_t);
 }
 
-template <class T> wg_error sort(const wg_call *call)
+template <class T>
+wg_error sort(const wg_call *call)
 {
     const wg_sort_args &a = *static_cast<const wg_sort_args *>(call->args);
     const T *keys = static_cast<const T *>(a.keys);
@@ -88,7 +93,8 @@ template <class T> wg_error sort(const wg_call *call)
     return nullptr;
 }
 
-template <class T> wg_error scan(const wg_call *call)
+template <class T>
+wg_error scan(const wg_call *call)
 {
     /* A serial sum of floats needs the extra digits to be as accurate as a tree of them. */
     using Sum = std::conditional_t<std::is_floating_point_v<T>, long double, uint64_t>;
@@ -127,7 +133,8 @@ const wg_impl *wg_merge_vendor(void)
 
 const wg_impl *wg_sort_vendor(void)
 {
-#define SORT_ROW(id, T) {"vendor", "std::stable_sort", id, nullptr, sort_scratch_bytes, sort<T>, false},
+#define SORT_ROW(id, T)                                                                            \
+    {"vendor", "std::stable_sort", id, nullptr, sort_scratch_bytes, sort<T>, false},
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(SORT_ROW){}};
     return rows;
 }

@@ -10,12 +10,14 @@
 namespace wg
 {
 
-template <class T> WG_ANYWHERE constexpr T min_of(T a, typename as_declared<T>::type b)
+template <class T>
+WG_ANYWHERE constexpr T min_of(T a, typename as_declared<T>::type b)
 {
     return b < a ? b : a;
 }
 
-template <class T> WG_ANYWHERE constexpr T max_of(T a, typename as_declared<T>::type b)
+template <class T>
+WG_ANYWHERE constexpr T max_of(T a, typename as_declared<T>::type b)
 {
     return a < b ? b : a;
 }
@@ -42,11 +44,13 @@ constexpr uint32_t log2_up(uint64_t value)
 }
 
 template <class T>
-using bits_t = std::conditional_t<
-    sizeof(T) == 1, uint8_t,
-    std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+using bits_t =
+    std::conditional_t<sizeof(T) == 1, uint8_t,
+                       std::conditional_t<sizeof(T) == 2, uint16_t,
+                                          std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
 
-template <class To, class From> WG_ANYWHERE To bit_cast(From from)
+template <class To, class From>
+WG_ANYWHERE To bit_cast(From from)
 {
     static_assert(sizeof(To) == sizeof(From));
     To to;
@@ -54,17 +58,20 @@ template <class To, class From> WG_ANYWHERE To bit_cast(From from)
     return to;
 }
 
-template <class T> WG_ANYWHERE bits_t<T> bits_of(T value)
+template <class T>
+WG_ANYWHERE bits_t<T> bits_of(T value)
 {
     return bit_cast<bits_t<T>>(value);
 }
 
 /* Items that move in as few accesses as their size allows. Their address must be so aligned. */
-template <class T, uint32_t COUNT> struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) * COUNT : 16) pack {
+template <class T, uint32_t COUNT>
+struct alignas(sizeof(T) * COUNT < 16 ? sizeof(T) * COUNT : 16) pack {
     T at[COUNT];
 };
 
-template <class Pack> WG_ANYWHERE bool is_aligned_for(const void *address)
+template <class Pack>
+WG_ANYWHERE bool is_aligned_for(const void *address)
 {
     return reinterpret_cast<uintptr_t>(address) % alignof(Pack) == 0;
 }
@@ -96,7 +103,8 @@ inline launch_shape plain_shape(uint64_t count)
 }
 
 /* Calls `run` with a zero of the C type that `type` names. */
-template <class Run> auto with_type(wg_type type, Run run)
+template <class Run>
+auto with_type(wg_type type, Run run)
 {
 #define WG_CALL_IF(id, T)                                                                          \
     if (type == (id))                                                                              \

@@ -8,10 +8,12 @@ namespace wg
 {
 
 /* At least 32 bits, which is what registers have. */
-template <class T> using ordered_t = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+template <class T>
+using ordered_t = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
 /* The two zeros of a float become one value; NaNs lie beyond the infinity of their sign. */
-template <class T> WG_DEVICE ordered_t<T> ordered(T key)
+template <class T>
+WG_DEVICE ordered_t<T> ordered(T key)
 {
     constexpr ordered_t<T> SIGN = ordered_t<T>{1} << (8 * sizeof(T) - 1);
     const ordered_t<T> bits = bits_of(key);

@@ -12,7 +12,8 @@ struct scratch_carver {
     void *scratch;
     uint64_t bytes = 0;
 
-    template <class T> T *take(uint64_t count)
+    template <class T>
+    T *take(uint64_t count)
     {
         constexpr uint64_t ALIGNMENT = 256;
         const uint64_t offset = bytes;

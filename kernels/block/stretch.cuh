@@ -29,7 +29,8 @@ WG_DEVICE stretch own_stretch(uint64_t count)
 }
 
 /* Stores how many items of this wave's stretch `is_counted` accepts. */
-template <class Test> WG_DEVICE void count_stretch(uint64_t count, uint64_t *totals, Test is_counted)
+template <class Test>
+WG_DEVICE void count_stretch(uint64_t count, uint64_t *totals, Test is_counted)
 {
     const stretch own = own_stretch(count);
     uint64_t total = 0;

@@ -7,14 +7,16 @@
 namespace wg
 {
 
-template <class T> WG_DEVICE T wave_sum(T value)
+template <class T>
+WG_DEVICE T wave_sum(T value)
 {
     for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
         value += wave_shuffle(value, lane_index() ^ distance);
     return value;
 }
 
-template <class T> WG_DEVICE T wave_inclusive_sum(T value)
+template <class T>
+WG_DEVICE T wave_inclusive_sum(T value)
 {
     for (uint32_t distance = 1; distance < wave_width(); distance *= 2) {
         const T below = wave_shuffle(value, lane_index() - distance);
@@ -24,7 +26,8 @@ template <class T> WG_DEVICE T wave_inclusive_sum(T value)
     return value;
 }
 
-template <class T> WG_DEVICE T last_lane_value(T value)
+template <class T>
+WG_DEVICE T last_lane_value(T value)
 {
     return wave_shuffle(value, wave_width() - 1);
 }
@@ -38,7 +41,8 @@ WG_DEVICE uint32_t rank_in(uint64_t ballot)
 constexpr uint32_t MAX_BLOCK_WAVES = MAX_BLOCK_THREADS / MIN_WAVE_WIDTH;
 
 /* `wave_totals` is shared memory for MAX_BLOCK_WAVES items. A barrier must precede its reuse. */
-template <class T> WG_DEVICE T block_exclusive_sum(T value, T *wave_totals)
+template <class T>
+WG_DEVICE T block_exclusive_sum(T value, T *wave_totals)
 {
     const uint32_t wave = thread_index() / wave_width();
     const T inclusive = wave_inclusive_sum(value);

@@ -28,7 +28,8 @@ inline void fail_at(wg_case *c, first_index found, const char *buffer, const cha
         wg_fail(c, "%s[%" PRIu64 "] %s", buffer, ~found.inverted, problem);
 }
 
-template <class T> T *temporary(wg_case *c, uint64_t count = 1)
+template <class T>
+T *temporary(wg_case *c, uint64_t count = 1)
 {
     return static_cast<T *>(wg_temporary(c, count * sizeof(T)));
 }
@@ -43,7 +44,8 @@ void run_check(wg_case *c, void (*kernel)(Args...), uint64_t count,
 }
 
 /* All zeros if the case has an error. */
-template <class T> T fetch(wg_case *c, const T *on_device)
+template <class T>
+T fetch(wg_case *c, const T *on_device)
 {
     T value = {};
     wg_copy(c, &value, on_device, sizeof value);
@@ -52,16 +54,19 @@ template <class T> T fetch(wg_case *c, const T *on_device)
 
 WG_DEVICE uint64_t unsigned_at(const void *items, bool is_wide, uint64_t i)
 {
-    return is_wide ? static_cast<const uint64_t *>(items)[i] : static_cast<const uint32_t *>(items)[i];
+    return is_wide ? static_cast<const uint64_t *>(items)[i]
+                   : static_cast<const uint32_t *>(items)[i];
 }
 
-template <class T> WG_ANYWHERE bool has_sign_bit(T key)
+template <class T>
+WG_ANYWHERE bool has_sign_bit(T key)
 {
     return bits_of(key) >> (8 * sizeof(T) - 1);
 }
 
 /* The order of sort and top-k: `<`, with NaNs at the end that their sign names, by their bits. */
-template <class T> WG_ANYWHERE bool precedes(T a, T b)
+template <class T>
+WG_ANYWHERE bool precedes(T a, T b)
 {
     if constexpr (std::is_floating_point_v<T>) {
         if (!(a < b) && !(a >= b)) {
@@ -73,7 +78,8 @@ template <class T> WG_ANYWHERE bool precedes(T a, T b)
     return a < b;
 }
 
-template <class T> WG_ANYWHERE bool precedes(T a, T b, bool descending)
+template <class T>
+WG_ANYWHERE bool precedes(T a, T b, bool descending)
 {
     return descending ? precedes(b, a) : precedes(a, b);
 }

@@ -17,7 +17,8 @@ struct findings {
     uint64_t zero_hash_difference;
 };
 
-template <class T> WG_DEVICE T input_key(const wg_merge_args &a, uint64_t i)
+template <class T>
+WG_DEVICE T input_key(const wg_merge_args &a, uint64_t i)
 {
     return i < a.lhs_count ? static_cast<const T *>(a.lhs)[i]
                            : static_cast<const T *>(a.rhs)[i - a.lhs_count];
@@ -30,10 +31,13 @@ WG_DEVICE uint64_t value_at(const wg_merge_args &a, const void *values, uint64_t
 
 WG_DEVICE uint64_t input_value(const wg_merge_args &a, uint64_t i)
 {
-    return i < a.lhs_count ? value_at(a, a.lhs_values, i) : value_at(a, a.rhs_values, i - a.lhs_count);
+    return i < a.lhs_count ? value_at(a, a.lhs_values, i)
+                           : value_at(a, a.rhs_values, i - a.lhs_count);
 }
 
-template <class T> WG_KERNEL(PLAIN_THREADS) survey(wg_merge_args a, bool descending, findings *found)
+template <class T>
+WG_KERNEL(PLAIN_THREADS)
+survey(wg_merge_args a, bool descending, findings *found)
 {
     const T *result = static_cast<const T *>(a.result);
     uint64_t difference = 0;
@@ -55,7 +59,8 @@ template <class T> WG_KERNEL(PLAIN_THREADS) survey(wg_merge_args a, bool descend
 }
 
 /* -0 and +0 tie but differ, so even keys alone show stability: the n-th zero keeps its sign. */
-template <class T> struct zero_finder {
+template <class T>
+struct zero_finder {
     wg_merge_args a;
     bool in_result;
 
@@ -71,7 +76,8 @@ template <class T> struct zero_finder {
 };
 
 template <class T>
-WG_KERNEL(PLAIN_THREADS) count_zeros(zero_finder<T> zeros, uint64_t count, uint64_t *totals)
+WG_KERNEL(PLAIN_THREADS)
+count_zeros(zero_finder<T> zeros, uint64_t count, uint64_t *totals)
 {
     count_stretch(count, totals, zeros);
 }
@@ -87,7 +93,8 @@ hash_zeros(zero_finder<T> zeros, uint64_t count, const uint64_t *totals, finding
     add_to_total(&found->zero_hash_difference, zeros.in_result ? 0 - hash : hash);
 }
 
-template <class T> void check(wg_case *c, const wg_merge_args &a, bool descending)
+template <class T>
+void check(wg_case *c, const wg_merge_args &a, bool descending)
 {
     const uint64_t count = a.lhs_count + a.rhs_count;
     findings *on_device = temporary<findings>(c);

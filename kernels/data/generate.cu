@@ -6,7 +6,8 @@ namespace
 {
 
 /* An exponent of all ones loses its top bit, which makes infinities and NaNs finite. */
-template <class T> WG_DEVICE T from_bits(uint64_t word)
+template <class T>
+WG_DEVICE T from_bits(uint64_t word)
 {
     bits_t<T> bits = static_cast<bits_t<T>>(word);
     if constexpr (std::is_floating_point_v<T>) {
@@ -17,7 +18,8 @@ template <class T> WG_DEVICE T from_bits(uint64_t word)
     return bit_cast<T>(bits);
 }
 
-template <class T> WG_DEVICE T from_range(uint64_t word, double min, double max)
+template <class T>
+WG_DEVICE T from_range(uint64_t word, double min, double max)
 {
     if constexpr (std::is_floating_point_v<T>) {
         /* Explicit fma: whether a compiler fuses must not change the bits. */
@@ -33,7 +35,8 @@ template <class T> WG_DEVICE T from_range(uint64_t word, double min, double max)
 }
 
 template <class T>
-WG_KERNEL(PLAIN_THREADS) generate(T *items, uint64_t count, wg_data data, random_words words)
+WG_KERNEL(PLAIN_THREADS)
+generate(T *items, uint64_t count, wg_data data, random_words words)
 {
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
         items[i] = data.counting    ? static_cast<T>(data.first + i)

@@ -11,7 +11,9 @@ namespace
 {
 
 /* Exact operations: every output must follow from the one before it. */
-template <class T> WG_KERNEL(PLAIN_THREADS) check_steps(wg_scan_args a, T lowest, first_index *wrong)
+template <class T>
+WG_KERNEL(PLAIN_THREADS)
+check_steps(wg_scan_args a, T lowest, first_index *wrong)
 {
     const T *values = static_cast<const T *>(a.values);
     const T *result = static_cast<const T *>(a.result);
@@ -48,12 +50,15 @@ WG_DEVICE double walk_sums(const wg_scan_args &a, stretch own, double sum, Visit
     return sum;
 }
 
-template <class T> WG_KERNEL(PLAIN_THREADS) sum_stretches(wg_scan_args a, stretch_sum *sums)
+template <class T>
+WG_KERNEL(PLAIN_THREADS)
+sum_stretches(wg_scan_args a, stretch_sum *sums)
 {
     const stretch own = own_stretch(a.count);
     double peak = 0;
-    const double sum = walk_sums<T>(
-        a, own, 0, [&](uint64_t /*i*/, double /*before*/, double with) { peak = fmax(peak, fabs(with)); });
+    const double sum = walk_sums<T>(a, own, 0, [&](uint64_t /*i*/, double /*before*/, double with) {
+        peak = fmax(peak, fabs(with));
+    });
     for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
         peak = fmax(peak, wave_shuffle(peak, lane_index() ^ distance));
     if (lane_index() == 0)
@@ -61,14 +66,16 @@ template <class T> WG_KERNEL(PLAIN_THREADS) sum_stretches(wg_scan_args a, stretc
 }
 
 /* Roundings add up like a random walk, one step for each tile of a few hundred items or more. */
-template <class T> WG_DEVICE double tolerance(uint64_t i, double peak)
+template <class T>
+WG_DEVICE double tolerance(uint64_t i, double peak)
 {
     const double epsilon = sizeof(T) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
     return epsilon * peak * (64 + sqrt(static_cast<double>(i)) / 8);
 }
 
 template <class T>
-WG_KERNEL(PLAIN_THREADS) check_sums(wg_scan_args a, const stretch_sum *sums, first_index *wrong)
+WG_KERNEL(PLAIN_THREADS)
+check_sums(wg_scan_args a, const stretch_sum *sums, first_index *wrong)
 {
     const stretch own = own_stretch(a.count);
     const stretch_sum start = sums[own.index];
@@ -79,7 +86,8 @@ WG_KERNEL(PLAIN_THREADS) check_sums(wg_scan_args a, const stretch_sum *sums, fir
     });
 }
 
-template <class T> void check_rounded(wg_case *c, const wg_scan_args &a, first_index *wrong)
+template <class T>
+void check_rounded(wg_case *c, const wg_scan_args &a, first_index *wrong)
 {
     std::vector<stretch_sum> sums(stretch_count(plain_shape(a.count)));
     const uint64_t bytes = sums.size() * sizeof(stretch_sum);
@@ -98,7 +106,8 @@ template <class T> void check_rounded(wg_case *c, const wg_scan_args &a, first_i
     run_check(c, check_sums<T>, a.count, a, on_device, wrong);
 }
 
-template <class T> void check(wg_case *c, const wg_scan_args &a)
+template <class T>
+void check(wg_case *c, const wg_scan_args &a)
 {
     using limits = std::numeric_limits<T>;
     first_index *wrong = temporary<first_index>(c);

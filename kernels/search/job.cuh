@@ -4,6 +4,7 @@
 
 #include <warpgauge/algorithms.h>
 
+#include "block/copy.cuh"
 #include "block/ordered.cuh"
 #include "block/scratch.cuh"
 #include "search/policy.h"
@@ -11,7 +12,8 @@
 namespace wg
 {
 
-template <class T> struct search_job {
+template <class T>
+struct search_job {
     const T *keys;
     uint64_t count;
     const T *needles; /* null for 8 or 16 bits: needle i has the bits of i */
@@ -29,7 +31,8 @@ struct search_call {
     bool is_launching;
 };
 
-template <class T> WG_DEVICE T needle_at(const search_job<T> &job, uint64_t i)
+template <class T>
+WG_DEVICE T needle_at(const search_job<T> &job, uint64_t i)
 {
     if constexpr (sizeof(T) <= 2)
         if (!job.needles)
@@ -37,10 +40,13 @@ template <class T> WG_DEVICE T needle_at(const search_job<T> &job, uint64_t i)
     return job.needles[i];
 }
 
-template <class T> constexpr ordered_t<T> MAX_TARGET = ~ordered_t<T>{0};
+template <class T>
+constexpr ordered_t<T> MAX_TARGET = ~ordered_t<T>{0};
 
-/* The upper bound of a key is the lower bound of its successor. Nothing is less or more than a NaN. */
-template <class T> WG_DEVICE ordered_t<T> target_of(T needle, wg_search_mode mode)
+/* The upper bound of a key is the lower bound of its successor. Nothing is less or more than a NaN.
+ */
+template <class T>
+WG_DEVICE ordered_t<T> target_of(T needle, wg_search_mode mode)
 {
     const bool is_upper = mode == WG_UPPER_BOUND;
     if constexpr (std::is_floating_point_v<T>)
@@ -70,15 +76,12 @@ WG_DEVICE void store_answer(const search_job<T> &job, uint64_t i, T needle, Inde
 /* Turns a chain of misses to memory into one miss and a chain of hits in L2. */
 WG_DEVICE void prefetch_all(const void *memory, uint32_t bytes)
 {
-    constexpr uint32_t FETCH_BYTES = 64;
-    const uint32_t stride = grid_blocks() * block_threads() * FETCH_BYTES;
-    WG_NO_UNROLL
-    for (uint32_t at = (block_index() * block_threads() + thread_index()) * FETCH_BYTES; at < bytes;
-         at += stride)
-        prefetch(static_cast<const char *>(memory) + at);
+    prefetch_share(memory, bytes, block_index() * block_threads() + thread_index(),
+                   grid_blocks() * block_threads());
 }
 
-template <class T> uint32_t bytes_to_prefetch(const search_job<T> &job, const wg_search_policy &policy)
+template <class T>
+uint32_t bytes_to_prefetch(const search_job<T> &job, const wg_search_policy &policy)
 {
     const uint64_t bytes = job.count * sizeof(T);
     const bool pays = bytes <= policy.prefetch_max_bytes &&

@@ -15,7 +15,7 @@ typedef struct wg_search_policy {
     uint64_t partition_max_bytes_per_needle; /* of haystack, all of which it reads */
     uint32_t slice_levels;                   /* log2 of a slice's keys, if the slices are few */
     uint32_t max_slices;                     /* beyond these, slices grow */
-    uint32_t slice_threads;
+    uint32_t slice_keys_per_thread;
     uint32_t max_tile_needles; /* at most 2^15 */
 
     /* Teams: few needles. */
@@ -27,7 +27,9 @@ typedef struct wg_search_policy {
     uint32_t max_threads;
     uint32_t blocks_per_multiprocessor;
     uint32_t samples_per_needle; /* of one block */
-    uint32_t max_sample_levels;
+    uint32_t max_own_samples;
+    uint64_t shared_tree_min_needles;
+    uint32_t shared_tree_bytes;
     uint32_t guesses; /* interpolations, before it falls back to bisecting */
     uint64_t index_min_needles;
     uint64_t index_needles_per_entry;

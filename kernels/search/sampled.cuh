@@ -11,7 +11,8 @@ namespace wg
 {
 
 /* Every stride-th key of an array, and its last. */
-template <class Index> struct sampling {
+template <class Index>
+struct sampling {
     Index stride;
     Index last;
 
@@ -21,8 +22,10 @@ template <class Index> struct sampling {
     }
 };
 
-template <class T, class Index> struct sampled_plan {
-    T *index; /* or null */
+template <class T, class Index>
+struct sampled_plan {
+    T *index;           /* or null */
+    ordered_t<T> *tree; /* built once for blocks to copy; or null, and each gathers its own */
     sampling<Index> indexed;
     sampling<Index> sampled; /* from the index, if there is one */
     uint32_t levels;
@@ -32,12 +35,22 @@ template <class T, class Index> struct sampled_plan {
 };
 
 template <class T, class Index>
-WG_KERNEL(PLAIN_THREADS) build_index(const T *keys, sampled_plan<T, Index> plan)
+WG_DEVICE ordered_t<T> sample_at(const T *keys, const sampled_plan<T, Index> &plan, uint32_t rank)
+{
+    return ordered(keys[plan.indexed.position(plan.sampled.position(rank))]);
+}
+
+template <class T, class Index>
+WG_KERNEL(PLAIN_THREADS)
+gather_samples(const T *keys, sampled_plan<T, Index> plan)
 {
     allow_next_kernel();
-    const uint64_t entry = grid_thread_index();
-    if (entry <= plan.sampled.last)
-        plan.index[entry] = keys[plan.indexed.position(static_cast<Index>(entry))];
+    const search_tree<ordered_t<T>> tree = {plan.tree, plan.levels};
+    const uint32_t i = static_cast<uint32_t>(grid_thread_index());
+    if (i <= tree.gaps())
+        tree.at(i) = sample_at(keys, plan, i);
+    if (plan.index && i <= plan.sampled.last)
+        plan.index[i] = keys[plan.indexed.position(i)];
 }
 
 /* Interpolation beats bisection only where keys are evenly spread, and the samples show that. */
@@ -66,77 +79,90 @@ WG_DEVICE Index find_sampled(const search_job<T> &job, const sampled_plan<T, Ind
     if (target > b.high_key)
         return count;
     if constexpr (HAS_INDEX) {
-        const Index above = close_bracket<T, Index>(b, plan.index, plan.sampled.last + 1, target, guesses);
+        const Index above = close_bracket<LOAD_BYTES, T, Index>(
+            b, plan.index, plan.sampled.last + 1, target, guesses);
         const Index entry = min_of(max_of(above, 1), plan.sampled.last);
         b = {plan.indexed.position(entry - 1), plan.indexed.position(entry),
              ordered(plan.index[entry - 1]), ordered(plan.index[entry])};
     }
-    return close_bracket(b, job.keys, count, target, guesses);
+    return close_bracket < HAS_INDEX ? SECTOR_BYTES
+                                     : LOAD_BYTES > (b, job.keys, count, target, guesses);
 }
 
 template <bool HAS_INDEX, class T, class Index>
-WG_KERNEL(MAX_BLOCK_THREADS) search_sampled(search_job<T> job, sampled_plan<T, Index> plan)
+WG_KERNEL(MAX_BLOCK_THREADS)
+search_sampled(search_job<T> job, sampled_plan<T, Index> plan)
 {
     allow_next_kernel();
     const uint64_t last_needle = job.needle_count - 1;
     uint64_t i = grid_thread_index();
     T needle = needle_at(job, min_of(i, last_needle));
-    if constexpr (HAS_INDEX)
-        wait_for_previous_kernel();
-    else
-        prefetch_all(job.keys, plan.prefetch_bytes);
-
-    const T *source = HAS_INDEX ? plan.index : job.keys;
+    prefetch_all(job.keys, plan.prefetch_bytes);
     const search_tree<ordered_t<T>> tree = {block_shared<ordered_t<T>>(), plan.levels};
-    tree.template fill<4>([&](uint32_t rank) { return ordered(source[plan.sampled.position(rank)]); });
+    if (HAS_INDEX || plan.tree) {
+        wait_for_previous_kernel();
+        copy_in_block(tree.nodes, plan.tree, tree.gaps() + 1);
+    } else {
+        tree.template fill<4>([&](uint32_t rank) { return sample_at(job.keys, plan, rank); });
+    }
     block_sync();
 
     /* Whole waves go round, for the vote in looks_smooth. */
     WG_NO_UNROLL
     for (; i - lane_index() <= last_needle; i += grid_threads()) {
         const T next_needle = needle_at(job, min_of(i + grid_threads(), last_needle));
-        const Index position = find_sampled<HAS_INDEX>(job, plan, tree, target_of(needle, job.mode));
+        const Index position =
+            find_sampled<HAS_INDEX>(job, plan, tree, target_of(needle, job.mode));
         if (i <= last_needle)
             store_answer(job, i, needle, position);
         needle = next_needle;
     }
 }
 
+/* Every multiprocessor gets as many needles. */
 inline launch_shape sampled_shape(uint64_t needle_count, const search_call &call)
 {
     const wg_search_policy &policy = call.policy;
-    const uint64_t share = round_up(divide_up(needle_count, call.limits.multiprocessors), 64);
-    const uint64_t threads = min_of(max_of(share, policy.min_threads), policy.max_threads);
-    const uint32_t most = call.limits.multiprocessors * policy.blocks_per_multiprocessor;
-    return {static_cast<uint32_t>(min_of(divide_up(needle_count, threads), most)),
-            static_cast<uint32_t>(threads)};
+    const uint64_t share = divide_up(needle_count, call.limits.multiprocessors);
+    const uint64_t blocks_each =
+        min_of(divide_up(share, policy.max_threads), policy.blocks_per_multiprocessor);
+    const uint64_t threads = min_of(
+        max_of(round_up(divide_up(share, blocks_each), call.limits.wave_width), policy.min_threads),
+        policy.max_threads);
+    const uint64_t blocks =
+        min_of(divide_up(needle_count, threads), blocks_each * call.limits.multiprocessors);
+    return {static_cast<uint32_t>(blocks), static_cast<uint32_t>(threads)};
 }
 
-/* 0 if an index would not pay. */
-template <class T> uint64_t index_stride(const search_job<T> &job, const wg_search_policy &policy)
+/* 1 if an index would not pay. */
+template <class T>
+uint64_t index_stride(const search_job<T> &job, const wg_search_policy &policy)
 {
     const uint64_t entries = min_of(divide_up(job.needle_count, policy.index_needles_per_entry),
                                     policy.index_max_bytes / sizeof(T));
     const uint64_t stride = divide_up(job.count - 1, entries);
-    return job.needle_count >= policy.index_min_needles && stride >= policy.index_min_stride ? stride : 0;
+    const bool pays = sizeof(T) > 2 && job.needle_count >= policy.index_min_needles &&
+                      stride >= policy.index_min_stride;
+    return pays ? stride : 1;
 }
 
-template <class Index, class T> wg_error run_sampled_as(const search_job<T> &job, search_call &call)
+template <class Index, class T>
+sampled_plan<T, Index> plan_sampled(const search_job<T> &job, search_call &call, uint32_t blocks)
 {
-    using tree = search_tree<ordered_t<T>>;
     const wg_search_policy &policy = call.policy;
-    sampled_plan<T, Index> plan = {};
-    const uint64_t stride = sizeof(T) > 2 ? index_stride(job, policy) : 0;
-    const uint64_t last = stride ? divide_up(job.count - 1, stride) : job.count - 1;
-    plan.index = stride ? call.scratch.take<T>(last + 1) : nullptr;
-    if (!call.is_launching)
-        return nullptr;
+    const uint64_t stride = index_stride(job, policy);
+    const uint64_t last = divide_up(job.count - 1, stride);
+    const bool shares_tree = stride > 1 || job.needle_count >= policy.shared_tree_min_needles;
+    const uint64_t own_samples = min_of(
+        divide_up(job.needle_count, blocks) * policy.samples_per_needle, policy.max_own_samples);
+    const uint64_t samples =
+        shares_tree ? policy.shared_tree_bytes / sizeof(ordered_t<T>) : own_samples;
 
-    launch_shape shape = sampled_shape(job.needle_count, call);
-    const uint64_t samples = divide_up(job.needle_count, shape.blocks) * policy.samples_per_needle;
-    plan.levels = min_of(min_of(log2_down(min_of(samples, last)), policy.max_sample_levels),
-                         tree::levels_in(call.limits.shared_bytes));
-    plan.levels = max_of(plan.levels, 1);
+    sampled_plan<T, Index> plan = {};
+    plan.levels = min_of(max_of(log2_down(min_of(samples, last)), 1),
+                         search_tree<ordered_t<T>>::levels_in(call.limits.shared_bytes));
+    plan.index = stride > 1 ? call.scratch.take<T>(last + 1) : nullptr;
+    plan.tree = shares_tree ? call.scratch.take<ordered_t<T>>((1U << plan.levels) + 1) : nullptr;
     plan.indexed = {static_cast<Index>(stride), static_cast<Index>(job.count - 1)};
     plan.sampled = {static_cast<Index>(divide_up(last, uint64_t{1} << plan.levels)),
                     static_cast<Index>(last)};
@@ -144,21 +170,35 @@ template <class Index, class T> wg_error run_sampled_as(const search_job<T> &job
     /* Three standard deviations for independent keys, and some room for a density that bends. */
     plan.unevenness = 0.03F + 2.1F / sqrtf(static_cast<float>((job.count >> plan.levels) + 1));
     plan.prefetch_bytes = bytes_to_prefetch(job, policy);
-    shape.shared_bytes = tree::bytes(plan.levels);
-
-    if constexpr (sizeof(T) > 2) {
-        if (stride) {
-            const uint32_t blocks = static_cast<uint32_t>(divide_up(last + 1, PLAIN_THREADS));
-            const wg_error error =
-                launch(build_index<T, Index>, {blocks, PLAIN_THREADS}, call.stream, job.keys, plan);
-            shape.overlaps_previous = true;
-            return error ? error : launch(search_sampled<true, T, Index>, shape, call.stream, job, plan);
-        }
-    }
-    return launch(search_sampled<false, T, Index>, shape, call.stream, job, plan);
+    return plan;
 }
 
-template <class T> wg_error run_sampled(const search_job<T> &job, search_call &call)
+template <class Index, class T>
+wg_error run_sampled_as(const search_job<T> &job, search_call &call)
+{
+    launch_shape shape = sampled_shape(job.needle_count, call);
+    const sampled_plan<T, Index> plan = plan_sampled<Index>(job, call, shape.blocks);
+    if (!call.is_launching)
+        return nullptr;
+    if (plan.tree) {
+        const uint64_t last =
+            max_of<uint64_t>(plan.index ? plan.sampled.last : 0, 1U << plan.levels);
+        const launch_shape gathering = {static_cast<uint32_t>(last / PLAIN_THREADS + 1),
+                                        PLAIN_THREADS};
+        if (wg_error error =
+                launch(gather_samples<T, Index>, gathering, call.stream, job.keys, plan))
+            return error;
+    }
+    shape.shared_bytes = search_tree<ordered_t<T>>::bytes(plan.levels);
+    shape.overlaps_previous = plan.tree != nullptr;
+    constexpr bool CAN_HAVE_INDEX = sizeof(T) > 2;
+    return launch(plan.index ? search_sampled<CAN_HAVE_INDEX, T, Index>
+                             : search_sampled<false, T, Index>,
+                  shape, call.stream, job, plan);
+}
+
+template <class T>
+wg_error run_sampled(const search_job<T> &job, search_call &call)
 {
     return job.count <= UINT32_MAX ? run_sampled_as<uint32_t>(job, call)
                                    : run_sampled_as<uint64_t>(job, call);

@@ -1,5 +1,5 @@
 /* The native search: picks a strategy by the key's width and the number of needles. */
-#include "search/partition.cuh"
+#include "search/partition/partition.cuh"
 #include "search/sampled.cuh"
 #include "search/table.cuh"
 #include "search/teams.cuh"
@@ -13,15 +13,15 @@ namespace
 constexpr wg_search_policy default_policy()
 {
     wg_search_policy policy = {};
-    policy.table_min_needles[0] = 1 << 16;
-    policy.table_min_needles[1] = 1 << 18;
+    policy.table_min_needles[0] = 1 << 13;
+    policy.table_min_needles[1] = 300000;
     policy.table_copy_min_needles = 1 << 14;
-    policy.table_blocks_per_multiprocessor = 16;
+    policy.table_blocks_per_multiprocessor = 2;
     policy.partition_min_needles = 1 << 21;
     policy.partition_max_bytes_per_needle = 128;
     policy.slice_levels = 13;
     policy.max_slices = 1024;
-    policy.slice_threads = 1024;
+    policy.slice_keys_per_thread = 32;
     policy.max_tile_needles = 1 << 15;
     policy.team_threads_per_multiprocessor = 2048;
     policy.team_min_lanes = 16;
@@ -29,23 +29,27 @@ constexpr wg_search_policy default_policy()
     policy.max_threads = 1024;
     policy.blocks_per_multiprocessor = 2;
     policy.samples_per_needle = 2;
-    policy.max_sample_levels = 12;
+    policy.max_own_samples = 1024;
+    policy.shared_tree_min_needles = 200000;
+    policy.shared_tree_bytes = 32 << 10;
     policy.guesses = 6;
     policy.index_min_needles = 1 << 20;
     policy.index_needles_per_entry = 4;
     policy.index_max_bytes = 8 << 20;
     policy.index_min_stride = 32;
-    policy.prefetch_max_bytes = 8 << 20;
+    policy.prefetch_max_bytes = 1 << 20;
     policy.prefetch_bytes_per_needle = 1024;
     return policy;
 }
 
-template <class T> wg_error search_each_needle(const search_job<T> &job, search_call &call)
+template <class T>
+wg_error search_each_needle(const search_job<T> &job, search_call &call)
 {
     return suits_teams(job, call) ? run_teams(job, call) : run_sampled(job, call);
 }
 
-template <class T> wg_error search(const wg_search_args &a, search_call &call)
+template <class T>
+wg_error search(const wg_search_args &a, search_call &call)
 {
     const search_job<T> job = {static_cast<const T *>(a.haystack),
                                a.count,
@@ -71,14 +75,16 @@ search_call prepare(const wg_call *call, bool is_launching)
             scratch_carver{is_launching ? call->scratch : nullptr}, call->stream, is_launching};
 }
 
-template <class T> uint64_t scratch_bytes(const wg_call *call)
+template <class T>
+uint64_t scratch_bytes(const wg_call *call)
 {
     search_call sizing = prepare(call, false);
     search<T>(*static_cast<const wg_search_args *>(call->args), sizing);
     return sizing.scratch.bytes;
 }
 
-template <class T> wg_error launch_search(const wg_call *call)
+template <class T>
+wg_error launch_search(const wg_call *call)
 {
     if (call->scratch_bytes < scratch_bytes<T>(call))
         return SCRATCH_TOO_SMALL;
@@ -92,7 +98,8 @@ template <class T> wg_error launch_search(const wg_call *call)
 const wg_impl *wg_search_native(void)
 {
     static constexpr wg_search_policy policy = wg::default_policy();
-#define ROW(id, T) {"native", "warpgauge search", id, &policy, wg::scratch_bytes<T>, wg::launch_search<T>, false},
+#define ROW(id, T)                                                                                 \
+    {"native", "warpgauge search", id, &policy, wg::scratch_bytes<T>, wg::launch_search<T>, false},
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -6,7 +6,8 @@ namespace
 {
 
 /* A yes or no has no neighbours to test, so this one check searches for itself. */
-template <class T> WG_DEVICE bool contains(const T *keys, uint64_t count, T needle)
+template <class T>
+WG_DEVICE bool contains(const T *keys, uint64_t count, T needle)
 {
     uint64_t low = 0;
     uint64_t high = count;
@@ -22,7 +23,8 @@ template <class T> WG_DEVICE bool contains(const T *keys, uint64_t count, T need
     return false;
 }
 
-template <class T> WG_DEVICE bool is_right(const wg_search_args &a, uint64_t i)
+template <class T>
+WG_DEVICE bool is_right(const wg_search_args &a, uint64_t i)
 {
     const T *keys = static_cast<const T *>(a.haystack);
     const T needle = static_cast<const T *>(a.needles)[i];
@@ -36,7 +38,9 @@ template <class T> WG_DEVICE bool is_right(const wg_search_args &a, uint64_t i)
            (position == a.count || !goes_before(keys[position]));
 }
 
-template <class T> WG_KERNEL(PLAIN_THREADS) check_answers(wg_search_args a, first_index *wrong)
+template <class T>
+WG_KERNEL(PLAIN_THREADS)
+check_answers(wg_search_args a, first_index *wrong)
 {
     for (uint64_t i = grid_thread_index(); i < a.needle_count; i += grid_threads())
         if (!is_right<T>(a, i))

@@ -7,7 +7,8 @@
 namespace wg
 {
 
-template <class Bits, class Answer> struct lookup_job {
+template <class Bits, class Answer>
+struct lookup_job {
     const Answer *table;
     uint32_t copied; /* entries in shared memory; the others come through the caches */
     const Bits *needles;
@@ -16,11 +17,11 @@ template <class Bits, class Answer> struct lookup_job {
 };
 
 template <uint32_t WIDTH, class Bits, class Answer>
-WG_KERNEL(MAX_BLOCK_THREADS) look_up(lookup_job<Bits, Answer> job)
+WG_KERNEL(MAX_BLOCK_THREADS)
+look_up(lookup_job<Bits, Answer> job)
 {
     constexpr uint32_t BATCH = 4;
     using needle_pack = pack<Bits, WIDTH>;
-    using table_pack = pack<Answer, 16 / sizeof(Answer)>;
     const needle_pack *needles = reinterpret_cast<const needle_pack *>(job.needles);
     const uint64_t packs = job.needle_count / WIDTH;
     const uint64_t own_first = uint64_t{block_index()} * BATCH * block_threads() + thread_index();
@@ -34,9 +35,14 @@ WG_KERNEL(MAX_BLOCK_THREADS) look_up(lookup_job<Bits, Answer> job)
 
     /* The first needles travel while the table is still being built. */
     load_batch(own_first);
+#ifdef WG_PF2
+    if (thread_index() == 0) {
+        prefetch(job.table);
+        prefetch(job.result + min_of(own_first * WIDTH, job.needle_count - 1));
+    }
+#endif
     wait_for_previous_kernel();
-    for (uint32_t i = thread_index(); i < job.copied * sizeof(Answer) / 16; i += block_threads())
-        block_shared<table_pack>()[i] = reinterpret_cast<const table_pack *>(job.table)[i];
+    copy_in_block(block_shared<Answer>(), job.table, job.copied);
     block_sync();
 
     const auto answer_of = [&](Bits needle) {
@@ -72,7 +78,7 @@ wg_error launch_lookup(lookup_job<Bits, Answer> job, const search_call &call)
     constexpr uint32_t MIN_THREADS = 128;
     const uint32_t multiprocessors = call.limits.multiprocessors;
     const uint64_t share = divide_up(job.needle_count, multiprocessors);
-    const uint32_t room = call.limits.shared_bytes / 16 * (16 / uint32_t{sizeof(Answer)});
+    const uint32_t room = call.limits.shared_bytes / uint32_t{sizeof(Answer)};
     const bool is_worth_copying = share >= call.policy.table_copy_min_needles;
     job.copied = sizeof(Bits) == 1 || is_worth_copying ? min_of(ENTRIES, room) : 0;
 
@@ -92,12 +98,13 @@ wg_error launch_lookup(lookup_job<Bits, Answer> job, const search_call &call)
                   call.stream, job);
 }
 
-template <class T> bool suits_table(const search_job<T> &job, const search_call &call)
+template <class T>
+bool suits_table(const search_job<T> &job, const search_call &call)
 {
     return job.needle_count >= call.policy.table_min_needles[sizeof(T) - 1];
 }
 
-/* `fill_table` is the search that answers the 2^8 or 2^16 possible needles. */
+/* `fill_table` searches for every possible needle. */
 template <class Answer, class T, class Search>
 wg_error run_table_as(const search_job<T> &job, search_call &call, Search fill_table)
 {
@@ -109,7 +116,8 @@ wg_error run_table_as(const search_job<T> &job, search_call &call, Search fill_t
     const wg_error error = fill_table(every_key, call);
     if (error || !call.is_launching)
         return error;
-    return launch_lookup<bits_t<T>, Answer>({table, 0, reinterpret_cast<const bits_t<T> *>(job.needles),
+    return launch_lookup<bits_t<T>, Answer>({table, 0,
+                                             reinterpret_cast<const bits_t<T> *>(job.needles),
                                              job.needle_count, static_cast<Answer *>(job.result)},
                                             call);
 }

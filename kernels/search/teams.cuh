@@ -20,6 +20,10 @@ search_in_teams(search_job<T> job, uint32_t lane_bits, uint32_t prefetch_bytes)
     const uint64_t i = grid_thread_index() >> lane_bits;
     const T needle = needle_at(job, min_of(i, job.needle_count - 1));
     prefetch_all(job.keys, prefetch_bytes);
+#ifdef WG_PF
+    if (member == 0 && i < job.needle_count && job.mode != WG_BINARY_SEARCH)
+        prefetch(static_cast<uint32_t *>(job.result) + i);
+#endif
 
     /* The answer is among `low` and the `span` positions after it. */
     uint64_t low = 0;
@@ -37,19 +41,22 @@ search_in_teams(search_job<T> job, uint32_t lane_bits, uint32_t prefetch_bytes)
 }
 
 /* log2 of the lanes that each needle can have while all run at once; at least a pair. */
-template <class T> uint32_t team_lane_bits(const search_job<T> &job, const search_call &call)
+template <class T>
+uint32_t team_lane_bits(const search_job<T> &job, const search_call &call)
 {
     const uint64_t threads =
         uint64_t{call.policy.team_threads_per_multiprocessor} * call.limits.multiprocessors;
     return log2_down(min_of(max_of(threads / job.needle_count, 2), call.limits.wave_width));
 }
 
-template <class T> bool suits_teams(const search_job<T> &job, const search_call &call)
+template <class T>
+bool suits_teams(const search_job<T> &job, const search_call &call)
 {
     return job.count == 0 || 1U << team_lane_bits(job, call) >= call.policy.team_min_lanes;
 }
 
-template <class T> wg_error run_teams(const search_job<T> &job, const search_call &call)
+template <class T>
+wg_error run_teams(const search_job<T> &job, const search_call &call)
 {
     if (!call.is_launching)
         return nullptr;

@@ -8,7 +8,8 @@
 namespace wg
 {
 
-template <class Key> struct search_tree {
+template <class Key>
+struct search_tree {
     Key *nodes;
     uint32_t levels;
 
@@ -35,40 +36,54 @@ template <class Key> struct search_tree {
     }
 
     /* The whole block sets the key of each rank. A barrier must follow. */
-    template <uint32_t BATCH, class Load> WG_DEVICE void fill(Load key_of_rank) const
+    template <uint32_t BATCH, class Load>
+    WG_DEVICE void fill(Load key_of_rank) const
     {
-        WG_NO_UNROLL
-        for (uint32_t first = thread_index(); first < gaps(); first += BATCH * block_threads()) {
-            Key keys[BATCH];
-            WG_UNROLL
-            for (uint32_t j = 0; j < BATCH; ++j)
-                keys[j] = key_of_rank(min_of(first + j * block_threads(), gaps()));
-            /* Rides along with the first batch: a pass of its own would cost a miss. */
-            if (first == 0)
-                at(gaps()) = key_of_rank(gaps());
-            WG_UNROLL
-            for (uint32_t j = 0; j < BATCH; ++j)
-                if (first + j * block_threads() < gaps())
-                    at(first + j * block_threads()) = keys[j];
+        /* Ranks in one column of this many share a level, at equal distances. Column 0 does not. */
+        const uint32_t columns = min_of(1U << (bit_length(block_threads()) - 1), gaps());
+        const uint32_t rows = gaps() >> trailing_zeros(columns);
+        const uint32_t column = thread_index();
+        const Key early_key = key_of_rank(min_of(thread_index(), rows) * columns);
+        if (column > 0 && column < columns) {
+            Key *node = &at(column);
+            const uint32_t distance = columns >> (trailing_zeros(column) + 1);
+            WG_NO_UNROLL
+            for (uint32_t first = 0; first < rows; first += BATCH) {
+                Key keys[BATCH];
+                WG_UNROLL
+                for (uint32_t j = 0; j < BATCH; ++j)
+                    keys[j] = key_of_rank(min_of(first + j, rows - 1) * columns + column);
+                WG_UNROLL
+                for (uint32_t j = 0; j < BATCH; ++j)
+                    node[min_of(first + j, rows - 1) * distance] = keys[j];
+            }
         }
+        WG_NO_UNROLL
+        for (uint32_t row = thread_index(); row <= rows; row += block_threads())
+            at(row * columns) = row == thread_index() ? early_key : key_of_rank(row * columns);
     }
 
     /* How many inner keys are below each target: it lies between at(gap) and at(gap + 1). */
     template <uint32_t BATCH>
     WG_DEVICE void find_gaps(const Key (&targets)[BATCH], uint32_t (&found)[BATCH]) const
     {
+        /* In bytes, which saves a shift at each step. */
+        constexpr uint32_t NODE = sizeof(Key);
+        const char *base = reinterpret_cast<const char *>(nodes);
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
-            found[j] = 1;
+            found[j] = NODE;
         WG_NO_UNROLL
         for (uint32_t level = 0; level < levels; ++level) {
             WG_UNROLL
-            for (uint32_t j = 0; j < BATCH; ++j)
-                found[j] = 2 * found[j] + (nodes[found[j]] < targets[j]);
+            for (uint32_t j = 0; j < BATCH; ++j) {
+                const bool is_below = *reinterpret_cast<const Key *>(base + found[j]) < targets[j];
+                found[j] = is_below ? 2 * found[j] + NODE : 2 * found[j];
+            }
         }
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
-            found[j] -= gaps();
+            found[j] = found[j] / NODE - gaps();
     }
 };
 

@@ -43,7 +43,9 @@ uint64_t scratch_bytes(const wg_call *call)
     return lay_out(call, nullptr).bytes;
 }
 
-template <class T> WG_KERNEL(PLAIN_THREADS) take(T *to, const T *from, uint64_t count)
+template <class T>
+WG_KERNEL(PLAIN_THREADS)
+take(T *to, const T *from, uint64_t count)
 {
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
         to[i] = from[i];
@@ -84,8 +86,8 @@ wg_error sort_then_take(const wg_call *call)
 
 const wg_impl *wg_topk_sort_then_take(void)
 {
-    static const wg_impl rows[] = {
-        {"vendor", "sort-then-take", WG_NO_TYPE, nullptr, wg::scratch_bytes, wg::sort_then_take, true},
-        {}};
+    static const wg_impl rows[] = {{"vendor", "sort-then-take", WG_NO_TYPE, nullptr,
+                                    wg::scratch_bytes, wg::sort_then_take, true},
+                                   {}};
     return rows;
 }

@@ -24,12 +24,15 @@ struct findings {
     first_index repeated_index;
 };
 
-template <class T> WG_ANYWHERE T worse_of(T a, T b, bool smallest)
+template <class T>
+WG_ANYWHERE T worse_of(T a, T b, bool smallest)
 {
     return precedes(a, b, !smallest) ? b : a;
 }
 
-template <class T> WG_KERNEL(PLAIN_THREADS) find_worst(wg_topk_args a, T *worst_of_wave)
+template <class T>
+WG_KERNEL(PLAIN_THREADS)
+find_worst(wg_topk_args a, T *worst_of_wave)
 {
     const T *result = static_cast<const T *>(a.result);
     T worst = result[0];
@@ -63,7 +66,8 @@ take_census(const T *keys, uint64_t count, T worst, bool smallest, census *total
 }
 
 template <class T>
-WG_KERNEL(PLAIN_THREADS) check_indices(wg_topk_args a, uint32_t *seen_bits, findings *found)
+WG_KERNEL(PLAIN_THREADS)
+check_indices(wg_topk_args a, uint32_t *seen_bits, findings *found)
 {
     const bits_t<T> *keys = static_cast<const bits_t<T> *>(a.keys);
     for (uint64_t i = grid_thread_index(); i < a.k; i += grid_threads()) {
@@ -76,7 +80,8 @@ WG_KERNEL(PLAIN_THREADS) check_indices(wg_topk_args a, uint32_t *seen_bits, find
     }
 }
 
-template <class T> T worst_of_result(wg_case *c, const wg_topk_args &a)
+template <class T>
+T worst_of_result(wg_case *c, const wg_topk_args &a)
 {
     std::vector<T> candidates(stretch_count(plain_shape(a.k)));
     T *on_device = temporary<T>(c, candidates.size());
@@ -88,14 +93,15 @@ template <class T> T worst_of_result(wg_case *c, const wg_topk_args &a)
     return worst;
 }
 
-template <class T> void check(wg_case *c, const wg_topk_args &a)
+template <class T>
+void check(wg_case *c, const wg_topk_args &a)
 {
     findings *on_device = temporary<findings>(c);
     if (!on_device)
         return;
     const T worst = worst_of_result<T>(c, a);
-    run_check(c, take_census<T>, a.count, static_cast<const T *>(a.keys), a.count, worst, a.smallest,
-              &on_device->input);
+    run_check(c, take_census<T>, a.count, static_cast<const T *>(a.keys), a.count, worst,
+              a.smallest, &on_device->input);
     run_check(c, take_census<T>, a.k, static_cast<const T *>(a.result), a.k, worst, a.smallest,
               &on_device->result);
     if (a.with_indices)

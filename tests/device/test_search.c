@@ -28,13 +28,15 @@ static wg_search_policy policy_for(strategy chosen)
     policy.partition_max_bytes_per_needle = UINT64_MAX;
     policy.slice_levels = random_from(1, 9);
     policy.max_slices = random_from(1, 1500);
-    policy.slice_threads = 64 * random_from(1, 3);
+    policy.slice_keys_per_thread = 1U << random_from(1, 5);
     policy.max_tile_needles = 128 * random_from(12, 40);
     policy.team_threads_per_multiprocessor = 1U << random_from(4, 16);
     policy.team_min_lanes = chosen == TEAMS ? 0 : UINT32_MAX;
     policy.min_threads = policy.max_threads = 64 * random_from(1, 4);
     policy.blocks_per_multiprocessor = random_from(1, 50);
-    policy.max_sample_levels = random_from(1, 12);
+    policy.max_own_samples = 1U << random_from(0, 12);
+    policy.shared_tree_min_needles = random_below(2) ? 0 : UINT64_MAX;
+    policy.shared_tree_bytes = 1U << random_from(3, 17);
     policy.guesses = random_from(0, 6);
     policy.index_min_needles = chosen == INDEXED ? 0 : UINT64_MAX;
     policy.index_needles_per_entry = random_from(1, 20);
@@ -83,10 +85,12 @@ static keys reference(wg_search_mode mode, keys haystack, keys needles)
 /* Strangers, keys of the haystack, their neighbours, and the odd NaN. */
 static keys needles_for(keys haystack, uint64_t count, key_shape shape)
 {
-    const keys needles = random_keys(haystack.type, count, random_below(4) ? shape : SHAPE_EXTREMES);
+    const keys needles =
+        random_keys(haystack.type, count, random_below(4) ? shape : SHAPE_EXTREMES);
     for (uint64_t i = 0; i < count && haystack.count > 0; ++i)
         if (random_below(2))
-            set_bits(needles, i, bits_at(haystack, random_below(haystack.count)) + random_below(3) - 1);
+            set_bits(needles, i,
+                     bits_at(haystack, random_below(haystack.count)) + random_below(3) - 1);
     if (count > 0 && is_float(haystack.type))
         set_value(needles, random_below(count), random_below(2) ? NAN : -NAN);
     return random_below(5) ? needles : sorted(needles);
@@ -259,7 +263,8 @@ TEST(an_unsorted_haystack_does_no_harm)
         const wg_search_policy policy = policy_for(chosen);
         wg_impl impl = native(chosen == TABLE ? WG_INT8 : WG_INT64);
         impl.policy = &policy;
-        wg_search_args args = args_for(WG_LOWER_BOUND, random_keys(impl.type, 5000, SHAPE_UNIFORM), 1);
+        wg_search_args args =
+            args_for(WG_LOWER_BOUND, random_keys(impl.type, 5000, SHAPE_UNIFORM), 1);
         args.needle_count = 1000;
         args.needles = upload(random_keys(impl.type, args.needle_count, SHAPE_UNIFORM), 0);
         args.result = device_output(WG_UINT32, args.needle_count, 0);
@@ -314,8 +319,6 @@ TEST(the_checker_rejects_each_wrong_answer)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lower_bound_of_fractions),
-        cmocka_unit_test(positions_in_an_int8_haystack_do_not_wrap),
         cmocka_unit_test(teams_match_the_reference),
         cmocka_unit_test(sampling_matches_the_reference),
         cmocka_unit_test(the_index_matches_the_reference),
@@ -324,6 +327,8 @@ int main(void)
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(the_vendor_matches_the_reference),
         cmocka_unit_test(empty_and_tiny_inputs_work_in_every_strategy),
+        cmocka_unit_test(lower_bound_of_fractions),
+        cmocka_unit_test(positions_in_an_int8_haystack_do_not_wrap),
         cmocka_unit_test(positions_pass_2_to_the_31),
         cmocka_unit_test(positions_widen_at_2_to_the_32),
         cmocka_unit_test(an_unsorted_haystack_does_no_harm),

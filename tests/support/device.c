@@ -88,7 +88,8 @@ void *device_array(wg_type type, uint64_t count, uint64_t shift)
 void *device_output(wg_type type, uint64_t count, uint64_t shift)
 {
     const uint64_t size = wg_type_size(type);
-    allocation *made = allocate_filled(MARGIN_BYTES + (shift + count) * size + MARGIN_BYTES, POISON);
+    allocation *made =
+        allocate_filled(MARGIN_BYTES + (shift + count) * size + MARGIN_BYTES, POISON);
     unsigned char *output = made->base + MARGIN_BYTES + shift * size;
     made->output = output;
     made->output_bytes = count * size;

@@ -12,7 +12,8 @@ extern "C" {
 
 enum { WG_MAX_AXES = 12, WG_VALUE_TEXT_BYTES = 64 };
 
-#define WG_EMULATION_NOTICE "EMULATED on a CPU: results are checked, but the times say nothing of a GPU."
+#define WG_EMULATION_NOTICE                                                                        \
+    "EMULATED on a CPU: results are checked, but the times say nothing of a GPU."
 
 typedef struct wg_axis_value {
     const char *axis;

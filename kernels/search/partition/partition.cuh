@@ -1,0 +1,88 @@
+/* Many needles: cut the haystack into slices that fit shared memory, and bring the needles to them.
+ * Memory is then read in streams rather than at random, whatever the keys are like. */
+#ifndef WG_SEARCH_PARTITION_CUH
+#define WG_SEARCH_PARTITION_CUH
+
+#include "search/partition/group.cuh"
+#include "search/partition/restore.cuh"
+#include "search/partition/slices.cuh"
+
+namespace wg
+{
+
+/* `tiles` is 0 if the slices do not fit this device's shared memory. */
+template <class T>
+partition_plan plan_partition(const search_job<T> &job, const search_call &call)
+{
+    constexpr uint32_t TILE_GRAIN = 128;
+    const wg_search_policy &policy = call.policy;
+    const device_limits &limits = call.limits;
+    partition_plan plan = {};
+    /* Positions, padded to a power of two, must stay clear of the TIED bit. */
+    if (job.count == 0 || job.count > TIED / 4)
+        return plan;
+    plan.slice_levels =
+        min_of(max_of(policy.slice_levels, log2_up(divide_up(job.count, policy.max_slices))),
+               search_tree<uint32_t>::levels_in(limits.shared_bytes));
+    plan.slices = static_cast<uint32_t>(divide_up(job.count, uint64_t{1} << plan.slice_levels));
+    plan.boundary_levels = log2_up(plan.slices);
+    /* Runs of less than a needle would make the table of their ends larger than the needles. */
+    const uint32_t min_tile = static_cast<uint32_t>(round_up(plan.slices, TILE_GRAIN));
+    if (min_tile > policy.max_tile_needles ||
+        tile_memory<T>::bytes(plan.boundary_levels, min_tile) > limits.shared_bytes)
+        return plan;
+
+    /* As large as fits, but so that every multiprocessor gets as many. */
+    const uint32_t room =
+        min_of((limits.shared_bytes - tile_memory<T>::bytes(plan.boundary_levels, 0)) / 4,
+               (limits.shared_bytes - 4) / RESTORE_BYTES_PER_NEEDLE);
+    const uint64_t max_tile =
+        uint64_t{min_of(room, policy.max_tile_needles)} / TILE_GRAIN * TILE_GRAIN;
+    const uint64_t even_tiles =
+        round_up(divide_up(job.needle_count, max_tile), limits.multiprocessors);
+    plan.tile_needles = static_cast<uint32_t>(
+        max_of(round_up(divide_up(job.needle_count, even_tiles), TILE_GRAIN), min_tile));
+    plan.tiles = static_cast<uint32_t>(divide_up(job.needle_count, plan.tile_needles));
+    plan.max_run = 4 * plan.tile_needles / plan.slices + 32;
+    plan.slice_threads =
+        min_of(max_of((1U << plan.slice_levels) / policy.slice_keys_per_thread, limits.wave_width),
+               MAX_BLOCK_THREADS);
+    plan.tiles_per_wave = static_cast<uint32_t>(
+        min_of(divide_up(plan.tiles, plan.slice_threads / limits.wave_width), limits.wave_width));
+    return plan;
+}
+
+template <class T>
+bool suits_partition(const search_job<T> &job, const search_call &call)
+{
+    return job.needle_count >= call.policy.partition_min_needles &&
+           job.count * sizeof(T) / job.needle_count <= call.policy.partition_max_bytes_per_needle &&
+           plan_partition(job, call).tiles > 0;
+}
+
+template <class T>
+wg_error run_partition(const search_job<T> &job, search_call &call)
+{
+    partition_plan plan = plan_partition(job, call);
+    plan.words = call.scratch.take<uint32_t>(job.needle_count);
+    plan.slots = call.scratch.take<uint16_t>(job.needle_count);
+    plan.run_starts =
+        call.scratch.take<uint16_t>(plan.tiles * round_up(plan.slices + 1, partition_plan::GROUP));
+    if (!call.is_launching)
+        return nullptr;
+
+    const launch_shape grouping = {min_of(plan.tiles, call.limits.multiprocessors),
+                                   MAX_BLOCK_THREADS,
+                                   tile_memory<T>::bytes(plan.boundary_levels, plan.tile_needles)};
+    const launch_shape searching = {plan.slices, plan.slice_threads,
+                                    search_tree<uint32_t>::bytes(plan.slice_levels), true};
+    const launch_shape restoring = {plan.tiles, MAX_BLOCK_THREADS,
+                                    RESTORE_BYTES_PER_NEEDLE * plan.tile_needles + 4, true};
+    wg_error error = launch(group_needles<T>, grouping, call.stream, job, plan);
+    error = error ? error : launch(search_slices<T>, searching, call.stream, job, plan);
+    return error ? error : launch(restore_order<T>, restoring, call.stream, job, plan);
+}
+
+} // namespace wg
+
+#endif

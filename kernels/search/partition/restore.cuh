@@ -1,0 +1,77 @@
+/* Puts each tile's positions back in the needles' order, and answers the needles that remain. */
+#ifndef WG_SEARCH_PARTITION_RESTORE_CUH
+#define WG_SEARCH_PARTITION_RESTORE_CUH
+
+#include "search/partition/layout.cuh"
+
+namespace wg
+{
+
+/* Searches from `low` on, in steps that grow from `step` and then shrink. */
+template <class T>
+WG_DEVICE void answer_directly(const search_job<T> &job, uint64_t i, uint32_t low, uint32_t step)
+{
+    const T needle = job.needles[i];
+    const ordered_t<T> target = target_of(needle, job.mode);
+    const uint32_t count = static_cast<uint32_t>(job.count);
+    low = min_of(low, count);
+    for (; low < count && key_before(job, low + step) < target; step *= 2)
+        low = min_of(low + step, count);
+    for (step /= 2; low < count && step > 0; step /= 2)
+        low += key_before(job, low + step) < target ? step : 0;
+    store_answer(job, i, needle, min_of(low, count));
+}
+
+/* The positions, a count, and a list of the needles that are still unsettled. */
+constexpr uint32_t RESTORE_BYTES_PER_NEEDLE = sizeof(uint32_t) + sizeof(uint16_t);
+
+template <class T>
+WG_KERNEL(MAX_BLOCK_THREADS)
+restore_order(search_job<T> job, partition_plan plan)
+{
+    const needle_tile<T> tile(job, plan, block_index());
+    uint32_t *positions = block_shared<uint32_t>();
+    uint32_t *unsettled_count = positions + plan.tile_needles;
+    uint16_t *unsettled = reinterpret_cast<uint16_t *>(unsettled_count + 1);
+    if (thread_index() == 0)
+        *unsettled_count = 0;
+    wait_for_previous_kernel();
+    prefetch_share(tile.slots, 2 * tile.size, thread_index(), block_threads());
+    copy_in_block(positions, tile.words, tile.size);
+    block_sync();
+
+    WG_NO_UNROLL
+    for (uint32_t first = thread_index(); first < tile.size; first += TILE_BATCH * TILE_THREADS) {
+        uint32_t slots[TILE_BATCH];
+        load_batch(slots, tile.slots, first, tile.size, LEFT_OUT);
+        WG_UNROLL
+        for (uint32_t j = 0; j < TILE_BATCH; ++j) {
+            const uint32_t i = first + j * TILE_THREADS;
+            const uint32_t position = slots[j] & LEFT_OUT ? 0 : positions[slots[j]];
+            if (i >= tile.size)
+                continue;
+            if (slots[j] & LEFT_OUT || (sizeof(T) == 8 && position & TIED))
+                unsettled[atomic_add(unsettled_count, 1U)] = static_cast<uint16_t>(i);
+            if (job.mode == WG_BINARY_SEARCH)
+                static_cast<uint8_t *>(job.result)[tile.first + i] = position >= TIED;
+            else
+                static_cast<uint32_t *>(job.result)[tile.first + i] = position;
+        }
+    }
+    block_sync();
+
+    /* Both kinds have their place close by: in the slice, or just after the position. */
+    for (uint32_t entry = thread_index(); entry < *unsettled_count; entry += block_threads()) {
+        const uint32_t i = unsettled[entry];
+        const uint32_t slot = tile.slots[i];
+        const bool is_left_out = slot & LEFT_OUT;
+        answer_directly(job, tile.first + i,
+                        is_left_out ? (slot - LEFT_OUT) << plan.slice_levels
+                                    : positions[slot] - TIED,
+                        is_left_out ? 1U << plan.slice_levels : 1);
+    }
+}
+
+} // namespace wg
+
+#endif
