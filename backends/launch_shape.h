@@ -24,6 +24,8 @@ struct launch_shape {
     uint32_t shared_bytes = 0;
     /* It may start before the previous kernel ends, and so calls wait_for_previous_kernel. */
     bool overlaps_previous = false;
+    /* It calls grid_sync, so all blocks must be resident: at most one for each multiprocessor. */
+    bool is_cooperative = false;
 };
 
 /* Keeps a launch's arguments out of template deduction: they convert to the kernel's types. */

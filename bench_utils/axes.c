@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "floors.h"
 #include "values.h"
 
 static bool add_value(wg_chosen_axis *axis, uint64_t value, wg_status *status)
@@ -81,21 +82,30 @@ bool wg_add_axis_values(wg_chosen_axis *axis, const char *text, wg_status *statu
     return ok || wg_locate_error(status, "axis %s", axis->declared.name);
 }
 
+static bool add_impl_names(wg_axes *axes, const wg_impl *table, wg_status *status)
+{
+    for (; table->name; ++table) {
+        uint32_t index = 0;
+        while (axes->impl_names[index] && strcmp(axes->impl_names[index], table->name) != 0)
+            ++index;
+        if (!add_value(&axes->at[axes->own_count], index, status))
+            return wg_locate_error(status, "axis impl");
+        axes->impl_names[index] = table->name;
+    }
+    return true;
+}
+
 static bool add_impl_axis(wg_axes *axes, const wg_impl_table *tables, wg_status *status)
 {
     wg_chosen_axis *axis = &axes->at[axes->own_count];
     axis->declared = (wg_axis){.name = "impl", .kind = WG_AXIS_CHOICE, .choices = axes->impl_names};
-    for (; *tables; ++tables) {
-        for (const wg_impl *impl = (*tables)(); impl->name; ++impl) {
-            uint32_t index = 0;
-            while (axes->impl_names[index] && strcmp(axes->impl_names[index], impl->name) != 0)
-                ++index;
-            if (!add_value(axis, index, status))
-                return wg_locate_error(status, "axis impl");
-            axes->impl_names[index] = impl->name;
-        }
-    }
-    return true;
+    for (; *tables; ++tables)
+        if (!add_impl_names(axes, (*tables)(), status))
+            return false;
+    axes->first_floor = axis->value_count;
+    const bool ok = add_impl_names(axes, wg_floors(), status);
+    axis->value_count = axes->first_floor;
+    return ok;
 }
 
 bool wg_default_axes(wg_axes *axes, const wg_benchmark *benchmark, bool is_emulated,

@@ -23,6 +23,7 @@ typedef struct wg_axes {
     wg_chosen_axis at[WG_MAX_AXES + 1]; /* the benchmark's own, then `impl` */
     uint32_t own_count;
     const char *impl_names[WG_MAX_AXIS_VALUES + 1];
+    uint32_t first_floor; /* among those names; floors run only when asked for */
 } wg_axes;
 
 /* One value of every axis, `impl` included: a row to be. */

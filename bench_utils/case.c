@@ -109,6 +109,11 @@ void wg_set_bytes(wg_case *c, uint64_t bytes)
     c->own_bytes = bytes;
 }
 
+uint64_t wg_case_bytes(const wg_case *c)
+{
+    return c->has_own_bytes ? c->own_bytes : c->buffer_bytes;
+}
+
 void wg_skip(wg_case *c, const char *format, ...)
 {
     va_list arguments;

@@ -42,6 +42,9 @@ void wg_size_case(wg_case *c);
 void wg_open_case(wg_case *c);
 void wg_close_case(wg_case *c);
 
+/* What one launch reads and writes. */
+uint64_t wg_case_bytes(const wg_case *c);
+
 bool wg_reset_case(wg_case *c);
 /* The guards, the inputs, and then the benchmark's own check. */
 bool wg_check_case(wg_case *c, const wg_buffer *scratch);

@@ -2,15 +2,19 @@
 
 #include <stdlib.h>
 
-static const wg_impl *find_impl(const wg_track *track, const wg_point *point)
+#include "floors.h"
+
+static void choose_impl(wg_sampler *sampler, const wg_track *track, const wg_point *point)
 {
     const wg_axes *axes = &track->options->axes;
-    const char *name = axes->impl_names[point->values[axes->own_count]];
-    const uint64_t type = wg_point_value(axes, point, "input_type");
-    const wg_impl *impl = NULL;
-    for (const wg_impl_table *table = track->benchmark->impls; *table && !impl; ++table)
-        impl = wg_find_impl((*table)(), name, type == WG_UNUSED_AXIS ? WG_NO_TYPE : (wg_type)type);
-    return impl;
+    const uint64_t index = point->values[axes->own_count];
+    const uint64_t type_value = wg_point_value(axes, point, "input_type");
+    const wg_type type = type_value == WG_UNUSED_AXIS ? WG_NO_TYPE : (wg_type)type_value;
+    const wg_impl_table floors[] = {wg_floors, NULL};
+    sampler->is_floor = index >= axes->first_floor;
+    for (const wg_impl_table *table = sampler->is_floor ? floors : track->benchmark->impls;
+         *table && !sampler->impl; ++table)
+        sampler->impl = wg_find_impl((*table)(), axes->impl_names[index], type);
 }
 
 static bool enter(wg_race *race, const wg_point *points, uint32_t count)
@@ -22,9 +26,10 @@ static bool enter(wg_race *race, const wg_point *points, uint32_t count)
         entrant->point = &points[i];
         entrant->sampler = (wg_sampler){.c = &race->c,
                                         .timing = &track->options->timing,
-                                        .impl = find_impl(track, &points[i]),
+
                                         .holds_stream = track->holds_stream,
                                         .stop_signal = track->stop_signal};
+        choose_impl(&entrant->sampler, track, &points[i]);
         if (!entrant->sampler.impl)
             wg_set_error(&entrant->status, WG_SKIPPED, "not implemented for this type");
         entrant->repetitions = calloc(track->options->repetitions, sizeof(wg_series));

@@ -26,7 +26,7 @@ static void set_figures(double *figures, const wg_race *race, const wg_entrant *
     const wg_series *series = &entrant->repetitions[repetition];
     const wg_median_estimate estimate = wg_estimate_median(series->samples, series->count);
     const double mean = wg_mean(series->samples, series->count);
-    const double bytes = (double)(c->has_own_bytes ? c->own_bytes : c->buffer_bytes);
+    const double bytes = (double)wg_case_bytes(c);
     const double peak = (double)race->track->device->peak_bytes_per_second;
     figures[WG_GPU_MEAN] = mean;
     figures[WG_HOST_MEAN] = series->host_seconds / (double)series->count;
@@ -107,6 +107,7 @@ void wg_emit_rows(const wg_race *race, uint64_t first_index, wg_row_sink emit, v
                       .impl = name.impl,
                       .label = entrant->sampler.impl ? entrant->sampler.impl->label : NULL,
                       .is_stand_in = entrant->sampler.impl && entrant->sampler.impl->is_stand_in,
+                      .is_floor = entrant->sampler.is_floor,
                       .axes = name.axes,
                       .axis_count = name.axis_count,
                       .index = first_index + i};

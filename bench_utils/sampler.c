@@ -23,7 +23,7 @@ bool wg_can_hold_stream(const wg_backend *backend)
 
 static wg_call call_of(const wg_sampler *sampler)
 {
-    return (wg_call){.args = sampler->c->args,
+    return (wg_call){.args = sampler->is_floor ? sampler->c : sampler->c->args,
                      .policy = sampler->impl->policy,
                      .scratch = sampler->scratch.data,
                      .scratch_bytes = sampler->scratch.bytes,
@@ -68,6 +68,11 @@ static bool take_sample(wg_sampler *sampler, double *gpu_seconds, double *host_s
     return true;
 }
 
+static bool check(const wg_sampler *sampler)
+{
+    return sampler->is_floor || wg_check_case(sampler->c, &sampler->scratch);
+}
+
 bool wg_begin_series(wg_sampler *sampler, wg_series *series)
 {
     wg_case *c = sampler->c;
@@ -75,7 +80,7 @@ bool wg_begin_series(wg_sampler *sampler, wg_series *series)
     const double start = backend->wall_seconds();
     /* Without the hold: a first launch may load its module, which waits for the device. */
     if (!wg_poison(c, &sampler->scratch, FIRST_POISON) || !launch_untimed(sampler) ||
-        !wg_check_case(c, &sampler->scratch))
+        !check(sampler))
         return false;
 
     const double warmup_seconds =
@@ -154,7 +159,7 @@ bool wg_sample_round(wg_sampler *sampler, wg_series *series)
 
     series->marks |= backend->marks() | (sampler->holds_stream ? 0U : WG_MARK_UNHELD);
     series->wall_seconds = earlier_seconds + backend->wall_seconds() - start;
-    if (stop_reason && wg_check_case(c, &sampler->scratch))
+    if (stop_reason && check(sampler))
         series->stop_reason = stop_reason;
     return c->status.code == WG_OK;
 }

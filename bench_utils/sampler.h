@@ -24,6 +24,7 @@ typedef struct wg_sampler {
     wg_case *c;
     const wg_timing *timing;
     const wg_impl *impl;
+    bool is_floor;
     wg_buffer scratch;
     bool holds_stream;
     const atomic_int *stop_signal;

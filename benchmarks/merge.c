@@ -37,7 +37,7 @@ static void setup(wg_case *c, void *args)
 static const wg_benchmark benchmark = {
     .algo = "merge",
     .axes = axes,
-    .impls = (const wg_impl_table[]){wg_merge_vendor, NULL},
+    .impls = (const wg_impl_table[]){wg_merge_native, wg_merge_vendor, NULL},
     .args_bytes = sizeof(wg_merge_args),
     .setup = setup,
     .check = wg_merge_check,

@@ -30,7 +30,7 @@ static void setup(wg_case *c, void *args)
 static const wg_benchmark benchmark = {
     .algo = "scan",
     .axes = axes,
-    .impls = (const wg_impl_table[]){wg_scan_vendor, NULL},
+    .impls = (const wg_impl_table[]){wg_scan_native, wg_scan_vendor, NULL},
     .args_bytes = sizeof(wg_scan_args),
     .setup = setup,
     .check = wg_scan_check,

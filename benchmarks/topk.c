@@ -46,7 +46,7 @@ static void setup(wg_case *c, void *args)
 static const wg_benchmark benchmark = {
     .algo = "topk",
     .axes = axes,
-    .impls = (const wg_impl_table[]){wg_topk_vendor, NULL},
+    .impls = (const wg_impl_table[]){wg_topk_native, wg_topk_vendor, NULL},
     .args_bytes = sizeof(wg_topk_args),
     .setup = setup,
     .check = wg_topk_check,

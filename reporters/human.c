@@ -126,7 +126,7 @@ static void write_figures(const wg_report *report, const wg_row *row)
                       row->figures[columns[i].figure]);
         fprintf(report->file, "%*s  ", columns[i].width, text);
     }
-    write_colored(report, GREEN, "ok");
+    write_colored(report, row->is_floor ? NULL : GREEN, row->is_floor ? "floor" : "ok");
     if (row->aggregate)
         fprintf(report->file, " (%s of %" PRIu64 ")", row->aggregate, row->sample_count);
     if (row->is_stand_in)

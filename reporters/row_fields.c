@@ -94,10 +94,10 @@ static json_t *measured_fields(const wg_report *report, const wg_row *row)
         if (i != WG_SPEEDUP || isfinite(figure))
             json_object_set_new(fields, figure_keys[i].key, number_or_null(figure));
     }
-    json_object_update_new(fields, json_pack("{sb ss* sI so}", "verified", true, "stop_reason",
-                                             row->stop_reason, "scratch_bytes",
-                                             (json_int_t)row->scratch_bytes, "marks",
-                                             mark_array(row->marks)));
+    json_object_update_new(
+        fields, json_pack("{so ss* sI so}", "verified", row->is_floor ? json_null() : json_true(),
+                          "stop_reason", row->stop_reason, "scratch_bytes",
+                          (json_int_t)row->scratch_bytes, "marks", mark_array(row->marks)));
     return fields;
 }
 

@@ -3,8 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <warpgauge/backend.h>
-
+#include "support/device.h"
 #include "support/program.h"
 #include "support/test.h"
 
@@ -144,14 +143,6 @@ TEST(replacing_a_file_keeps_its_link_and_mode)
     assert_int_equal(info.st_mode & 0777, 0640);
 }
 
-static void require_gpu(void)
-{
-    if (wg_linked_backend()->is_emulated) {
-        print_message("this test needs a GPU\n");
-        skip();
-    }
-}
-
 TEST(lazy_loading_and_blocking_launches_finish)
 {
     require_gpu();
@@ -171,11 +162,11 @@ TEST(a_kernel_that_waits_for_the_device_is_marked)
 TEST(another_process_on_the_gpu_is_marked)
 {
     require_gpu();
-    wg_device device = {0};
-    assert_null(wg_linked_backend()->open(0, &device));
+    wg_device other = {0};
+    assert_null(wg_linked_backend()->open(0, &other));
     const json_t *report = run_json(0, PLANTED "-a impl=native");
     wg_linked_backend()->close();
-    assert_int_equal(has_mark(row_at(report, 0), "shared_gpu"), device.monitor != NULL);
+    assert_int_equal(has_mark(row_at(report, 0), "shared_gpu"), other.monitor != NULL);
 }
 
 int main(void)

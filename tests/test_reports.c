@@ -95,6 +95,21 @@ TEST(the_json_has_its_promised_keys)
     assert_int_equal(count_of(run(ONE_ROW).out, "EMULATED"), is_emulated);
 }
 
+TEST(floors_move_the_bytes_of_the_case_and_claim_no_result)
+{
+    const json_t *report = run_json(0, "bench_scan -a input_type=i32 -a elements=0,1001 "
+                                       "-a impl=copy,read,vendor --benchmark_dry_run");
+    assert_int_equal(row_count(report), 6);
+    for (size_t i = 3; i < 5; ++i) {
+        const json_t *row = row_at(report, i);
+        assert_true(json_is_null(json_object_get(row, "verified")));
+        assert_near(number_of(row, "bytes_per_second") * number_of(row, "real_time") / 1e6, 8008,
+                    1e-3);
+    }
+    assert_true(json_is_true(json_object_get(row_at(report, 5), "verified")));
+    assert_null(strstr(run("bench_scan --benchmark_list_tests").out, "copy"));
+}
+
 TEST(the_seed_is_recorded_whole)
 {
     assert_string_equal(
@@ -184,6 +199,7 @@ int main(void)
         cmocka_unit_test(every_subalgo_verifies_for_every_type),
         cmocka_unit_test(needles_are_a_ratio_of_whole_hundreds),
         cmocka_unit_test(the_json_has_its_promised_keys),
+        cmocka_unit_test(floors_move_the_bytes_of_the_case_and_claim_no_result),
         cmocka_unit_test(the_seed_is_recorded_whole),
         cmocka_unit_test(context_stays_text_in_every_format),
         cmocka_unit_test(csv_rows_of_every_kind_have_all_columns),

@@ -2,6 +2,7 @@
 #ifndef WG_DEVICE_H
 #define WG_DEVICE_H
 
+#include <cooperative_groups.h>
 #include <cuda_runtime.h>
 
 #include "cuda_error.h"
@@ -53,6 +54,11 @@ WG_DEVICE void block_sync()
     __syncthreads();
 }
 
+WG_DEVICE void grid_sync()
+{
+    cooperative_groups::this_grid().sync();
+}
+
 WG_DEVICE uint64_t wave_ballot(bool vote)
 {
     return __ballot_sync(~0U, vote);
@@ -82,6 +88,43 @@ WG_DEVICE uint64_t atomic_max(uint64_t *word, uint64_t value)
 WG_DEVICE uint32_t atomic_or(uint32_t *word, uint32_t value)
 {
     return atomicOr(word, value);
+}
+
+/* Whole words that other blocks read or write meanwhile. They order nothing else. */
+WG_DEVICE uint64_t atomic_load(const uint64_t *word)
+{
+    uint64_t value;
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+}
+
+WG_DEVICE void atomic_store(uint64_t *word, uint64_t value)
+{
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+}
+
+/* In a loop that waits for another block. */
+WG_DEVICE void let_others_run()
+{
+}
+
+/* 16 aligned bytes into shared memory, there by the time this thread's wait_for_copies returns. */
+WG_DEVICE void start_copy(void *shared, const void *global)
+{
+#if __CUDA_ARCH__ >= 800
+    const uint32_t address = static_cast<uint32_t>(__cvta_generic_to_shared(shared));
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global)
+                 : "memory");
+#else
+    *static_cast<uint4 *>(shared) = *static_cast<const uint4 *>(global);
+#endif
+}
+
+WG_DEVICE void wait_for_copies()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
 }
 
 WG_DEVICE uint32_t count_ones(uint64_t bits)
@@ -165,17 +208,22 @@ wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream stream,
                 kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(most))))
             return error;
     }
-    cudaLaunchAttribute overlap = {};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchAttribute attributes[2] = {};
+    attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[0].val.programmaticStreamSerializationAllowed =
+        shape.overlaps_previous && can_overlap(reinterpret_cast<const void *>(kernel));
+#ifdef WG_NO_OVERLAP
+    attributes[0].val.programmaticStreamSerializationAllowed = 0;
+#endif
+    attributes[1].id = cudaLaunchAttributeCooperative;
+    attributes[1].val.cooperative = shape.is_cooperative;
     cudaLaunchConfig_t config = {};
     config.gridDim = shape.blocks;
     config.blockDim = shape.threads;
     config.dynamicSmemBytes = shape.shared_bytes;
     config.stream = static_cast<cudaStream_t>(stream);
-    config.attrs = &overlap;
-    config.numAttrs =
-        shape.overlaps_previous && can_overlap(reinterpret_cast<const void *>(kernel));
+    config.attrs = attributes;
+    config.numAttrs = 2;
     return error_of(cudaLaunchKernelEx(&config, kernel, args...));
 }
 

@@ -54,6 +54,11 @@ inline void block_sync()
     wg_emulate_barrier();
 }
 
+inline void grid_sync()
+{
+    wg_emulate_grid_barrier();
+}
+
 inline uint64_t wave_ballot(bool vote)
 {
     const uint64_t *votes = wg_emulate_exchange(vote);
@@ -92,6 +97,36 @@ inline uint32_t atomic_or(uint32_t *word, uint32_t value)
     const uint32_t old = *word;
     *word = old | value;
     return old;
+}
+
+inline uint64_t atomic_load(const uint64_t *word)
+{
+    return *word;
+}
+
+inline void atomic_store(uint64_t *word, uint64_t value)
+{
+    *word = value;
+    /* So that other blocks can see one of two stores. */
+    wg_emulate_pause();
+}
+
+inline void let_others_run()
+{
+    wg_emulate_pause();
+}
+
+/* Through a vector type, so that a sanitizer sees a misaligned address. */
+inline void start_copy(void *shared, const void *global)
+{
+    struct alignas(16) bytes {
+        char at[16];
+    };
+    *static_cast<bytes *>(shared) = *static_cast<const bytes *>(global);
+}
+
+inline void wait_for_copies()
+{
 }
 
 inline uint32_t count_ones(uint64_t bits)
@@ -143,6 +178,8 @@ template <class... Args>
 wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream /*stream*/,
                 typename as_declared<Args>::type... args)
 {
+    if (shape.is_cooperative && shape.blocks > wg_emulated.multiprocessors)
+        return "too many blocks for a cooperative launch";
     const auto call = [&] { kernel(args...); };
     return wg_emulate(
         shape.blocks, shape.threads, shape.shared_bytes,

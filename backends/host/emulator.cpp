@@ -25,6 +25,7 @@ enum class state : uint8_t { ready, at_exchange, at_barrier, ended };
 struct thread {
     wg::fiber *fiber = nullptr;
     state is = state::ready;
+    uint64_t offered = 0;
 };
 
 struct block {
@@ -39,9 +40,9 @@ struct kernel {
 };
 
 state reason_to_suspend;
-/* Two sets, because a lane offers its next word while others still read the last ones. */
-uint64_t offered_words[MAX_WAVE_WIDTH];
+uint64_t word_on_offer;
 uint64_t exchanged_words[MAX_WAVE_WIDTH];
+uint64_t grid_arrivals;
 
 uint32_t random_below(size_t limit)
 {
@@ -56,29 +57,33 @@ void run_thread(thread &t, uint32_t index, const kernel &k)
         t.fiber = wg::take_fiber(k.body, k.closure);
     wg_running_thread = index;
     t.is = wg::resume_fiber(t.fiber) ? reason_to_suspend : state::ended;
+    t.offered = word_on_offer;
 }
 
-/* Until every lane is at a barrier or has ended. */
+/* Until no lane can go on, or one has paused. */
 wg_error run_wave(block &b, uint32_t first, const kernel &k)
 {
     const uint32_t width = wg_emulated.wave_width;
-    for (;;) {
+    thread *lanes = &b.threads[first];
+    for (state runnable = state::ready;; runnable = state::at_exchange) {
         uint32_t exchanging = 0;
-        for (uint32_t index = first; index < first + width; ++index) {
-            thread &t = b.threads[index];
-            if (t.is != state::ended)
-                run_thread(t, index, k);
-            exchanging += t.is == state::at_exchange;
+        bool has_paused = false;
+        for (uint32_t lane = 0; lane < width; ++lane) {
+            if (lanes[lane].is == runnable)
+                run_thread(lanes[lane], first + lane, k);
+            exchanging += lanes[lane].is == state::at_exchange;
+            has_paused |= lanes[lane].is == state::ready;
         }
-        if (exchanging == 0)
+        if (exchanging == 0 || has_paused)
             return nullptr;
         if (exchanging < width)
             return "only some lanes of a wave reached a shuffle or ballot";
-        std::copy_n(offered_words, width, exchanged_words);
+        for (uint32_t lane = 0; lane < width; ++lane)
+            exchanged_words[lane] = lanes[lane].offered;
     }
 }
 
-/* From one barrier to the next. */
+/* Up to the next barrier, which opens once no thread is left that has paused. */
 wg_error run_turn(block &b, const kernel &k)
 {
     wg_running_block = &b.view;
@@ -87,6 +92,10 @@ wg_error run_turn(block &b, const kernel &k)
     for (uint32_t i = 0; i < waves; ++i)
         if (wg_error error = run_wave(b, (first + i) % waves * wg_emulated.wave_width, k))
             return error;
+    if (std::none_of(b.threads.begin(), b.threads.end(),
+                     [](const thread &t) { return t.is == state::ready; }))
+        for (thread &t : b.threads)
+            t.is = t.is == state::at_barrier ? state::ready : t.is;
     return nullptr;
 }
 
@@ -109,6 +118,7 @@ wg_error wg_emulate(uint32_t blocks, uint32_t threads, uint32_t shared_bytes,
 
     const size_t room = std::min(wg_emulated.resident_blocks, MAX_RESIDENT_THREADS / threads);
     std::vector<std::unique_ptr<block>> resident;
+    grid_arrivals = 0;
     for (uint32_t started = 0; started < blocks || !resident.empty();) {
         for (; started < blocks && resident.size() < room; ++started) {
             block &b = *resident.emplace_back(std::make_unique<block>());
@@ -131,9 +141,26 @@ void wg_emulate_barrier(void)
     wg::suspend_running_fiber();
 }
 
+void wg_emulate_grid_barrier(void)
+{
+    wg_emulate_barrier();
+    if (wg_running_thread == 0) {
+        const uint64_t blocks = wg_running_block->grid_blocks;
+        for (const uint64_t all = (grid_arrivals++ / blocks + 1) * blocks; grid_arrivals < all;)
+            wg_emulate_pause();
+    }
+    wg_emulate_barrier();
+}
+
+void wg_emulate_pause(void)
+{
+    reason_to_suspend = state::ready;
+    wg::suspend_running_fiber();
+}
+
 const uint64_t *wg_emulate_exchange(uint64_t word)
 {
-    offered_words[wg_running_thread & (wg_emulated.wave_width - 1)] = word;
+    word_on_offer = word;
     reason_to_suspend = state::at_exchange;
     wg::suspend_running_fiber();
     return exchanged_words;

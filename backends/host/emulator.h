@@ -33,6 +33,10 @@ wg_error wg_emulate(uint32_t blocks, uint32_t threads, uint32_t shared_bytes,
                     void (*body)(const void *closure), const void *closure);
 
 void wg_emulate_barrier(void);
+void wg_emulate_grid_barrier(void);
+
+/* Lets other blocks take turns before this thread goes on. */
+void wg_emulate_pause(void);
 
 /* Waits for the whole wave. Returns every lane's word, valid until this lane's next exchange. */
 const uint64_t *wg_emulate_exchange(uint64_t word);

@@ -81,6 +81,11 @@ WG_DEVICE uint32_t lane_index()
     return thread_index() & (wave_width() - 1);
 }
 
+WG_DEVICE uint32_t wave_index()
+{
+    return thread_index() / wave_width();
+}
+
 WG_DEVICE uint64_t grid_thread_index()
 {
     return uint64_t{block_index()} * block_threads() + thread_index();

@@ -1,4 +1,4 @@
-/* Sums across a wave or a block. Every thread of it must make the call. */
+/* Sums and other commutative operations across a wave or block, all of which must make the call. */
 #ifndef WG_SUMS_CUH
 #define WG_SUMS_CUH
 
@@ -7,23 +7,51 @@
 namespace wg
 {
 
+struct add {
+    template <class T>
+    WG_DEVICE T operator()(T a, T b) const
+    {
+        return a + b;
+    }
+};
+
+struct larger {
+    template <class T>
+    WG_DEVICE T operator()(T a, T b) const
+    {
+        return max_of(a, b);
+    }
+};
+
+template <class T, class Op>
+WG_DEVICE T wave_reduce(T value, Op op)
+{
+    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
+        value = op(value, wave_shuffle(value, lane_index() ^ distance));
+    return value;
+}
+
+template <class T, class Op>
+WG_DEVICE T wave_inclusive_scan(T value, Op op)
+{
+    for (uint32_t distance = 1; distance < wave_width(); distance *= 2) {
+        const T below = wave_shuffle(value, lane_index() - distance);
+        if (lane_index() >= distance)
+            value = op(below, value);
+    }
+    return value;
+}
+
 template <class T>
 WG_DEVICE T wave_sum(T value)
 {
-    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
-        value += wave_shuffle(value, lane_index() ^ distance);
-    return value;
+    return wave_reduce(value, add{});
 }
 
 template <class T>
 WG_DEVICE T wave_inclusive_sum(T value)
 {
-    for (uint32_t distance = 1; distance < wave_width(); distance *= 2) {
-        const T below = wave_shuffle(value, lane_index() - distance);
-        if (lane_index() >= distance)
-            value += below;
-    }
-    return value;
+    return wave_inclusive_scan(value, add{});
 }
 
 template <class T>
@@ -44,7 +72,7 @@ constexpr uint32_t MAX_BLOCK_WAVES = MAX_BLOCK_THREADS / MIN_WAVE_WIDTH;
 template <class T>
 WG_DEVICE T block_exclusive_sum(T value, T *wave_totals)
 {
-    const uint32_t wave = thread_index() / wave_width();
+    const uint32_t wave = wave_index();
     const T inclusive = wave_inclusive_sum(value);
     if (lane_index() == wave_width() - 1)
         wave_totals[wave] = inclusive;

@@ -59,8 +59,7 @@ sum_stretches(wg_scan_args a, stretch_sum *sums)
     const double sum = walk_sums<T>(a, own, 0, [&](uint64_t /*i*/, double /*before*/, double with) {
         peak = fmax(peak, fabs(with));
     });
-    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
-        peak = fmax(peak, wave_shuffle(peak, lane_index() ^ distance));
+    peak = wave_reduce(peak, larger{});
     if (lane_index() == 0)
         sums[own.index] = {sum, peak};
 }

@@ -5,8 +5,8 @@
 #include <warpgauge/algorithms.h>
 
 #include "block/copy.cuh"
+#include "block/native.cuh"
 #include "block/ordered.cuh"
-#include "block/scratch.cuh"
 #include "search/policy.h"
 
 namespace wg
@@ -22,14 +22,7 @@ struct search_job {
     wg_search_mode mode;
 };
 
-/* The host's side of one call. Without `is_launching`, a strategy only carves its scratch. */
-struct search_call {
-    const wg_search_policy &policy;
-    device_limits limits;
-    scratch_carver scratch;
-    wg_stream stream;
-    bool is_launching;
-};
+using search_call = native_call<wg_search_policy>;
 
 template <class T>
 WG_DEVICE T needle_at(const search_job<T> &job, uint64_t i)

@@ -174,31 +174,27 @@ sampled_plan<T, Index> plan_sampled(const search_job<T> &job, search_call &call,
 }
 
 template <class Index, class T>
-wg_error run_sampled_as(const search_job<T> &job, search_call &call)
+void run_sampled_as(const search_job<T> &job, search_call &call)
 {
     launch_shape shape = sampled_shape(job.needle_count, call);
     const sampled_plan<T, Index> plan = plan_sampled<Index>(job, call, shape.blocks);
-    if (!call.is_launching)
-        return nullptr;
     if (plan.tree) {
         const uint64_t last =
             max_of<uint64_t>(plan.index ? plan.sampled.last : 0, 1U << plan.levels);
         const launch_shape gathering = {static_cast<uint32_t>(last / PLAIN_THREADS + 1),
                                         PLAIN_THREADS};
-        if (wg_error error =
-                launch(gather_samples<T, Index>, gathering, call.stream, job.keys, plan))
-            return error;
+        call.launch(gather_samples<T, Index>, gathering, job.keys, plan);
     }
     shape.shared_bytes = search_tree<ordered_t<T>>::bytes(plan.levels);
     shape.overlaps_previous = plan.tree != nullptr;
     constexpr bool CAN_HAVE_INDEX = sizeof(T) > 2;
-    return launch(plan.index ? search_sampled<CAN_HAVE_INDEX, T, Index>
-                             : search_sampled<false, T, Index>,
-                  shape, call.stream, job, plan);
+    call.launch(plan.index ? search_sampled<CAN_HAVE_INDEX, T, Index>
+                           : search_sampled<false, T, Index>,
+                shape, job, plan);
 }
 
 template <class T>
-wg_error run_sampled(const search_job<T> &job, search_call &call)
+void run_sampled(const search_job<T> &job, search_call &call)
 {
     return job.count <= UINT32_MAX ? run_sampled_as<uint32_t>(job, call)
                                    : run_sampled_as<uint64_t>(job, call);

@@ -43,13 +43,16 @@ constexpr wg_search_policy default_policy()
 }
 
 template <class T>
-wg_error search_each_needle(const search_job<T> &job, search_call &call)
+void search_each_needle(const search_job<T> &job, search_call &call)
 {
-    return suits_teams(job, call) ? run_teams(job, call) : run_sampled(job, call);
+    if (suits_teams(job, call))
+        run_teams(job, call);
+    else
+        run_sampled(job, call);
 }
 
 template <class T>
-wg_error search(const wg_search_args &a, search_call &call)
+void search(const wg_search_args &a, search_call &call)
 {
     const search_job<T> job = {static_cast<const T *>(a.haystack),
                                a.count,
@@ -58,7 +61,7 @@ wg_error search(const wg_search_args &a, search_call &call)
                                a.result,
                                a.mode};
     if (job.needle_count == 0)
-        return nullptr;
+        return;
     if constexpr (sizeof(T) <= 2) {
         if (suits_table(job, call))
             return run_table(job, call, search_each_needle<T>);
@@ -66,30 +69,7 @@ wg_error search(const wg_search_args &a, search_call &call)
         if (suits_partition(job, call))
             return run_partition(job, call);
     }
-    return search_each_needle(job, call);
-}
-
-search_call prepare(const wg_call *call, bool is_launching)
-{
-    return {*static_cast<const wg_search_policy *>(call->policy), current_limits(),
-            scratch_carver{is_launching ? call->scratch : nullptr}, call->stream, is_launching};
-}
-
-template <class T>
-uint64_t scratch_bytes(const wg_call *call)
-{
-    search_call sizing = prepare(call, false);
-    search<T>(*static_cast<const wg_search_args *>(call->args), sizing);
-    return sizing.scratch.bytes;
-}
-
-template <class T>
-wg_error launch_search(const wg_call *call)
-{
-    if (call->scratch_bytes < scratch_bytes<T>(call))
-        return SCRATCH_TOO_SMALL;
-    search_call launching = prepare(call, true);
-    return search<T>(*static_cast<const wg_search_args *>(call->args), launching);
+    search_each_needle(job, call);
 }
 
 } // namespace
@@ -98,8 +78,7 @@ wg_error launch_search(const wg_call *call)
 const wg_impl *wg_search_native(void)
 {
     static constexpr wg_search_policy policy = wg::default_policy();
-#define ROW(id, T)                                                                                 \
-    {"native", "warpgauge search", id, &policy, wg::scratch_bytes<T>, wg::launch_search<T>, false},
+#define ROW(id, T) wg::native_row<wg::search<T>>(id, policy),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

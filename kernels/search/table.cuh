@@ -35,12 +35,6 @@ look_up(lookup_job<Bits, Answer> job)
 
     /* The first needles travel while the table is still being built. */
     load_batch(own_first);
-#ifdef WG_PF2
-    if (thread_index() == 0) {
-        prefetch(job.table);
-        prefetch(job.result + min_of(own_first * WIDTH, job.needle_count - 1));
-    }
-#endif
     wait_for_previous_kernel();
     copy_in_block(block_shared<Answer>(), job.table, job.copied);
     block_sync();
@@ -71,7 +65,7 @@ look_up(lookup_job<Bits, Answer> job)
 }
 
 template <class Bits, class Answer>
-wg_error launch_lookup(lookup_job<Bits, Answer> job, const search_call &call)
+void launch_lookup(lookup_job<Bits, Answer> job, search_call &call)
 {
     constexpr uint32_t ENTRIES = 1U << (8 * sizeof(Bits));
     constexpr uint32_t WIDTH = 16 / max_of(sizeof(Answer), 4);
@@ -94,8 +88,7 @@ wg_error launch_lookup(lookup_job<Bits, Answer> job, const search_call &call)
     shape.overlaps_previous = true;
     const bool is_aligned = is_aligned_for<pack<Bits, WIDTH>>(job.needles) &&
                             is_aligned_for<pack<Answer, WIDTH>>(job.result);
-    return launch(is_aligned ? look_up<WIDTH, Bits, Answer> : look_up<1, Bits, Answer>, shape,
-                  call.stream, job);
+    call.launch(is_aligned ? look_up<WIDTH, Bits, Answer> : look_up<1, Bits, Answer>, shape, job);
 }
 
 template <class T>
@@ -106,24 +99,21 @@ bool suits_table(const search_job<T> &job, const search_call &call)
 
 /* `fill_table` searches for every possible needle. */
 template <class Answer, class T, class Search>
-wg_error run_table_as(const search_job<T> &job, search_call &call, Search fill_table)
+void run_table_as(const search_job<T> &job, search_call &call, Search fill_table)
 {
     search_job<T> every_key = job;
     every_key.needles = nullptr;
     every_key.needle_count = uint64_t{1} << (8 * sizeof(T));
     Answer *table = call.scratch.take<Answer>(every_key.needle_count);
     every_key.result = table;
-    const wg_error error = fill_table(every_key, call);
-    if (error || !call.is_launching)
-        return error;
-    return launch_lookup<bits_t<T>, Answer>({table, 0,
-                                             reinterpret_cast<const bits_t<T> *>(job.needles),
-                                             job.needle_count, static_cast<Answer *>(job.result)},
-                                            call);
+    fill_table(every_key, call);
+    launch_lookup<bits_t<T>, Answer>({table, 0, reinterpret_cast<const bits_t<T> *>(job.needles),
+                                      job.needle_count, static_cast<Answer *>(job.result)},
+                                     call);
 }
 
 template <class T, class Search>
-wg_error run_table(const search_job<T> &job, search_call &call, Search fill_table)
+void run_table(const search_job<T> &job, search_call &call, Search fill_table)
 {
     if (job.mode == WG_BINARY_SEARCH)
         return run_table_as<uint8_t>(job, call, fill_table);

@@ -20,10 +20,6 @@ search_in_teams(search_job<T> job, uint32_t lane_bits, uint32_t prefetch_bytes)
     const uint64_t i = grid_thread_index() >> lane_bits;
     const T needle = needle_at(job, min_of(i, job.needle_count - 1));
     prefetch_all(job.keys, prefetch_bytes);
-#ifdef WG_PF
-    if (member == 0 && i < job.needle_count && job.mode != WG_BINARY_SEARCH)
-        prefetch(static_cast<uint32_t *>(job.result) + i);
-#endif
 
     /* The answer is among `low` and the `span` positions after it. */
     uint64_t low = 0;
@@ -56,14 +52,12 @@ bool suits_teams(const search_job<T> &job, const search_call &call)
 }
 
 template <class T>
-wg_error run_teams(const search_job<T> &job, const search_call &call)
+void run_teams(const search_job<T> &job, search_call &call)
 {
-    if (!call.is_launching)
-        return nullptr;
     const uint32_t lane_bits = team_lane_bits(job, call);
     const uint64_t blocks = divide_up(job.needle_count << lane_bits, TEAM_BLOCK_THREADS);
-    return launch(search_in_teams<T>, {static_cast<uint32_t>(blocks), TEAM_BLOCK_THREADS},
-                  call.stream, job, lane_bits, bytes_to_prefetch(job, call.policy));
+    call.launch(search_in_teams<T>, {static_cast<uint32_t>(blocks), TEAM_BLOCK_THREADS}, job,
+                lane_bits, bytes_to_prefetch(job, call.policy));
 }
 
 } // namespace wg

@@ -38,8 +38,7 @@ find_worst(wg_topk_args a, T *worst_of_wave)
     T worst = result[0];
     for (uint64_t i = grid_thread_index(); i < a.k; i += grid_threads())
         worst = worse_of(worst, result[i], a.smallest);
-    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
-        worst = worse_of(worst, wave_shuffle(worst, lane_index() ^ distance), a.smallest);
+    worst = wave_reduce(worst, [&](T x, T y) { return worse_of(x, y, a.smallest); });
     if (lane_index() == 0)
         worst_of_wave[grid_thread_index() / wave_width()] = worst;
 }

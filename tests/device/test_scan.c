@@ -1,19 +1,21 @@
+#include "scan/policy.h"
 #include "support/device.h"
 #include "support/test.h"
 
 static wg_scan_args scan_args(wg_scan_mode mode, keys values)
 {
-    return (wg_scan_args){.mode = mode,
-                          .type = values.type,
-                          .values = upload(values, random_below(3)),
-                          .count = values.count,
-                          .result = device_output(values.type, values.count, random_below(3))};
+    return (wg_scan_args){
+        .mode = mode,
+        .type = values.type,
+        .values = upload(values, random_below(2) * random_below(17)),
+        .count = values.count,
+        .result = device_output(values.type, values.count, random_below(2) * random_below(17))};
 }
 
-static keys scan(wg_scan_mode mode, keys values)
+static keys scan(wg_impl impl, wg_scan_mode mode, keys values)
 {
     const wg_scan_args args = scan_args(mode, values);
-    run_table(wg_scan_vendor(), values.type, &args);
+    run_impl(&impl, &args);
     assert_string_equal(verdict_of(wg_scan_check, &args), "");
     return download(args.result, values.type, values.count);
 }
@@ -61,9 +63,10 @@ TEST(the_vendor_matches_the_reference_and_the_checker_sees_any_change)
     seed_random(1);
     for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
         for (wg_scan_mode mode = WG_EXCLUSIVE_SUM; mode <= WG_INCLUSIVE_MAX; ++mode) {
-            assert_int_equal(scan(mode, new_keys(type, 0)).count, 0);
+            const wg_impl vendor = row_of(wg_scan_vendor(), type, NULL);
+            assert_int_equal(scan(vendor, mode, new_keys(type, 0)).count, 0);
             const keys values = exact_values(type, 1 + random_below(9000));
-            const keys result = scan(mode, values);
+            const keys result = scan(vendor, mode, values);
             assert_same_keys(result, reference(mode, values));
 
             const uint64_t places[] = {0, random_below(values.count), values.count - 1};
@@ -81,22 +84,113 @@ TEST(the_vendor_matches_the_reference_and_the_checker_sees_any_change)
     }
 }
 
+typedef enum strategy { REREAD, TWO_PASS, LOOK_BACK, STRATEGY_COUNT } strategy;
+
+static wg_scan_policy policy_for(strategy chosen)
+{
+    return (wg_scan_policy){.threads = 64 * random_from(1, 3),
+                            .max_rows = random_from(1, 3),
+                            .tiles_per_multiprocessor = 1,
+                            .reread_max_bytes = chosen == REREAD ? UINT64_MAX : 0,
+                            .two_pass_max_bytes = chosen == LOOK_BACK ? 0 : UINT64_MAX};
+}
+
+TEST(every_strategy_matches_the_reference)
+{
+    seed_random(3);
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+        for (wg_scan_mode mode = WG_EXCLUSIVE_SUM; mode <= WG_INCLUSIVE_MAX; ++mode) {
+            for (strategy chosen = REREAD; chosen <= STRATEGY_COUNT; ++chosen) {
+                const wg_scan_policy policy = policy_for(chosen);
+                const wg_impl impl =
+                    row_of(wg_scan_native(), type, chosen < STRATEGY_COUNT ? &policy : NULL);
+                const keys random = exact_values(type, random_size(chosen == LOOK_BACK ? 16 : 13));
+                /* A maximum of random values soon stops changing. */
+                const keys values =
+                    mode >= WG_EXCLUSIVE_MAX && random_below(2) ? sorted(random) : random;
+                assert_same_keys(scan(impl, mode, values), reference(mode, values));
+                free_all();
+            }
+        }
+    }
+}
+
+TEST(ones_sum_to_their_count_around_the_size_of_a_tile)
+{
+    static const uint64_t counts[] = {0, 1, 255, 256, 257, 32 * 256, 64 * 256 + 1};
+    seed_random(4);
+    for (strategy chosen = REREAD; chosen < STRATEGY_COUNT; ++chosen) {
+        wg_scan_policy policy = policy_for(chosen);
+        policy.threads = 64;
+        policy.max_rows = 1;
+        for (size_t i = 0; i < WG_LENGTH(counts); ++i) {
+            const keys ones = new_keys(WG_UINT32, counts[i]);
+            for (uint64_t j = 0; j < ones.count; ++j)
+                set_bits(ones, j, 1);
+            assert_same_keys(
+                scan(row_of(wg_scan_native(), WG_UINT32, &policy), WG_INCLUSIVE_SUM, ones),
+                part_of(counting(WG_UINT32, ones.count + 1), 1, ones.count));
+            free_all();
+        }
+    }
+}
+
+TEST(the_output_may_be_shifted_by_one_item)
+{
+    const wg_scan_args args = {.mode = WG_INCLUSIVE_SUM,
+                               .type = WG_INT32,
+                               .values = upload(KEYS(WG_INT32, 1, 2), 0),
+                               .count = 2,
+                               .result = device_output(WG_INT32, 2, 1)};
+    run_impl(wg_find_impl(wg_scan_native(), "native", WG_INT32), &args);
+    assert_same_keys(download(args.result, WG_INT32, 2), KEYS(WG_INT32, 1, 3));
+}
+
+static keys random_fractions(wg_type type, uint64_t count)
+{
+    const keys values = new_keys(type, count);
+    for (uint64_t i = 0; i < count; ++i)
+        set_value(values, i, (double)random_word() * 0x1p-63 - 1);
+    return values;
+}
+
+/* Enough tiles for hundreds to be resident, in an order that differs from run to run. */
+TEST(float_sums_have_the_same_bits_on_every_run)
+{
+    seed_random(5);
+    for (wg_type type = WG_FLOAT; type <= WG_DOUBLE; ++type) {
+        wg_scan_policy policy = policy_for(LOOK_BACK);
+        policy.threads = 64;
+        policy.max_rows = 1;
+        const wg_impl impl = row_of(wg_scan_native(), type, &policy);
+        const wg_scan_args args = scan_args(
+            WG_INCLUSIVE_SUM, random_fractions(type, backend->is_emulated ? 200000 : 2000000));
+        run_impl(&impl, &args);
+        assert_string_equal(verdict_of(wg_scan_check, &args), "");
+        const keys first = download(args.result, type, args.count);
+        for (int run = 0; run < 3; ++run) {
+            run_impl(&impl, &args);
+            assert_same_keys(download(args.result, type, args.count), first);
+        }
+        free_all();
+    }
+}
+
 TEST(float_ones_sum_exactly)
 {
     const keys ones = new_keys(WG_FLOAT, 1 << 20);
     for (uint64_t i = 0; i < ones.count; ++i)
         set_value(ones, i, 1);
-    assert_true(value_at(scan(WG_INCLUSIVE_SUM, ones), ones.count - 1) == 1048576);
+    assert_true(value_at(scan(row_of(wg_scan_native(), WG_FLOAT, NULL), WG_INCLUSIVE_SUM, ones),
+                         ones.count - 1) == 1048576);
     free_all();
 }
 
 TEST(float_sums_may_round_but_not_drift_or_be_nan)
 {
     seed_random(2);
-    const keys values = new_keys(WG_FLOAT, 50000);
-    for (uint64_t i = 0; i < values.count; ++i)
-        set_value(values, i, (double)random_word() * 0x1p-63 - 1);
-    const keys result = scan(WG_INCLUSIVE_SUM, values);
+    const keys values = random_fractions(WG_FLOAT, 50000);
+    const keys result = scan(row_of(wg_scan_native(), WG_FLOAT, NULL), WG_INCLUSIVE_SUM, values);
 
     const keys changed = copy_of(result);
     set_bits(changed, 40000, bits_at(result, 40000) + 3);
@@ -113,6 +207,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vendor_matches_the_reference_and_the_checker_sees_any_change),
+        cmocka_unit_test(every_strategy_matches_the_reference),
+        cmocka_unit_test(ones_sum_to_their_count_around_the_size_of_a_tile),
+        cmocka_unit_test(the_output_may_be_shifted_by_one_item),
+        cmocka_unit_test(float_sums_have_the_same_bits_on_every_run),
         cmocka_unit_test(float_ones_sum_exactly),
         cmocka_unit_test(float_sums_may_round_but_not_drift_or_be_nan),
     };

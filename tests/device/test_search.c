@@ -6,16 +6,6 @@ typedef enum strategy { DEFAULT, TEAMS, SAMPLED, INDEXED, TABLE, PARTITION } str
 
 static const wg_search_mode modes[] = {WG_LOWER_BOUND, WG_UPPER_BOUND, WG_BINARY_SEARCH};
 
-static wg_impl native(wg_type type)
-{
-    return *wg_find_impl(wg_search_native(), "native", type);
-}
-
-static uint32_t random_from(uint32_t low, uint32_t high)
-{
-    return low + (uint32_t)random_below(high - low + 1);
-}
-
 /* Takes one strategy at every size, with tiles so small that modest inputs have many. */
 static wg_search_policy policy_for(strategy chosen)
 {
@@ -96,12 +86,6 @@ static keys needles_for(keys haystack, uint64_t count, key_shape shape)
     return random_below(5) ? needles : sorted(needles);
 }
 
-static uint64_t random_size(uint32_t max_bits)
-{
-    const uint64_t power = UINT64_C(1) << random_from(random_below(4) ? max_bits / 2 : 0, max_bits);
-    return random_below(2) ? power + random_below(3) - 1 : random_below(power);
-}
-
 static void hold_to_reference(const wg_impl *impl, uint64_t count, uint64_t needle_count,
                               key_shape shape)
 {
@@ -124,8 +108,7 @@ static void test_strategy(strategy chosen, uint64_t min_key_bytes, uint64_t max_
             continue;
         for (uint32_t round = 0; round < rounds * SHAPE_COUNT; ++round) {
             const wg_search_policy policy = policy_for(chosen);
-            wg_impl impl = native(type);
-            impl.policy = &policy;
+            const wg_impl impl = row_of(wg_search_native(), type, &policy);
             hold_to_reference(&impl, random_size(14), random_size(needle_bits),
                               (key_shape)(round % SHAPE_COUNT));
         }
@@ -178,8 +161,7 @@ TEST(empty_and_tiny_inputs_work_in_every_strategy)
     for (strategy chosen = DEFAULT; chosen <= PARTITION; ++chosen) {
         for (uint64_t i = 0; i < 4 * WG_LENGTH(types); ++i) {
             const wg_search_policy policy = policy_for(chosen);
-            wg_impl impl = native(types[i / 4]);
-            impl.policy = &policy;
+            const wg_impl impl = row_of(wg_search_native(), types[i / 4], &policy);
             hold_to_reference(&impl, i % 4, 70, SHAPE_EXTREMES);
             hold_to_reference(&impl, i % 4, 0, SHAPE_UNIFORM);
         }
@@ -188,7 +170,7 @@ TEST(empty_and_tiny_inputs_work_in_every_strategy)
 
 TEST(lower_bound_of_fractions)
 {
-    const wg_impl impl = native(WG_FLOAT);
+    const wg_impl impl = row_of(wg_search_native(), WG_FLOAT, NULL);
     const wg_search_args args = args_for(WG_LOWER_BOUND, KEYS(WG_FLOAT, .1, .2, .4, .6, .8, 1), 0);
     assert_same_keys(search(&impl, args, KEYS(WG_FLOAT, 0, .1, .2, .3, .4, .5), 0),
                      KEYS(WG_UINT32, 0, 0, 1, 2, 2, 3));
@@ -196,7 +178,7 @@ TEST(lower_bound_of_fractions)
 
 TEST(positions_in_an_int8_haystack_do_not_wrap)
 {
-    const wg_impl impl = native(WG_INT8);
+    const wg_impl impl = row_of(wg_search_native(), WG_INT8, NULL);
     const keys haystack = new_keys(WG_INT8, 1000);
     for (uint64_t i = 0; i < haystack.count; ++i)
         set_bits(haystack, i, i / 10);
@@ -216,7 +198,7 @@ static wg_search_args zeros_then(wg_search_mode mode, uint64_t zeros, keys tail)
 
 TEST(positions_pass_2_to_the_31)
 {
-    const wg_impl impl = native(WG_UINT8);
+    const wg_impl impl = row_of(wg_search_native(), WG_UINT8, NULL);
     const wg_search_args args = zeros_then(WG_LOWER_BOUND, UINT64_C(1) << 31, KEYS(WG_UINT8, 1));
     assert_same_keys(search(&impl, args, KEYS(WG_UINT8, 0, 1, 2), 0),
                      KEYS(WG_UINT32, 0, 0x1p31, 0x1p31 + 1));
@@ -237,8 +219,7 @@ static void search_after_zeros(wg_type type, uint64_t count)
     const wg_search_args args = zeros_then(WG_UPPER_BOUND, count - tail.count, tail);
     for (strategy chosen = DEFAULT; chosen <= PARTITION; ++chosen) {
         const wg_search_policy policy = policy_for(chosen);
-        wg_impl impl = native(type);
-        impl.policy = &policy;
+        const wg_impl impl = row_of(wg_search_native(), type, &policy);
         assert_same_keys(search(&impl, args, needles, 0), expected);
     }
     assert_same_keys(search(wg_find_impl(wg_search_vendor(), "vendor", type), args, needles, 0),
@@ -261,8 +242,8 @@ TEST(an_unsorted_haystack_does_no_harm)
     seed_random(4);
     for (strategy chosen = TEAMS; chosen <= PARTITION; ++chosen) {
         const wg_search_policy policy = policy_for(chosen);
-        wg_impl impl = native(chosen == TABLE ? WG_INT8 : WG_INT64);
-        impl.policy = &policy;
+        const wg_impl impl =
+            row_of(wg_search_native(), chosen == TABLE ? WG_INT8 : WG_INT64, &policy);
         wg_search_args args =
             args_for(WG_LOWER_BOUND, random_keys(impl.type, 5000, SHAPE_UNIFORM), 1);
         args.needle_count = 1000;
@@ -284,7 +265,7 @@ TEST(scratch_stays_within_its_bound_and_too_little_is_refused)
                                      .type = (wg_type)random_from(WG_INT8, WG_DOUBLE),
                                      .count = random_size(36),
                                      .needle_count = random_size(34)};
-        const wg_impl impl = native(args.type);
+        const wg_impl impl = row_of(wg_search_native(), args.type, NULL);
         wg_call call = {.args = &args, .policy = impl.policy};
         const uint64_t bytes = impl.scratch_bytes(&call);
         const uint64_t per_needle =

@@ -1,28 +1,30 @@
 #include "support/device.h"
 #include "support/test.h"
+#include "topk/policy.h"
 
 static wg_topk_args topk_args(keys input, uint64_t k, bool smallest, bool with_indices)
 {
     return (wg_topk_args){.type = input.type,
                           .smallest = smallest,
                           .with_indices = with_indices,
-                          .keys = upload(input, random_below(3)),
+                          .keys = upload(input, random_below(17)),
                           .count = input.count,
                           .k = k,
                           .result = device_output(input.type, k, random_below(3)),
                           .result_indices = device_output(WG_UINT32, k, 0)};
 }
 
-static void hold_to_reference(const wg_impl *table, keys input, uint64_t k, bool smallest,
+static void hold_to_reference(wg_impl impl, keys input, uint64_t k, bool smallest,
                               bool with_indices)
 {
     const wg_topk_args args = topk_args(input, k, smallest, with_indices);
-    run_table(table, input.type, &args);
+    run_impl(&impl, &args);
     const keys result = download(args.result, input.type, k);
     const keys ranked = gather(result, sorted_order(result, !smallest));
     const keys expected = gather(input, sorted_order(input, !smallest));
     for (uint64_t i = 0; i < k; ++i)
-        assert_true(value_at(ranked, i) == value_at(expected, i));
+        assert_true(bits_at(ranked, i) == bits_at(expected, i) ||
+                    value_at(ranked, i) == value_at(expected, i));
     if (with_indices) {
         const keys indices = download(args.result_indices, WG_UINT32, k);
         const keys ascending = sorted(indices);
@@ -37,13 +39,15 @@ static void hold_to_reference(const wg_impl *table, keys input, uint64_t k, bool
 static void test_table(const wg_impl *table)
 {
     seed_random(1);
-    hold_to_reference(table, KEYS(WG_INT32, 5, 7, 7, 7, 1), 2, false, true);
-    hold_to_reference(table, KEYS(WG_FLOAT, -0., +0., -1, +0., -0.), 3, false, true);
+    hold_to_reference(row_of(table, WG_INT32, NULL), KEYS(WG_INT32, 5, 7, 7, 7, 1), 2, false, true);
+    hold_to_reference(row_of(table, WG_FLOAT, NULL), KEYS(WG_FLOAT, -0., +0., -1, +0., -0.), 3,
+                      false, true);
     for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
         for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape) {
             const keys input = random_keys(type, 1 + random_below(6000), shape);
             const uint64_t ks[] = {1, input.count, 1 + random_below(input.count)};
-            hold_to_reference(table, input, ks[random_below(3)], random_below(2), random_below(2));
+            hold_to_reference(row_of(table, type, NULL), input, ks[random_below(3)],
+                              random_below(2), random_below(2));
             free_all();
         }
     }
@@ -58,6 +62,96 @@ TEST(sort_then_take_matches_the_reference)
 {
     assert_true(wg_topk_sort_then_take()->is_stand_in);
     test_table(wg_topk_sort_then_take());
+}
+
+TEST(the_default_policy_matches_the_reference)
+{
+    test_table(wg_topk_native());
+}
+
+typedef enum pattern {
+    RANDOM,
+    ASCENDING,
+    DESCENDING,
+    PERIODIC,
+    MOSTLY_LOWEST,
+    PATTERN_COUNT
+} pattern;
+
+static keys patterned_keys(wg_type type, uint64_t count, key_shape shape, pattern chosen)
+{
+    const keys input = random_keys(type, count, shape);
+    const uint64_t period = UINT64_C(1) << random_from(1, 8);
+    for (uint64_t i = 0; i < count; ++i) {
+        if (chosen == PERIODIC)
+            set_bits(input, i, bits_at(input, i % period));
+        if (chosen == MOSTLY_LOWEST && random_below(500))
+            set_value(input, i, is_float(type) ? -INFINITY : 0);
+        if (is_float(type) && shape == SHAPE_EXTREMES && !random_below(300))
+            set_value(input, i, random_below(2) ? NAN : -NAN);
+    }
+    const bool is_sorted = chosen == ASCENDING || chosen == DESCENDING;
+    return is_sorted ? gather(input, sorted_order(input, chosen == DESCENDING)) : input;
+}
+
+static wg_topk_policy random_policy(bool filters)
+{
+    return (wg_topk_policy){.filter_min_count = filters ? 0 : UINT64_MAX,
+                            .max_candidates = 100000,
+                            .keys_per_sample = 1U << random_from(3, 7),
+                            .min_group_samples = 1,
+                            /* Without any, the bar is often too high. */
+                            .safety = 4 * random_from(0, 1),
+                            .filter_threads = 64 * random_from(1, 3),
+                            .filter_blocks_per_multiprocessor = random_from(1, 3),
+                            .staged_candidates = 1U << random_from(0, 8),
+                            .select_threads = 64U << random_below(3),
+                            .max_chunk_bytes = 1U << random_from(8, 16),
+                            .min_block_keys = 1U << random_from(0, 11),
+                            .one_block_max_keys = random_below(2) ? 0 : 3000};
+}
+
+static void test_patterns(bool filters)
+{
+    seed_random(filters);
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+        for (uint32_t round = 0; round < 2 * SHAPE_COUNT; ++round) {
+            const wg_topk_policy policy = random_policy(filters);
+            const keys input = patterned_keys(
+                type, filters ? 3000 + random_below(9000) : 1 + random_size(13),
+                (key_shape)(round % SHAPE_COUNT), (pattern)((round + type) % PATTERN_COUNT));
+            const uint64_t ks[] = {1, 1 + random_below(input.count / (filters ? 20 : 1)),
+                                   input.count};
+            hold_to_reference(row_of(wg_topk_native(), type, &policy), input,
+                              ks[random_from(1, filters ? 3 : 4) / 2], random_below(2),
+                              random_below(3));
+            free_all();
+        }
+    }
+}
+
+TEST(the_radix_select_matches_the_reference)
+{
+    test_patterns(false);
+}
+
+TEST(the_filter_matches_the_reference)
+{
+    test_patterns(true);
+}
+
+/* The strides leave the last keys unsampled, so the bar is set as if they were not there. */
+TEST(candidates_that_overflow_their_room_are_not_lost)
+{
+    seed_random(2);
+    wg_topk_policy policy = random_policy(true);
+    policy.keys_per_sample = 1;
+    policy.safety = 4;
+    policy.max_candidates = 40;
+    const keys input = counting(WG_INT32, 128 * 20 + 127);
+    for (int with_indices = 0; with_indices < 2; ++with_indices)
+        hold_to_reference(row_of(wg_topk_native(), WG_INT32, &policy), input, 2, false,
+                          with_indices);
 }
 
 static const char *verdict(keys input, keys result, keys indices)
@@ -93,6 +187,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vendor_matches_the_reference),
         cmocka_unit_test(sort_then_take_matches_the_reference),
+        cmocka_unit_test(the_default_policy_matches_the_reference),
+        cmocka_unit_test(the_radix_select_matches_the_reference),
+        cmocka_unit_test(the_filter_matches_the_reference),
+        cmocka_unit_test(candidates_that_overflow_their_room_are_not_lost),
         cmocka_unit_test(the_checker_rejects_planted_results),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

@@ -145,19 +145,28 @@ keys download(const void *memory, wg_type type, uint64_t count)
     return array;
 }
 
-uint64_t run_impl(const wg_impl *impl, const void *args)
+void run_impl(const wg_impl *impl, const void *args)
 {
     wg_call call = {.args = args, .policy = impl->policy, .stream = device.stream};
     call.scratch_bytes = impl->scratch_bytes ? impl->scratch_bytes(&call) : 0;
     call.scratch = device_array(WG_UINT8, call.scratch_bytes, 0);
     succeed(impl->launch(&call));
     succeed(backend->synchronize());
-    return call.scratch_bytes;
 }
 
-void run_table(const wg_impl *table, wg_type type, const void *args)
+wg_impl row_of(const wg_impl *table, wg_type type, const void *policy)
 {
-    run_impl(wg_find_impl(table, table->name, type), args);
+    wg_impl row = *wg_find_impl(table, table->name, type);
+    row.policy = policy ? policy : row.policy;
+    return row;
+}
+
+void require_gpu(void)
+{
+    if (wg_linked_backend()->is_emulated) {
+        print_message("this test needs a GPU\n");
+        skip();
+    }
 }
 
 const char *verdict_of(void (*check)(wg_case *c, const void *args), const void *args)

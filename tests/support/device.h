@@ -30,9 +30,14 @@ void *upload(keys array, uint64_t shift);
 void upload_to(void *memory, keys array);
 keys download(const void *memory, wg_type type, uint64_t count);
 
-/* Sizes and poisons the scratch, launches and waits. Returns the scratch's size. */
-uint64_t run_impl(const wg_impl *impl, const void *args);
-void run_table(const wg_impl *table, wg_type type, const void *args);
+/* Sizes and poisons the scratch, launches and waits. */
+void run_impl(const wg_impl *impl, const void *args);
+
+/* A table's row for a type; with another policy, unless that is NULL. */
+wg_impl row_of(const wg_impl *table, wg_type type, const void *policy);
+
+/* Skips the test on the emulator. */
+void require_gpu(void);
 
 /* The checker's complaint, or "" if it has none. */
 const char *verdict_of(void (*check)(wg_case *c, const void *args), const void *args);

@@ -49,6 +49,30 @@ keys keys_of(wg_type type, uint64_t count, const double *values)
     return array;
 }
 
+uint32_t random_from(uint32_t low, uint32_t high)
+{
+    return low + (uint32_t)random_below(high - low + 1);
+}
+
+uint64_t random_size(uint32_t max_bits)
+{
+    const uint64_t power = UINT64_C(1) << random_from(random_below(4) ? max_bits / 2 : 0, max_bits);
+    return random_below(2) ? power + random_below(3) - 1 : random_below(power);
+}
+
+keys counting(wg_type type, uint64_t count)
+{
+    const keys values = new_keys(type, count);
+    for (uint64_t i = 0; i < count; ++i)
+        set_bits(values, i, i);
+    return values;
+}
+
+keys part_of(keys array, uint64_t first, uint64_t count)
+{
+    return (keys){array.type, count, array.bytes + first * wg_type_size(array.type)};
+}
+
 keys copy_of(keys original)
 {
     const keys copy = new_keys(original.type, original.count);

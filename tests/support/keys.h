@@ -23,12 +23,19 @@ typedef enum key_shape {
 void seed_random(uint64_t seed);
 uint64_t random_word(void);
 uint64_t random_below(uint64_t limit);
+uint32_t random_from(uint32_t low, uint32_t high);
+/* Up to about 2^max_bits; often a power of two or next to one. */
+uint64_t random_size(uint32_t max_bits);
 
 /* These live until free_all_keys. */
 keys new_keys(wg_type type, uint64_t count);
 keys keys_of(wg_type type, uint64_t count, const double *values);
 /* Never NaN. */
 keys random_keys(wg_type type, uint64_t count, key_shape shape);
+/* 0, 1, 2, ... */
+keys counting(wg_type type, uint64_t count);
+/* A view, not a copy. */
+keys part_of(keys array, uint64_t first, uint64_t count);
 keys copy_of(keys original);
 void free_all_keys(void);
 

@@ -44,6 +44,7 @@ typedef struct wg_merge_args {
     void *result_values;
 } wg_merge_args;
 
+const wg_impl *wg_merge_native(void);
 const wg_impl *wg_merge_vendor(void);
 void wg_merge_check(wg_case *c, const void *args);
 
@@ -76,6 +77,7 @@ typedef struct wg_scan_args {
     void *result;
 } wg_scan_args;
 
+const wg_impl *wg_scan_native(void);
 const wg_impl *wg_scan_vendor(void);
 void wg_scan_check(wg_case *c, const void *args);
 
@@ -90,6 +92,7 @@ typedef struct wg_topk_args {
     void *result_indices; /* of wg_position_type(count) */
 } wg_topk_args;
 
+const wg_impl *wg_topk_native(void);
 const wg_impl *wg_topk_vendor(void);
 /* What wg_topk_vendor returns where the vendor's library has no top-k. */
 const wg_impl *wg_topk_sort_then_take(void);

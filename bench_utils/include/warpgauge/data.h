@@ -61,6 +61,9 @@ wg_error wg_deal(const wg_deal_args *args, wg_stream stream);
 /* Enqueues the adding of a hash of `memory`, which is aligned to 8 bytes, to *sum. */
 wg_error wg_digest(const void *memory, uint64_t bytes, uint64_t *sum, wg_stream stream);
 
+/* Enqueues a read of `memory`, which is aligned to 16 bytes, as fast as the device can. */
+wg_error wg_read_all(const void *memory, uint64_t bytes, uint32_t *sink, wg_stream stream);
+
 #ifdef __cplusplus
 }
 #endif

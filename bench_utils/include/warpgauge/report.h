@@ -44,6 +44,7 @@ typedef struct wg_row {
     const char *impl;
     const char *label; /* or NULL */
     bool is_stand_in;
+    bool is_floor; /* it has no result to verify */
     const wg_axis_value *axes;
     uint32_t axis_count;
     uint64_t index; /* of the name, among those of this run */

@@ -61,15 +61,13 @@ bool suits_partition(const search_job<T> &job, const search_call &call)
 }
 
 template <class T>
-wg_error run_partition(const search_job<T> &job, search_call &call)
+void run_partition(const search_job<T> &job, search_call &call)
 {
     partition_plan plan = plan_partition(job, call);
     plan.words = call.scratch.take<uint32_t>(job.needle_count);
     plan.slots = call.scratch.take<uint16_t>(job.needle_count);
     plan.run_starts =
         call.scratch.take<uint16_t>(plan.tiles * round_up(plan.slices + 1, partition_plan::GROUP));
-    if (!call.is_launching)
-        return nullptr;
 
     const launch_shape grouping = {min_of(plan.tiles, call.limits.multiprocessors),
                                    MAX_BLOCK_THREADS,
@@ -78,9 +76,9 @@ wg_error run_partition(const search_job<T> &job, search_call &call)
                                     search_tree<uint32_t>::bytes(plan.slice_levels), true};
     const launch_shape restoring = {plan.tiles, MAX_BLOCK_THREADS,
                                     RESTORE_BYTES_PER_NEEDLE * plan.tile_needles + 4, true};
-    wg_error error = launch(group_needles<T>, grouping, call.stream, job, plan);
-    error = error ? error : launch(search_slices<T>, searching, call.stream, job, plan);
-    return error ? error : launch(restore_order<T>, restoring, call.stream, job, plan);
+    call.launch(group_needles<T>, grouping, job, plan);
+    call.launch(search_slices<T>, searching, job, plan);
+    call.launch(restore_order<T>, restoring, job, plan);
 }
 
 } // namespace wg

@@ -64,7 +64,7 @@ search_slices(search_job<T> job, partition_plan plan)
     const uint32_t first_position = slice << plan.slice_levels;
     const search_tree<uint32_t> tree = {block_shared<uint32_t>(), plan.slice_levels};
     const uint32_t stride = block_threads() / wave_width() * plan.tiles_per_wave;
-    uint32_t first_tile = thread_index() / wave_width() * plan.tiles_per_wave;
+    uint32_t first_tile = wave_index() * plan.tiles_per_wave;
     wait_for_previous_kernel();
     lane_run run = run_of_lane(plan, first_tile, slice);
 

@@ -3,14 +3,6 @@
 
 static const wg_type value_types[] = {WG_NO_TYPE, WG_UINT32, WG_UINT64};
 
-static keys counting(wg_type type, uint64_t count)
-{
-    const keys values = new_keys(type, count);
-    for (uint64_t i = 0; i < count; ++i)
-        set_bits(values, i, i);
-    return values;
-}
-
 static wg_sort_args sort_args(keys input, keys values, bool descending)
 {
     return (wg_sort_args){.type = input.type,
@@ -27,7 +19,7 @@ static void assert_sorts(keys input, wg_type value_type, bool descending, keys o
 {
     const keys values = counting(value_type, input.count);
     const wg_sort_args args = sort_args(input, values, descending);
-    run_table(wg_sort_vendor(), input.type, &args);
+    run_impl(wg_find_impl(wg_sort_vendor(), "vendor", input.type), &args);
     assert_same_keys(download(args.result, input.type, input.count), gather(input, order));
     assert_same_keys(download(args.result_values, value_type, input.count), gather(values, order));
     assert_string_equal(verdict_of(wg_sort_check, &args), "");
@@ -97,73 +89,6 @@ TEST(the_sort_checker_sees_one_flipped_bit_anywhere)
     }
 }
 
-static keys part_of(keys array, uint64_t first, uint64_t count)
-{
-    return (keys){array.type, count, array.bytes + first * wg_type_size(array.type)};
-}
-
-/* `both` is lhs followed by rhs. */
-static wg_merge_args merge_args(keys both, uint64_t lhs_count, wg_type value_type)
-{
-    const keys values = counting(value_type, both.count);
-    const uint64_t rhs_count = both.count - lhs_count;
-    return (wg_merge_args){.type = both.type,
-                           .value_type = value_type,
-                           .lhs = upload(part_of(both, 0, lhs_count), random_below(3)),
-                           .lhs_values = upload(part_of(values, 0, lhs_count), 0),
-                           .lhs_count = lhs_count,
-                           .rhs = upload(part_of(both, lhs_count, rhs_count), random_below(3)),
-                           .rhs_values = upload(part_of(values, lhs_count, rhs_count), 0),
-                           .rhs_count = rhs_count,
-                           .result = device_output(both.type, both.count, random_below(3)),
-                           .result_values = device_output(value_type, both.count, 0)};
-}
-
-static void sort_in_place(keys array)
-{
-    memcpy(array.bytes, sorted(array).bytes, array.count * wg_type_size(array.type));
-}
-
-TEST(the_vendor_merges_like_the_reference)
-{
-    seed_random(3);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
-        for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape) {
-            const keys both = random_keys(type, random_below(7000), shape);
-            const uint64_t lhs_count =
-                random_below(4) ? random_below(both.count) : both.count * random_below(2);
-            sort_in_place(part_of(both, 0, lhs_count));
-            sort_in_place(part_of(both, lhs_count, both.count - lhs_count));
-            const wg_merge_args args = merge_args(both, lhs_count, value_types[shape % 3]);
-            run_table(wg_merge_vendor(), type, &args);
-            const keys order = sorted_order(both, false);
-            assert_same_keys(download(args.result, type, both.count), gather(both, order));
-            assert_same_keys(download(args.result_values, args.value_type, both.count),
-                             gather(counting(args.value_type, both.count), order));
-            assert_string_equal(verdict_of(wg_merge_check, &args), "");
-            free_all();
-        }
-    }
-}
-
-static const char *merge_verdict(keys result, keys result_values)
-{
-    const wg_merge_args args = merge_args(KEYS(WG_INT32, 1, 4, 2, 4), 2, WG_UINT32);
-    upload_to(args.result, result);
-    upload_to(args.result_values, result_values);
-    return verdict_of(wg_merge_check, &args);
-}
-
-TEST(the_merge_checker_rejects_planted_results)
-{
-    const keys right = KEYS(WG_INT32, 1, 2, 4, 4);
-    assert_string_equal(merge_verdict(right, KEYS(WG_UINT32, 0, 2, 1, 3)), "");
-    assert_contains(merge_verdict(right, KEYS(WG_UINT32, 0, 2, 3, 1)), "not stable");
-    assert_contains(merge_verdict(right, KEYS(WG_UINT32, 0, 2, 1, 1)), "does not hold");
-    assert_contains(merge_verdict(KEYS(WG_INT32, 1, 4, 2, 4), KEYS(WG_UINT32, 0, 1, 2, 3)),
-                    "out of order");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,8 +96,6 @@ int main(void)
         cmocka_unit_test(zeros_tie_and_keep_their_signs),
         cmocka_unit_test(the_sort_checker_rejects_planted_results),
         cmocka_unit_test(the_sort_checker_sees_one_flipped_bit_anywhere),
-        cmocka_unit_test(the_vendor_merges_like_the_reference),
-        cmocka_unit_test(the_merge_checker_rejects_planted_results),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

@@ -1,0 +1,94 @@
+/* The native merge: equal tiles of the result, each with its own ranges of the two sides. */
+#include <warpgauge/algorithms.h>
+
+#include "block/native.cuh"
+#include "merge/policy.h"
+#include "merge/tiles.cuh"
+
+namespace wg
+{
+namespace
+{
+
+using merge_call = native_call<wg_merge_policy>;
+
+/* Measured on an H100. */
+constexpr wg_merge_policy default_policy()
+{
+    wg_merge_policy policy = {};
+    policy.threads = 256;
+    policy.max_tile_bytes = 16 << 10;
+    policy.tiles_per_multiprocessor = 1;
+    policy.one_launch_max_tiles = 600;
+    policy.split_threads = 1 << 15;
+    return policy;
+}
+
+template <class T>
+const uint64_t *split_ahead(const merge_sides<T> &keys, uint32_t tile_items, uint32_t tiles,
+                            merge_call &call)
+{
+    uint64_t *splits = call.scratch.take<uint64_t>(tiles + 1);
+    const uint32_t lane_bits =
+        log2_down(min_of(max_of(call.policy.split_threads / tiles, 2), call.limits.wave_width));
+    const uint64_t blocks = divide_up(uint64_t{tiles + 1} << lane_bits, SPLIT_THREADS);
+    call.launch(find_splits<T>, {static_cast<uint32_t>(blocks), SPLIT_THREADS}, keys, tile_items,
+                tiles, lane_bits, splits);
+    return splits;
+}
+
+template <class T, class Value>
+void merge_with(const wg_merge_args &a, merge_call &call)
+{
+    constexpr uint32_t ITEM_BYTES = sizeof(T) + (HAS_VALUES<Value> ? sizeof(Value) : 0);
+    const wg_merge_policy &policy = call.policy;
+    merge_job<T, Value> job = {};
+    job.keys = {{static_cast<const T *>(a.lhs), a.lhs_count},
+                {static_cast<const T *>(a.rhs), a.rhs_count}};
+    job.values = {{static_cast<const Value *>(a.lhs_values), a.lhs_count},
+                  {static_cast<const Value *>(a.rhs_values), a.rhs_count}};
+    job.result = static_cast<T *>(a.result);
+    job.result_values = static_cast<Value *>(a.result_values);
+
+    /* Tiles are a power of two, for find_split's grid. Threads take a little more, an odd number of
+     * words each, so that their writes fall into different banks. */
+    const uint32_t tile_bytes =
+        min_of(policy.max_tile_bytes, (call.limits.shared_bytes - MERGE_SPARE_BYTES) / 2);
+    const uint64_t even_share = job.keys.count() / (uint64_t{policy.tiles_per_multiprocessor} *
+                                                    call.limits.multiprocessors);
+    job.tile_items = 1U << min_of(log2_up(max_of(even_share, 2 * policy.threads)),
+                                  log2_down(tile_bytes / ITEM_BYTES));
+    job.thread_items = job.tile_items / policy.threads + (ITEM_BYTES < 4 ? 4 / ITEM_BYTES : 1);
+
+    const uint32_t tiles = static_cast<uint32_t>(divide_up(job.keys.count(), job.tile_items));
+    const bool splits_ahead = tiles > policy.one_launch_max_tiles;
+    job.splits = splits_ahead ? split_ahead(job.keys, job.tile_items, tiles, call) : nullptr;
+    call.launch(
+        merge_tiles<T, Value>,
+        {tiles, policy.threads, 2 * job.tile_items * ITEM_BYTES + MERGE_SPARE_BYTES, splits_ahead},
+        job);
+}
+
+template <class T>
+void merge(const wg_merge_args &a, merge_call &call)
+{
+    if (a.lhs_count + a.rhs_count == 0)
+        return;
+    if (a.value_type == WG_NO_TYPE)
+        merge_with<T, no_value>(a, call);
+    else if (a.value_type == WG_UINT32)
+        merge_with<T, uint32_t>(a, call);
+    else
+        merge_with<T, uint64_t>(a, call);
+}
+
+} // namespace
+} // namespace wg
+
+const wg_impl *wg_merge_native(void)
+{
+    static constexpr wg_merge_policy policy = wg::default_policy();
+#define ROW(id, T) wg::native_row<wg::merge<T>>(id, policy),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    return rows;
+}

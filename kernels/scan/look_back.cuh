@@ -1,0 +1,98 @@
+/* Passes prefixes between the tiles of one launch.
+ *
+ * Tiles form groups of a wave's width. A tile's prefix is that of its group, folded over the
+ * groups' totals from left to right, plus a fixed tree over the earlier tiles of the group. How far
+ * a tile had to look back thus never shows in a float's bits. */
+#ifndef WG_SCAN_LOOK_BACK_CUH
+#define WG_SCAN_LOOK_BACK_CUH
+
+#include "block/sums.cuh"
+
+namespace wg
+{
+
+enum class known : uint32_t { nothing, total, prefix };
+
+/* Each word carries the flag with 32 bits of the value, so that no fence is needed. */
+template <class Sum>
+struct bulletin {
+    static constexpr uint32_t WORDS = sizeof(Sum) / 4;
+    uint64_t words[WORDS];
+
+    WG_DEVICE void post(known flag, Sum value)
+    {
+        const uint64_t bits = bits_of(value);
+        WG_UNROLL
+        for (uint32_t i = 0; i < WORDS; ++i)
+            atomic_store(&words[i], uint64_t{static_cast<uint32_t>(flag)} << 32 |
+                                        static_cast<uint32_t>(bits >> 32 * i));
+    }
+
+    WG_DEVICE known read(Sum &value) const
+    {
+        const uint64_t low = atomic_load(&words[0]);
+        const uint64_t high = WORDS == 2 ? atomic_load(&words[WORDS - 1]) : low;
+        value = bit_cast<Sum>(static_cast<bits_t<Sum>>(high << 32 | static_cast<uint32_t>(low)));
+        return low >> 32 == high >> 32 ? static_cast<known>(low >> 32) : known::nothing;
+    }
+};
+
+/* All zeros before the launch. */
+template <class Sum>
+struct bulletin_board {
+    uint32_t
+        *next_tile; /* tiles go by ticket, so that each waits only for ones that have started */
+    bulletin<Sum> *tiles;
+    bulletin<Sum> *groups;
+};
+
+/* One wave posts its tile's total. Returns the prefix of all earlier tiles. */
+template <class Sum, class Op>
+WG_DEVICE Sum look_back(const bulletin_board<Sum> &board, uint32_t tile, Sum total, Sum identity,
+                        Op op)
+{
+    const uint32_t lane = lane_index();
+    const uint32_t group = tile / wave_width();
+    const uint32_t member = tile % wave_width();
+    const bool closes_group = member == wave_width() - 1;
+    if (lane == 0)
+        board.tiles[tile].post(known::total, total);
+
+    /* Lane i watches the group's i-th tile, and the group i + 1 before this one. */
+    Sum of_tile = identity;
+    Sum of_group = identity;
+    known tile_flag = lane < member ? known::nothing : known::total;
+    known group_flag = lane < group ? known::nothing : known::prefix;
+    for (;; let_others_run()) {
+        if (group_flag == known::nothing)
+            group_flag = board.groups[group - 1 - lane].read(of_group);
+        if (tile_flag == known::nothing)
+            tile_flag = board.tiles[tile - member + lane].read(of_tile);
+        if (!wave_ballot(tile_flag == known::nothing))
+            break;
+    }
+    const Sum within_group = wave_reduce(of_tile, op);
+    if (closes_group && lane == 0)
+        board.groups[group].post(known::total, op(within_group, total));
+
+    uint32_t nearest;
+    for (;; let_others_run()) {
+        const uint64_t prefixes = wave_ballot(group_flag == known::prefix);
+        const uint64_t up_to_nearest = prefixes ^ (prefixes - 1);
+        nearest = count_ones(up_to_nearest) - 1;
+        if (!(wave_ballot(group_flag == known::nothing) & up_to_nearest) && prefixes)
+            break;
+        if (group_flag != known::prefix && lane < nearest)
+            group_flag = board.groups[group - 1 - lane].read(of_group);
+    }
+    Sum before_group = wave_shuffle(of_group, nearest);
+    while (nearest > 0)
+        before_group = op(before_group, wave_shuffle(of_group, --nearest));
+    if (closes_group && lane == 0)
+        board.groups[group].post(known::prefix, op(before_group, op(within_group, total)));
+    return op(before_group, within_group);
+}
+
+} // namespace wg
+
+#endif

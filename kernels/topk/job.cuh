@@ -1,0 +1,64 @@
+/* What the kernels of top-k share. They see keys as bits, and rank them so that larger is better.
+ */
+#ifndef WG_TOPK_JOB_CUH
+#define WG_TOPK_JOB_CUH
+
+#include "block/ordered.cuh"
+#include "block/packed.cuh"
+#include "block/sums.cuh"
+
+namespace wg
+{
+
+/* One to one: -0 ranks just below +0, which is one way to break their tie. */
+template <class Bits>
+struct ranking {
+    Bits flip;
+    Bits flip_negatives; /* of floats */
+
+    WG_DEVICE ordered_t<Bits> operator()(Bits key) const
+    {
+        if constexpr (sizeof(Bits) >= 4)
+            key ^= flip_negatives & (0 - (key >> (8 * sizeof(Bits) - 1)));
+        return static_cast<Bits>(key ^ flip);
+    }
+};
+
+constexpr uint32_t DIGIT_BITS = 11;
+constexpr uint32_t DIGITS = 1U << DIGIT_BITS;
+
+/* Zero before the radix select counts in it. */
+template <class Bits>
+struct topk_counters {
+    uint64_t histograms[divide_up(8 * sizeof(Bits), DIGIT_BITS)][DIGITS];
+    uint64_t winners;
+    uint64_t ties;
+    uint64_t candidates;
+    uint64_t bar; /* no candidate ranks lower */
+
+    WG_DEVICE void clear_in_grid()
+    {
+        for (uint64_t i = grid_thread_index(); i < sizeof *this / sizeof(uint64_t);
+             i += grid_threads())
+            reinterpret_cast<uint64_t *>(this)[i] = 0;
+    }
+};
+
+template <class Bits>
+struct topk_job {
+    packed_array<const Bits> keys;
+    ranking<Bits> rank_of;
+    uint64_t k;
+    Bits *result;
+    void *result_indices; /* or null */
+    topk_counters<Bits> *counters;
+
+    /* What passed the filter, if there is one. */
+    uint32_t candidate_room;
+    Bits *candidates;
+    uint64_t *candidate_indices;
+};
+
+} // namespace wg
+
+#endif
