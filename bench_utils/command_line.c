@@ -7,7 +7,7 @@
 #include "config.h"
 #include "values.h"
 
-enum { KEY_CONFIG = 256, KEY_VERSION, KEY_FIRST_OPTION, OWN_OPTION_COUNT = 3 };
+enum { KEY_CONFIG = 256, KEY_VERSION, KEY_FIRST_OPTION, OWN_OPTION_COUNT = 4 };
 
 /* The option table as argp wants it, each name also spelt with dashes. */
 typedef struct argp_table {
@@ -32,6 +32,7 @@ static void fill_table(argp_table *table)
     *table = (argp_table){
         .entries = {{"config", KEY_CONFIG, "FILE", 0, "Read options and axes from YAML", -1},
                     {"help", 'h', NULL, 0, "Print this help", -1},
+                    {"usage", 'h', NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, -1},
                     {"version", KEY_VERSION, NULL, 0, "Print the version", -1}}};
     struct argp_option *entry = table->entries + OWN_OPTION_COUNT;
     for (int i = 0; i < WG_OPTION_COUNT; ++i) {

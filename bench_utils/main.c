@@ -1,6 +1,8 @@
 #include "main.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command_line.h"
 #include "names.h"
@@ -33,8 +35,17 @@ static void list_or_run(const wg_backend *backend, const wg_benchmark *benchmark
     wg_free_plan(&plan);
 }
 
+/* A file opened later would take a closed stream's number, and with it that stream's output. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return;
+}
+
 int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
 {
+    occupy_closed_streams();
     const char *program = basename(argv[0]);
     wg_status status = {.code = WG_OK};
     wg_request request = WG_REQUEST_RUN;

@@ -38,6 +38,17 @@ static FILE *open_draft(wg_output_file *output, mode_t mode)
     return fdopen(descriptor, "w");
 }
 
+/* Which of stdout and stderr is this file, as /dev/stdout may be; or -1. */
+static int stream_of(const struct stat *file)
+{
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; ++stream) {
+        struct stat info;
+        if (fstat(stream, &info) == 0 && info.st_dev == file->st_dev && info.st_ino == file->st_ino)
+            return stream;
+    }
+    return -1;
+}
+
 bool wg_open_output_file(wg_output_file *output, const char *path, wg_status *status)
 {
     *output = (wg_output_file){0};
@@ -47,10 +58,12 @@ bool wg_open_output_file(wg_output_file *output, const char *path, wg_status *st
     }
     create_folders(output->path);
     struct stat existing;
-    if (stat(path, &existing) != 0)
+    if (lstat(path, &existing) != 0)
         output->file = open_draft(output, mode_of_new_files());
-    else if (!S_ISREG(existing.st_mode))
+    else if (stat(path, &existing) != 0 || !S_ISREG(existing.st_mode))
         output->file = fopen(path, "w");
+    else if (stream_of(&existing) >= 0)
+        output->file = fdopen(dup(stream_of(&existing)), "a");
     else if (access(path, W_OK) == 0 && realpath(path, output->path))
         output->file = open_draft(output, existing.st_mode & 0777);
     return output->file || wg_cannot_write(status, path);

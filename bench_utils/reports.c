@@ -24,9 +24,26 @@ static void flush(wg_reports *reports, const wg_destination *destination)
         wg_cannot_write(&reports->status, destination->name);
 }
 
+void wg_init_reports(wg_reports *reports)
+{
+    *reports = (wg_reports){.destinations = {[WG_TO_FILE].lock = PTHREAD_MUTEX_INITIALIZER,
+                                             [WG_TO_STDOUT].lock = PTHREAD_MUTEX_INITIALIZER}};
+}
+
+static void begin(wg_reports *reports, wg_destination *destination, const char *name,
+                  wg_format format, const wg_report *report)
+{
+    pthread_mutex_lock(&destination->lock);
+    destination->name = name;
+    destination->reporter = reporters[format];
+    destination->report = *report;
+    destination->reporter->begin(report);
+    flush(reports, destination);
+    pthread_mutex_unlock(&destination->lock);
+}
+
 bool wg_begin_reports(wg_reports *reports, const wg_options *options, const wg_context *context)
 {
-    *reports = (wg_reports){.lock = PTHREAD_MUTEX_INITIALIZER};
     wg_report report = {.context = context,
                         .time_unit = options->time_unit,
                         .units_per_second = options->units_per_second,
@@ -35,49 +52,52 @@ bool wg_begin_reports(wg_reports *reports, const wg_options *options, const wg_c
         if (!wg_open_output_file(&reports->out, options->out_path, &reports->status))
             return false;
         report.file = reports->out.file;
-        reports->destinations[reports->destination_count++] =
-            (wg_destination){options->out_path, reporters[options->out_format], report};
+        begin(reports, &reports->destinations[WG_TO_FILE], options->out_path, options->out_format,
+              &report);
     }
     report.file = stdout;
     report.has_color = stdout_wants_color(options->color);
-    reports->destinations[reports->destination_count++] =
-        (wg_destination){"standard output", reporters[options->format], report};
-
-    for (uint32_t i = 0; i < reports->destination_count; ++i) {
-        reports->destinations[i].reporter->begin(&reports->destinations[i].report);
-        flush(reports, &reports->destinations[i]);
-    }
+    begin(reports, &reports->destinations[WG_TO_STDOUT], "standard output", options->format,
+          &report);
     return reports->status.code == WG_OK;
 }
 
 void wg_report_row(void *sink, const wg_row *row)
 {
     wg_reports *reports = sink;
-    pthread_mutex_lock(&reports->lock);
     reports->failed_rows += row->state == WG_ROW_FAILED;
-    for (uint32_t i = 0; i < reports->destination_count; ++i) {
+    for (uint32_t i = 0; i < WG_DESTINATION_COUNT; ++i) {
         wg_destination *destination = &reports->destinations[i];
-        destination->reporter->row(&destination->report, row);
-        ++destination->report.rows_written;
-        flush(reports, destination);
+        pthread_mutex_lock(&destination->lock);
+        if (destination->reporter) {
+            destination->reporter->row(&destination->report, row);
+            ++destination->report.rows_written;
+            flush(reports, destination);
+        }
+        pthread_mutex_unlock(&destination->lock);
     }
-    pthread_mutex_unlock(&reports->lock);
+}
+
+static void close_file(wg_reports *reports)
+{
+    /* A run that ended before its first row has nothing to put in the place of older results. */
+    const bool has_rows = reports->destinations[WG_TO_FILE].report.rows_written > 0;
+    const bool is_new = access(reports->out.path, F_OK) != 0;
+    wg_close_output_file(&reports->out, has_rows || is_new, &reports->status);
 }
 
 void wg_finish_reports(wg_reports *reports, const char *outcome)
 {
-    pthread_mutex_lock(&reports->lock);
-    for (uint32_t i = 0; i < reports->destination_count; ++i) {
-        reports->destinations[i].reporter->finish(&reports->destinations[i].report, outcome);
-        flush(reports, &reports->destinations[i]);
+    for (uint32_t i = 0; i < WG_DESTINATION_COUNT; ++i) {
+        wg_destination *destination = &reports->destinations[i];
+        pthread_mutex_lock(&destination->lock);
+        if (destination->reporter) {
+            destination->reporter->finish(&destination->report, outcome);
+            flush(reports, destination);
+            if (i == WG_TO_FILE)
+                close_file(reports);
+        }
+        destination->reporter = NULL;
+        pthread_mutex_unlock(&destination->lock);
     }
-    if (reports->out.file) {
-        /* A run that ended before its first row has nothing to put in the place of older results.
-         */
-        const bool has_rows = reports->destinations[0].report.rows_written > 0;
-        const bool is_new = access(reports->out.path, F_OK) != 0;
-        wg_close_output_file(&reports->out, has_rows || is_new, &reports->status);
-    }
-    reports->destination_count = 0;
-    pthread_mutex_unlock(&reports->lock);
 }

@@ -9,19 +9,22 @@
 
 typedef struct wg_destination {
     const char *name;
-    const wg_reporter *reporter;
+    const wg_reporter *reporter; /* NULL unless the report is open */
     wg_report report;
+    /* The signal watcher may finish the file from its own thread, even while stdout is blocked. */
+    pthread_mutex_t lock;
 } wg_destination;
 
+enum { WG_TO_FILE, WG_TO_STDOUT, WG_DESTINATION_COUNT };
+
 typedef struct wg_reports {
-    wg_destination destinations[2];
-    uint32_t destination_count;
+    wg_destination destinations[WG_DESTINATION_COUNT];
     wg_output_file out;
     uint64_t failed_rows;
-    wg_status status;     /* the first write error */
-    pthread_mutex_t lock; /* the signal watcher may finish the reports from its own thread */
+    wg_status status; /* the first write error */
 } wg_reports;
 
+void wg_init_reports(wg_reports *reports);
 bool wg_begin_reports(wg_reports *reports, const wg_options *options, const wg_context *context);
 
 /* A wg_row_sink, whose `sink` is the wg_reports. */

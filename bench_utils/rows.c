@@ -36,7 +36,7 @@ static void set_figures(double *figures, const wg_race *race, const wg_entrant *
     figures[WG_ITEMS_PER_SECOND] = (double)c->items / mean;
     figures[WG_BYTES_PER_SECOND] = bytes / mean;
     figures[WG_SHARE_OF_PEAK] = peak > 0 ? bytes / mean / peak : NAN;
-    figures[WG_SPEEDUP] = speedup(race, entrant, repetition, estimate.median);
+    figures[WG_SPEEDUP] = bytes == 0 ? NAN : speedup(race, entrant, repetition, estimate.median);
 }
 
 /* `history` holds each figure of each repetition. */

@@ -40,9 +40,9 @@ static void run_and_report(const wg_plan *plan, wg_track track, const wg_context
     wg_reports reports;
     wg_signal_watch watch = {.received = 0};
     track.stop_signal = &watch.received;
-    const bool is_watching = wg_begin_reports(&reports, track.options, context) &&
-                             wg_watch_signals(&watch, &reports, status);
-    if (is_watching)
+    wg_init_reports(&reports);
+    const bool is_watching = wg_watch_signals(&watch, &reports, status);
+    if (is_watching && wg_begin_reports(&reports, track.options, context))
         run_cases(plan, &track, &reports, status);
     const bool is_complete = status->code == WG_OK && reports.status.code == WG_OK;
     wg_finish_reports(&reports, watch.received ? "interrupted"

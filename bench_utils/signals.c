@@ -11,6 +11,10 @@ static sigset_t watched_signals(void)
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    /* Under nohup it is ignored, and blocking it would undo that. */
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&signals, SIGHUP);
     return signals;
 }
 
@@ -26,6 +30,7 @@ void wg_block_signals(sigset_t *previous)
 static void die_of(int number)
 {
     const sigset_t signals = watched_signals();
+    fprintf(stderr, "\n%s: the reports hold only the rows that had finished.\n", strsignal(number));
     signal(number, SIG_DFL);
     raise(number);
     pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
@@ -40,7 +45,9 @@ static void *watch_thread(void *argument)
     watch->received = number;
     sleep(GRACE_SECONDS);
 
-    /* The run has not noticed: it is stuck in a kernel. */
+    /* The run is stuck in a kernel or a write. If the latter stops this thread too, SIGALRM ends
+     * it. */
+    alarm(GRACE_SECONDS);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     wg_finish_reports(watch->reports, "interrupted");
     die_of(number);

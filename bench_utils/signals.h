@@ -1,4 +1,4 @@
-/* Ends a run in good order on SIGINT or SIGTERM, even if a kernel hangs. */
+/* Ends a run in good order on SIGINT, SIGTERM or SIGHUP, even if a kernel hangs. */
 #ifndef WG_SIGNALS_H
 #define WG_SIGNALS_H
 

@@ -21,6 +21,8 @@ static void setup(wg_case *c, void *args)
     a->type = wg_axis_type(c, "input_type");
     a->count = wg_axis_count(c, "elements");
     a->needle_count = wg_multiply(c, wg_axis_count(c, "needles_ratio"), a->count / 100);
+    if (a->needle_count == 0)
+        wg_skip(c, "there are no needles: that takes 100 elements and a ratio of 1");
     a->haystack = wg_input(c, "haystack", a->type, a->count, (wg_data){.sorted = true});
     a->needles = wg_input(c, "needles", a->type, a->needle_count, (wg_data){0});
     a->result = wg_output(c, "result", wg_search_result_type(a), a->needle_count);

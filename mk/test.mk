@@ -12,7 +12,7 @@ $(call objects_of,$(wildcard tests/*.c tests/device/*.c tests/support/*.c)): | t
 
 $(PROGRAM_TESTS) $(DEVICE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,$(abspath $(DEPS))/lib
+	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
 
 $(FIXTURES): $(BUILD)/tests/%: $(call objects_of,tests/fixtures/%.c $(wildcard tests/fixtures/*.cu)) $(LIBRARY)
 	@mkdir -p $(@D)

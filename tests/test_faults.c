@@ -90,6 +90,7 @@ static void assert_interrupted(int number, const char *command)
     write_text("signal.json", "old");
     const outcome ended = signal_after_first_row(number, command);
     assert_int_equal(ended.status, 128 + number);
+    assert_contains(ended.err, "only the rows that had finished");
     const json_t *reports[] = {parse_json(ended.out), parse_json(read_text("signal.json"))};
     for (size_t i = 0; i < WG_LENGTH(reports); ++i) {
         assert_int_equal(row_count(reports[i]), 1);
@@ -101,7 +102,38 @@ TEST(a_signal_leaves_valid_output_with_the_finished_rows)
 {
     assert_interrupted(SIGINT, ENDLESS);
     assert_interrupted(SIGTERM, ENDLESS);
+    if (signal(SIGHUP, SIG_DFL) != SIG_ERR)
+        assert_interrupted(SIGHUP, ENDLESS);
     assert_interrupted(SIGTERM, SIGNALLED "-a impl=hangs -a elements=10,2000");
+}
+
+TEST(a_signal_ends_a_run_whose_stdout_is_blocked)
+{
+    /* The pipe's only reader is the program itself, which never reads. */
+    const pid_t process =
+        start("mkfifo pipe; exec bench_planted -a impl=native -a elements=1:1000:1 "
+              "--benchmark_dry_run --name_format=json --benchmark_out=piped.json 1<>pipe");
+    char wait_channel[64];
+    snprintf(wait_channel, sizeof wait_channel, "/proc/%d/wchan", process);
+    for (int waits = 0; waits < 1000 && !strstr(read_text(wait_channel), "pipe_write"); ++waits)
+        usleep(10000);
+    kill(process, SIGTERM);
+    assert_true(finish(process).status > 128);
+    assert_in_range(row_count(parse_json(read_text("piped.json"))), 1, 999);
+}
+
+TEST(the_output_file_keeps_apart_from_the_standard_streams)
+{
+    assert_int_equal(
+        run(PLANTED "-a impl=native -a elements=1,2 --benchmark_out=closed.json 2>&-").status, 0);
+    assert_int_equal(row_count(parse_json(read_text("closed.json"))), 2);
+    assert_int_equal(run(PLANTED "-a impl=native --benchmark_out=closed.json >&-").status, 3);
+    assert_int_equal(row_count(parse_json(read_text("closed.json"))), 2);
+
+    const char *log =
+        run("echo earlier; " PLANTED "-a impl=native --benchmark_out=/dev/stdout; echo later").out;
+    assert_contains(log, "earlier\n");
+    assert_contains(log, "\"outcome\": \"complete\"\n}\nlater\n");
 }
 
 TEST(a_killed_run_leaves_the_old_file)
@@ -178,6 +210,8 @@ int main(void)
         cmocka_unit_test(a_device_fault_leaves_valid_output_with_the_finished_rows),
         cmocka_unit_test(a_missing_device_leaves_the_old_file),
         cmocka_unit_test(a_signal_leaves_valid_output_with_the_finished_rows),
+        cmocka_unit_test(a_signal_ends_a_run_whose_stdout_is_blocked),
+        cmocka_unit_test(the_output_file_keeps_apart_from_the_standard_streams),
         cmocka_unit_test(a_killed_run_leaves_the_old_file),
         cmocka_unit_test(a_full_disk_exits_3_and_leaves_the_old_file),
         cmocka_unit_test(the_output_file_is_created_or_refused_before_measuring),

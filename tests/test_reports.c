@@ -25,7 +25,7 @@ TEST(every_subalgo_verifies_for_every_type)
         for (size_t row = 0; row < row_count(report); ++row) {
             const json_t *fields = row_at(report, row);
             if (!json_is_true(json_object_get(fields, "verified")))
-                assert_contains(text_of(fields, "skip_message"), "is above the 0 elements");
+                assert_near(number_of(json_object_get(fields, "axes"), "elements"), 0, 0);
         }
     }
 }

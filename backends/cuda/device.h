@@ -59,6 +59,21 @@ WG_DEVICE void grid_sync()
     cooperative_groups::this_grid().sync();
 }
 
+/* The same, with work that the block does while it waits. */
+template <class Work>
+WG_DEVICE void grid_sync(Work meanwhile)
+{
+    const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+#if CUDART_VERSION >= 12040
+    auto token = grid.barrier_arrive();
+    meanwhile();
+    grid.barrier_wait(static_cast<decltype(token) &&>(token));
+#else
+    meanwhile();
+    grid.sync();
+#endif
+}
+
 WG_DEVICE uint64_t wave_ballot(bool vote)
 {
     return __ballot_sync(~0U, vote);
@@ -212,9 +227,6 @@ wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream stream,
     attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[0].val.programmaticStreamSerializationAllowed =
         shape.overlaps_previous && can_overlap(reinterpret_cast<const void *>(kernel));
-#ifdef WG_NO_OVERLAP
-    attributes[0].val.programmaticStreamSerializationAllowed = 0;
-#endif
     attributes[1].id = cudaLaunchAttributeCooperative;
     attributes[1].val.cooperative = shape.is_cooperative;
     cudaLaunchConfig_t config = {};

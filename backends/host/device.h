@@ -59,6 +59,14 @@ inline void grid_sync()
     wg_emulate_grid_barrier();
 }
 
+template <class Work>
+void grid_sync(Work meanwhile)
+{
+    block_sync();
+    meanwhile();
+    grid_sync();
+}
+
 inline uint64_t wave_ballot(bool vote)
 {
     const uint64_t *votes = wg_emulate_exchange(vote);

@@ -25,12 +25,6 @@ struct packed_array {
         return reinterpret_cast<uintptr_t>(items) % PACK_BYTES / sizeof(T);
     }
 
-    /* Enough for any skew, so that sizing the scratch needs no pointers. */
-    WG_ANYWHERE uint64_t most_packs() const
-    {
-        return divide_up(count + PACK_ITEMS<T> - 1, PACK_ITEMS<T>);
-    }
-
     WG_ANYWHERE uint64_t packs() const
     {
         return divide_up(skew() + count, PACK_ITEMS<T>);
@@ -89,7 +83,7 @@ WG_DEVICE void stage_packs(T *shared, const packed_array<const T> &from, uint64_
     }
 }
 
-/* The same for a range of items. Returns where it lies in `shared`, and the next free pack. */
+/* The same for a range of items. Returns where it lies, and moves `shared` past it. */
 template <class T>
 WG_DEVICE T *stage_items(char *&shared, const packed_array<const T> &from, uint64_t first,
                          uint32_t count)

@@ -16,9 +16,11 @@ using merge_call = native_call<wg_merge_policy>;
 constexpr wg_merge_policy default_policy()
 {
     wg_merge_policy policy = {};
-    policy.threads = 256;
-    policy.max_tile_bytes = 16 << 10;
-    policy.tiles_per_multiprocessor = 1;
+    policy.min_threads = 256;
+    policy.thread_bytes = 64;
+    policy.max_tile_items = 8192;
+    policy.max_tile_bytes = 32 << 10;
+    policy.tiles_per_multiprocessor = 4;
     policy.one_launch_max_tiles = 600;
     policy.split_threads = 1 << 15;
     return policy;
@@ -56,17 +58,21 @@ void merge_with(const wg_merge_args &a, merge_call &call)
         min_of(policy.max_tile_bytes, (call.limits.shared_bytes - MERGE_SPARE_BYTES) / 2);
     const uint64_t even_share = job.keys.count() / (uint64_t{policy.tiles_per_multiprocessor} *
                                                     call.limits.multiprocessors);
-    job.tile_items = 1U << min_of(log2_up(max_of(even_share, 2 * policy.threads)),
-                                  log2_down(tile_bytes / ITEM_BYTES));
-    job.thread_items = job.tile_items / policy.threads + (ITEM_BYTES < 4 ? 4 / ITEM_BYTES : 1);
+    job.tile_items =
+        1U << min_of(log2_up(max_of(even_share, 2 * policy.min_threads)),
+                     log2_down(min_of(tile_bytes / ITEM_BYTES, policy.max_tile_items)));
+    const uint32_t threads =
+        min_of(max_of(1U << log2_up(job.tile_items * ITEM_BYTES / policy.thread_bytes),
+                      policy.min_threads),
+               MAX_BLOCK_THREADS);
+    job.thread_items = job.tile_items / threads + (ITEM_BYTES < 4 ? 4 / ITEM_BYTES : 1);
 
     const uint32_t tiles = static_cast<uint32_t>(divide_up(job.keys.count(), job.tile_items));
     const bool splits_ahead = tiles > policy.one_launch_max_tiles;
     job.splits = splits_ahead ? split_ahead(job.keys, job.tile_items, tiles, call) : nullptr;
-    call.launch(
-        merge_tiles<T, Value>,
-        {tiles, policy.threads, 2 * job.tile_items * ITEM_BYTES + MERGE_SPARE_BYTES, splits_ahead},
-        job);
+    call.launch(merge_tiles<T, Value>,
+                {tiles, threads, 2 * job.tile_items * ITEM_BYTES + MERGE_SPARE_BYTES, splits_ahead},
+                job);
 }
 
 template <class T>

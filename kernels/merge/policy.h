@@ -5,7 +5,10 @@
 #include <stdint.h>
 
 typedef struct wg_merge_policy {
-    uint32_t threads; /* a power of two, and at least two waves */
+    /* The first four are powers of two. */
+    uint32_t min_threads; /* at least two waves */
+    uint32_t thread_bytes;
+    uint32_t max_tile_items;
     uint32_t max_tile_bytes;
     uint32_t tiles_per_multiprocessor; /* smaller inputs take smaller tiles, to keep this many */
     uint32_t one_launch_max_tiles;     /* up to here, each tile finds its own ends */

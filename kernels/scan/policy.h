@@ -5,11 +5,14 @@
 #include <stdint.h>
 
 typedef struct wg_scan_policy {
-    uint32_t threads;
-    uint32_t max_rows;                 /* packs of 16 bytes for each thread */
-    uint32_t tiles_per_multiprocessor; /* smaller inputs take fewer rows, to keep this many */
-    uint64_t reread_max_bytes;
-    uint64_t two_pass_max_bytes;
+    uint32_t resident_max_bytes;
+    uint32_t resident_min_threads;
+    uint32_t resident_max_threads;
+
+    /* Streaming: [1] is for items of 64 bits, [0] for the others. A thread has at least 16 bytes.
+     */
+    uint32_t threads[2];
+    uint32_t tile_bytes[2];
 } wg_scan_policy;
 
 #endif

@@ -1,11 +1,12 @@
-/* The native scan: the fewer the items, the fewer the steps that must follow one another. */
+/* The native scan: resident if the input fits on the chip, else streaming. */
 #include <limits>
 
 #include <warpgauge/algorithms.h>
 
 #include "block/native.cuh"
 #include "scan/policy.h"
-#include "scan/tiles.cuh"
+#include "scan/resident.cuh"
+#include "scan/streaming.cuh"
 
 namespace wg
 {
@@ -18,11 +19,13 @@ using scan_call = native_call<wg_scan_policy>;
 constexpr wg_scan_policy default_policy()
 {
     wg_scan_policy policy = {};
-    policy.threads = 256;
-    policy.max_rows = 8;
-    policy.tiles_per_multiprocessor = 2;
-    policy.reread_max_bytes = 128 << 10;
-    policy.two_pass_max_bytes = 16 << 20;
+    policy.resident_max_bytes = 24 << 20;
+    policy.resident_min_threads = 128;
+    policy.resident_max_threads = 1024;
+    policy.threads[0] = 256;
+    policy.tile_bytes[0] = 32 << 10;
+    policy.threads[1] = 384;
+    policy.tile_bytes[1] = 72 << 10;
     return policy;
 }
 
@@ -46,43 +49,76 @@ bulletin_board<Sum> cleared_board(uint64_t tiles, scan_call &call)
     return board;
 }
 
+/* How many packs a tile can have. */
+template <class T>
+uint32_t room_for_packs(const scan_call &call)
+{
+    return (call.limits.shared_bytes - uint32_t{sizeof(scan_header<sum_t<T>>)}) / PACK_BYTES;
+}
+
+/* A misaligned array can take one more pack, and sizing the scratch must not depend on that. */
+template <class T>
+uint64_t most_packs(const scan_job<T> &job)
+{
+    return divide_up(job.values.count, PACK_ITEMS<T>) + 1;
+}
+
+template <class T>
+launch_shape shape_of(const scan_job<T> &job, uint32_t threads)
+{
+    const uint32_t tile_packs = job.rows * threads;
+    return {static_cast<uint32_t>(divide_up(job.values.packs(), tile_packs)), threads,
+            uint32_t{sizeof(scan_header<sum_t<T>>)} + tile_packs * PACK_BYTES};
+}
+
+template <class T>
+bool can_be_resident(const scan_job<T> &job, const scan_call &call)
+{
+    /* Whole rows round a block's share up, by less than a row. */
+    const uint64_t share = divide_up(most_packs(job), call.limits.multiprocessors);
+    return job.values.count * sizeof(T) <= call.policy.resident_max_bytes &&
+           share + call.policy.resident_max_threads <= room_for_packs<T>(call);
+}
+
+template <class Op, class T>
+void run_resident(scan_job<T> job, scan_call &call)
+{
+    const uint64_t share = max_of(divide_up(job.values.packs(), call.limits.multiprocessors),
+                                  call.policy.resident_min_threads);
+    job.rows = static_cast<uint32_t>(divide_up(share, call.policy.resident_max_threads));
+    job.totals = call.scratch.take<sum_t<T>>(call.limits.multiprocessors);
+    launch_shape shape = shape_of(
+        job, static_cast<uint32_t>(round_up(divide_up(share, job.rows), call.limits.wave_width)));
+    shape.is_cooperative = true;
+    call.launch(scan_resident<T, Op>, shape, job);
+}
+
+template <class Op, class T>
+void run_streaming(scan_job<T> job, scan_call &call)
+{
+    const uint32_t threads = call.policy.threads[sizeof(T) == 8];
+    job.rows =
+        min_of(call.policy.tile_bytes[sizeof(T) == 8] / PACK_BYTES, room_for_packs<T>(call)) /
+        threads;
+    job.board =
+        cleared_board<sum_t<T>>(divide_up(most_packs(job), uint64_t{job.rows} * threads), call);
+    launch_shape shape = shape_of(job, threads);
+    shape.overlaps_previous = true;
+    call.launch(scan_streaming<T, Op>, shape, job);
+}
+
 template <class T, class Op>
 void scan_with(const wg_scan_args &a, T identity, scan_call &call)
 {
-    const wg_scan_policy &policy = call.policy;
     scan_job<T> job = {};
     job.values = {static_cast<const T *>(a.values), a.count};
     job.result = static_cast<T *>(a.result);
     job.is_exclusive = a.mode == WG_EXCLUSIVE_SUM || a.mode == WG_EXCLUSIVE_MAX;
     job.identity = identity;
-
-    const uint32_t header_bytes = sizeof(scan_header<sum_t<T>>);
-    const uint32_t row_bytes = policy.threads * PACK_BYTES;
-    const uint32_t room = (call.limits.shared_bytes - header_bytes) / row_bytes;
-    const uint64_t bytes = a.count * sizeof(T);
-    const uint64_t wanted_tiles =
-        uint64_t{policy.tiles_per_multiprocessor} * call.limits.multiprocessors;
-    job.rows = static_cast<uint32_t>(
-        min_of(divide_up(bytes, wanted_tiles * row_bytes), min_of(policy.max_rows, room)));
-    const uint64_t tile_packs = uint64_t{job.rows} * policy.threads;
-    const uint64_t most_tiles = divide_up(job.values.most_packs(), tile_packs);
-    launch_shape shape = {static_cast<uint32_t>(divide_up(job.values.packs(), tile_packs)),
-                          policy.threads, header_bytes + job.rows * row_bytes};
-
-    if (bytes <= policy.reread_max_bytes && most_tiles * job.rows <= room) {
-        job.pass = scan_pass::reread;
-        shape.shared_bytes = header_bytes + shape.blocks * job.rows * row_bytes;
-    } else if (bytes <= policy.two_pass_max_bytes) {
-        job.pass = scan_pass::write_totals;
-        job.totals = call.scratch.take<sum_t<T>>(most_tiles);
-        call.launch(scan_tiles<T, Op>, shape, job);
-        job.pass = scan_pass::read_totals;
-    } else {
-        job.pass = scan_pass::look_back;
-        job.board = cleared_board<sum_t<T>>(most_tiles, call);
-    }
-    shape.overlaps_previous = job.pass != scan_pass::reread;
-    call.launch(scan_tiles<T, Op>, shape, job);
+    if (can_be_resident(job, call))
+        run_resident<Op>(job, call);
+    else
+        run_streaming<Op>(job, call);
 }
 
 template <class T>

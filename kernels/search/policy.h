@@ -1,4 +1,4 @@
-/* When the native search takes which strategy, and at what sizes. docs/search.md explains them. */
+/* When the native search takes which strategy, and at what sizes. docs/kernels.md explains them. */
 #ifndef WG_SEARCH_POLICY_H
 #define WG_SEARCH_POLICY_H
 

@@ -100,11 +100,11 @@ WG_DEVICE contender<Bits> find_bar(const sample_plan<Bits> &plan, filter_header<
 }
 
 template <class Bits>
-WG_DEVICE void store_candidate(const topk_job<Bits> &job, uint64_t slot, uint64_t index)
+WG_DEVICE void store_candidate(const topk_job<Bits> &job, uint64_t slot, Bits key, uint64_t index)
 {
     if (slot >= job.candidate_room)
         return;
-    job.candidates[slot] = job.keys.items[index];
+    job.candidates[slot] = key;
     if (job.result_indices)
         job.candidate_indices[slot] = index;
 }
@@ -122,9 +122,15 @@ WG_DEVICE void keep(const topk_job<Bits> &job, filter_header<Bits> &header, uint
     if (!passed)
         return;
     slot = atomic_add(&job.counters->candidates, count_ones(passed));
-    WG_NO_UNROLL
-    for (; passed; passed &= passed - 1)
-        store_candidate(job, slot++, first + trailing_zeros(passed));
+    /* All loads first: ties come in crowds, and would otherwise wait for each in turn. */
+    Bits keys[PACK_ITEMS<Bits>];
+    WG_UNROLL
+    for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j)
+        keys[j] = passed >> j & 1 ? job.keys.items[first + j] : 0;
+    WG_UNROLL
+    for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j)
+        if (passed >> j & 1)
+            store_candidate(job, slot++, keys[j], first + j);
 }
 
 template <class Bits>
@@ -150,7 +156,6 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
 {
     constexpr uint32_t WIDTH = PACK_ITEMS<Bits>;
     constexpr uint32_t BATCH = 4;
-    allow_next_kernel();
     filter_header<Bits> &header = *block_shared<filter_header<Bits>>();
     const uint32_t head = (WIDTH - job.keys.skew()) % WIDTH;
     const uint64_t packs = (job.keys.count - head) / WIDTH;
@@ -172,18 +177,22 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
     const contender<Bits> bar = find_bar(plan, header);
 
     while (first < packs) {
-        uint32_t passed[BATCH];
+        /* 16 bits for each pack, so that the rare path below stands only once. */
+        uint64_t passed = 0;
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
-            passed[j] = passing_keys(batch[j], head + (first + j * block_threads()) * WIDTH,
-                                     job.rank_of, bar);
+            if (first + j * block_threads() < packs)
+                passed |=
+                    uint64_t{passing_keys(batch[j], head + (first + j * block_threads()) * WIDTH,
+                                          job.rank_of, bar)}
+                    << 16 * j;
         const uint64_t next = first + BATCH * grid_threads();
         if (next < packs)
             load_batch(next);
-        WG_UNROLL
-        for (uint32_t j = 0; j < BATCH; ++j)
-            if (passed[j] && first + j * block_threads() < packs)
-                keep(job, header, room, head + (first + j * block_threads()) * WIDTH, passed[j]);
+        WG_NO_UNROLL
+        for (; passed; passed >>= 16, first += block_threads())
+            if (passed & 0xFFFF)
+                keep(job, header, room, head + first * WIDTH, passed & 0xFFFF);
         first = next;
     }
     const uint64_t ragged = grid_thread_index() + (grid_thread_index() < head ? 0 : packs * WIDTH);
@@ -197,9 +206,10 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
     if (grid_thread_index() == 0)
         job.counters->bar = bar.rank;
     block_sync();
-    for (uint32_t i = thread_index(); i < staged; i += block_threads())
-        store_candidate(job, header.first_slot + i,
-                        reinterpret_cast<const uint64_t *>(&header + 1)[i]);
+    for (uint32_t i = thread_index(); i < staged; i += block_threads()) {
+        const uint64_t index = reinterpret_cast<const uint64_t *>(&header + 1)[i];
+        store_candidate(job, header.first_slot + i, job.keys.items[index], index);
+    }
 }
 
 } // namespace wg

@@ -27,9 +27,10 @@ struct rank_range {
         return bits == 0 || keys == needed;
     }
 
-    WG_DEVICE ordered_t<Bits> width_mask() const
+    /* The highest rank in the range, less `low`. */
+    WG_DEVICE ordered_t<Bits> span() const
     {
-        return bits ? ~ordered_t<Bits>{0} >> (8 * sizeof(low) - bits) : 0;
+        return bits ? min_of(~ordered_t<Bits>{0} >> (8 * sizeof(low) - bits), ~low) : 0;
     }
 };
 
@@ -99,14 +100,14 @@ WG_DEVICE void narrow(rank_range<Bits> &range, uint32_t pass, const topk_job<Bit
                       block_share<Bits> &share, select_header<Bits> &header)
 {
     const uint32_t shift = range.bits - min_of(range.bits, DIGIT_BITS);
-    const ordered_t<Bits> mask = range.width_mask();
+    const ordered_t<Bits> span = range.span();
     for (uint32_t digit = thread_index(); digit < DIGITS; digit += block_threads())
         header.histogram[digit] = 0;
     share.for_each_chunk(header, [&](const Bits *keys, uint64_t /*first*/, uint32_t size) {
         for (uint32_t i = thread_index(); i < size; i += block_threads()) {
-            const ordered_t<Bits> rank = job.rank_of(keys[i]);
-            if (rank >= range.low && rank - range.low <= mask)
-                atomic_add(&header.histogram[(rank - range.low) >> shift], 1U);
+            const ordered_t<Bits> offset = job.rank_of(keys[i]) - range.low;
+            if (offset <= span)
+                atomic_add(&header.histogram[offset >> shift], 1U);
         }
     });
     if (share.is_alone)
@@ -143,10 +144,10 @@ WG_DEVICE void collect(const rank_range<Bits> &range, const topk_job<Bits> &job,
                        block_share<Bits> &share, select_header<Bits> &header)
 {
     constexpr uint32_t TIE = 1U << 16;
-    const ordered_t<Bits> mask = range.width_mask();
+    const ordered_t<Bits> span = range.span();
     const auto kind_of = [&](Bits key) {
         const ordered_t<Bits> rank = job.rank_of(key);
-        return rank < range.low ? 0 : rank - range.low <= mask ? TIE : 1;
+        return rank < range.low ? 0 : rank <= range.low + span ? TIE : 1;
     };
     uint64_t own_winners = 0;
     uint64_t own_ties = 0;

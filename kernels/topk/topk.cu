@@ -27,8 +27,8 @@ constexpr wg_topk_policy default_policy()
     policy.staged_candidates = 2048;
     policy.select_threads = 1024;
     policy.max_chunk_bytes = 128 << 10;
-    policy.min_block_keys = 2048;
-    policy.one_block_max_keys = 16384;
+    policy.min_block_keys = 1024;
+    policy.one_block_max_keys = 8192;
     return policy;
 }
 
@@ -98,9 +98,6 @@ void select(const topk_job<Bits> &job, topk_call &call)
     launch_shape shape = {static_cast<uint32_t>(blocks), policy.select_threads,
                           SPARE_BYTES + plan.chunk_keys * uint32_t{sizeof(Bits)}};
     shape.is_cooperative = blocks > 1;
-#ifdef WG_COOP_OVERLAP
-    shape.overlaps_previous = job.candidate_room > 0;
-#endif
     call.launch(radix_select<Bits>, shape, job, plan);
 }
 

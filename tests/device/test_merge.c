@@ -53,7 +53,9 @@ static void hold_to_reference(const wg_impl *impl, uint64_t count, key_shape sha
 
 static wg_merge_policy random_policy(void)
 {
-    return (wg_merge_policy){.threads = 128U << random_below(2),
+    return (wg_merge_policy){.min_threads = 128U << random_below(2),
+                             .thread_bytes = 64U << random_below(3),
+                             .max_tile_items = 1U << random_from(9, 15),
                              .max_tile_bytes = 1U << random_from(10, 15),
                              .tiles_per_multiprocessor = random_from(1, 60),
                              .one_launch_max_tiles = random_below(2) ? 0 : UINT32_MAX,

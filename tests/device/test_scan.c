@@ -84,15 +84,15 @@ TEST(the_vendor_matches_the_reference_and_the_checker_sees_any_change)
     }
 }
 
-typedef enum strategy { REREAD, TWO_PASS, LOOK_BACK, STRATEGY_COUNT } strategy;
+typedef enum strategy { RESIDENT, STREAMING, STRATEGY_COUNT } strategy;
 
 static wg_scan_policy policy_for(strategy chosen)
 {
-    return (wg_scan_policy){.threads = 64 * random_from(1, 3),
-                            .max_rows = random_from(1, 3),
-                            .tiles_per_multiprocessor = 1,
-                            .reread_max_bytes = chosen == REREAD ? UINT64_MAX : 0,
-                            .two_pass_max_bytes = chosen == LOOK_BACK ? 0 : UINT64_MAX};
+    return (wg_scan_policy){.resident_max_bytes = chosen == RESIDENT ? UINT32_MAX : 0,
+                            .resident_min_threads = random_from(1, 300),
+                            .resident_max_threads = 64 * random_from(1, 3),
+                            .threads = {64 * random_from(1, 3), 64 * random_from(1, 3)},
+                            .tile_bytes = {1024 * random_from(3, 6), 1024 * random_from(3, 6)}};
 }
 
 TEST(every_strategy_matches_the_reference)
@@ -100,11 +100,11 @@ TEST(every_strategy_matches_the_reference)
     seed_random(3);
     for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
         for (wg_scan_mode mode = WG_EXCLUSIVE_SUM; mode <= WG_INCLUSIVE_MAX; ++mode) {
-            for (strategy chosen = REREAD; chosen <= STRATEGY_COUNT; ++chosen) {
+            for (strategy chosen = RESIDENT; chosen <= STRATEGY_COUNT; ++chosen) {
                 const wg_scan_policy policy = policy_for(chosen);
                 const wg_impl impl =
                     row_of(wg_scan_native(), type, chosen < STRATEGY_COUNT ? &policy : NULL);
-                const keys random = exact_values(type, random_size(chosen == LOOK_BACK ? 16 : 13));
+                const keys random = exact_values(type, random_size(chosen == STREAMING ? 16 : 13));
                 /* A maximum of random values soon stops changing. */
                 const keys values =
                     mode >= WG_EXCLUSIVE_MAX && random_below(2) ? sorted(random) : random;
@@ -119,10 +119,10 @@ TEST(ones_sum_to_their_count_around_the_size_of_a_tile)
 {
     static const uint64_t counts[] = {0, 1, 255, 256, 257, 32 * 256, 64 * 256 + 1};
     seed_random(4);
-    for (strategy chosen = REREAD; chosen < STRATEGY_COUNT; ++chosen) {
+    for (strategy chosen = RESIDENT; chosen < STRATEGY_COUNT; ++chosen) {
         wg_scan_policy policy = policy_for(chosen);
-        policy.threads = 64;
-        policy.max_rows = 1;
+        policy.threads[0] = policy.threads[1] = 64;
+        policy.tile_bytes[0] = policy.tile_bytes[1] = 1024;
         for (size_t i = 0; i < WG_LENGTH(counts); ++i) {
             const keys ones = new_keys(WG_UINT32, counts[i]);
             for (uint64_t j = 0; j < ones.count; ++j)
@@ -159,9 +159,9 @@ TEST(float_sums_have_the_same_bits_on_every_run)
 {
     seed_random(5);
     for (wg_type type = WG_FLOAT; type <= WG_DOUBLE; ++type) {
-        wg_scan_policy policy = policy_for(LOOK_BACK);
-        policy.threads = 64;
-        policy.max_rows = 1;
+        wg_scan_policy policy = policy_for(STREAMING);
+        policy.threads[0] = policy.threads[1] = 64;
+        policy.tile_bytes[0] = policy.tile_bytes[1] = 1024;
         const wg_impl impl = row_of(wg_scan_native(), type, &policy);
         const wg_scan_args args = scan_args(
             WG_INCLUSIVE_SUM, random_fractions(type, backend->is_emulated ? 200000 : 2000000));

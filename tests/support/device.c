@@ -145,11 +145,22 @@ keys download(const void *memory, wg_type type, uint64_t count)
     return array;
 }
 
+static keys ones(uint64_t count)
+{
+    const keys words = new_keys(WG_UINT32, count < 4096 ? count : 4096);
+    for (uint64_t i = 0; i < words.count; ++i)
+        set_bits(words, i, 1);
+    return words;
+}
+
 void run_impl(const wg_impl *impl, const void *args)
 {
     wg_call call = {.args = args, .policy = impl->policy, .stream = device.stream};
     call.scratch_bytes = impl->scratch_bytes ? impl->scratch_bytes(&call) : 0;
     call.scratch = device_array(WG_UINT8, call.scratch_bytes, 0);
+    /* Ones look like counts and flags that an earlier launch has left. */
+    if (random_below(2))
+        upload_to(call.scratch, ones(call.scratch_bytes / sizeof(uint32_t)));
     succeed(impl->launch(&call));
     succeed(backend->synchronize());
 }

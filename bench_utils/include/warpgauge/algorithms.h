@@ -1,5 +1,6 @@
 /* The five algorithms: their arguments, implementations and checkers. Pointers are device memory
- * and need only their type's alignment. Inputs are never modified. See docs/benchmarks.md. */
+ * and need only their type's alignment. Inputs are never modified, and outputs must not overlap
+ * them. See docs/benchmarks.md. */
 #ifndef WARPGAUGE_ALGORITHMS_H
 #define WARPGAUGE_ALGORITHMS_H
 
