@@ -30,9 +30,19 @@ WG_KERNEL(1) hold(wg_hold_flags *flags, uint32_t number)
     }
 }
 
+WG_KERNEL(1) do_nothing()
+{
+}
+
 } // namespace
 
 wg_error wg_launch_hold(wg_hold_flags *flags, uint32_t number, wg_stream stream)
 {
+    /* With fewer launches before it, a sample of several kernels takes 1 us more or not, by the
+     * process's count of launches modulo 4 (H100, driver 580). A row would get either by chance. */
+    constexpr int PADDING_LAUNCHES = 4;
+    for (int i = 0; i < PADDING_LAUNCHES; ++i)
+        if (wg_error error = wg::launch(do_nothing, {1, 1}, stream))
+            return error;
     return wg::launch(hold, {1, 1}, stream, flags, number);
 }

@@ -48,6 +48,9 @@ WG_DEVICE sum_t<T> reduce_pack(const word_pack<T> items, Op op)
         return sum;
     } else {
         sum_t<T> sum = items.item(0);
+        /* A maximum passes over a NaN that comes second, but would keep one that comes first. */
+        if constexpr (std::is_floating_point_v<T> && std::is_same_v<Op, larger>)
+            sum = op(static_cast<T>(-INFINITY), sum);
         WG_UNROLL
         for (uint32_t j = 1; j < PACK_ITEMS<T>; ++j)
             sum = op(sum, sum_t<T>{items.item(j)});

@@ -195,7 +195,6 @@ radix_select(topk_job<Bits> job, select_plan plan)
     rank_range<Bits> range = {0, 8 * sizeof(Bits), job.keys.count, job.k};
 
     /* If the sample misled the filter, the whole input is selected from after all. */
-    wait_for_previous_kernel();
     const uint64_t candidates = job.candidate_room ? job.counters->candidates : 0;
     if (candidates >= job.k && candidates <= job.candidate_room) {
         share.source = {job.candidates, candidates};

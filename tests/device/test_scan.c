@@ -135,6 +135,23 @@ TEST(ones_sum_to_their_count_around_the_size_of_a_tile)
     }
 }
 
+TEST(a_maximum_passes_over_nans)
+{
+    seed_random(6);
+    for (wg_type type = WG_FLOAT; type <= WG_DOUBLE; ++type) {
+        for (strategy chosen = RESIDENT; chosen < STRATEGY_COUNT; ++chosen) {
+            const wg_scan_policy policy = policy_for(chosen);
+            const keys values = new_keys(type, 5000);
+            for (uint64_t i = 0; i < values.count; ++i)
+                set_value(values, i, random_below(3) ? (double)random_below(i + 1) : NAN);
+            assert_same_keys(
+                scan(row_of(wg_scan_native(), type, &policy), WG_INCLUSIVE_MAX, values),
+                reference(WG_INCLUSIVE_MAX, values));
+        }
+    }
+    free_all();
+}
+
 TEST(the_output_may_be_shifted_by_one_item)
 {
     const wg_scan_args args = {.mode = WG_INCLUSIVE_SUM,
@@ -209,6 +226,7 @@ int main(void)
         cmocka_unit_test(the_vendor_matches_the_reference_and_the_checker_sees_any_change),
         cmocka_unit_test(every_strategy_matches_the_reference),
         cmocka_unit_test(ones_sum_to_their_count_around_the_size_of_a_tile),
+        cmocka_unit_test(a_maximum_passes_over_nans),
         cmocka_unit_test(the_output_may_be_shifted_by_one_item),
         cmocka_unit_test(float_sums_have_the_same_bits_on_every_run),
         cmocka_unit_test(float_ones_sum_exactly),

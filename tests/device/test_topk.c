@@ -140,6 +140,20 @@ TEST(the_filter_matches_the_reference)
     test_patterns(true);
 }
 
+/* Without a margin, the bar lies within the stride of descending keys that ends just past the k-th.
+ */
+TEST(a_bar_that_too_few_keys_pass_loses_nothing)
+{
+    seed_random(3);
+    wg_topk_policy policy = random_policy(true);
+    policy.keys_per_sample = 100;
+    policy.safety = 0;
+    const keys input =
+        gather(counting(WG_INT32, 12800), sorted_order(counting(WG_INT32, 12800), true));
+    for (uint64_t k = 99; k < 500; k += 100)
+        hold_to_reference(row_of(wg_topk_native(), WG_INT32, &policy), input, k, false, true);
+}
+
 /* The strides leave the last keys unsampled, so the bar is set as if they were not there. */
 TEST(candidates_that_overflow_their_room_are_not_lost)
 {
@@ -190,6 +204,7 @@ int main(void)
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(the_radix_select_matches_the_reference),
         cmocka_unit_test(the_filter_matches_the_reference),
+        cmocka_unit_test(a_bar_that_too_few_keys_pass_loses_nothing),
         cmocka_unit_test(candidates_that_overflow_their_room_are_not_lost),
         cmocka_unit_test(the_checker_rejects_planted_results),
     };
