@@ -26,7 +26,6 @@ static bool enter(wg_race *race, const wg_point *points, uint32_t count)
         entrant->point = &points[i];
         entrant->sampler = (wg_sampler){.c = &race->c,
                                         .timing = &track->options->timing,
-
                                         .holds_stream = track->holds_stream,
                                         .stop_signal = track->stop_signal};
         choose_impl(&entrant->sampler, track, &points[i]);

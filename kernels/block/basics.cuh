@@ -81,6 +81,12 @@ WG_DEVICE uint32_t lane_index()
     return thread_index() & (wave_width() - 1);
 }
 
+/* The ballot bits of a team of `lanes`, a power of two, in which this lane is number `member`. */
+WG_DEVICE uint64_t team_mask_of(uint32_t lanes, uint32_t member)
+{
+    return (~uint64_t{0} >> (64 - lanes)) << (lane_index() - member);
+}
+
 WG_DEVICE uint32_t wave_index()
 {
     return thread_index() / wave_width();

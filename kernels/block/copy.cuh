@@ -1,7 +1,7 @@
 #ifndef WG_COPY_CUH
 #define WG_COPY_CUH
 
-#include "block/basics.cuh"
+#include "block/packed.cuh"
 
 namespace wg
 {
@@ -10,9 +10,9 @@ namespace wg
 template <class T>
 WG_DEVICE void copy_in_block(T *to, const T *from, uint32_t count)
 {
-    constexpr uint32_t WIDTH = 16 / sizeof(T);
+    constexpr uint32_t WIDTH = PACK_ITEMS<T>;
     constexpr uint32_t BATCH = 4;
-    using items = pack<T, WIDTH>;
+    using items = full_pack<T>;
     const uint32_t packs = count / WIDTH;
     const uint32_t tail = packs * WIDTH + thread_index();
     const T tail_item = tail < count ? from[tail] : T{};

@@ -24,8 +24,7 @@ template <class T>
 WG_DEVICE uint64_t find_split(const merge_sides<T> &sides, uint64_t rank, uint32_t lane_bits)
 {
     const uint32_t member = lane_index() & ((1U << lane_bits) - 1);
-    const uint64_t team_mask = (~uint64_t{0} >> (64 - (1U << lane_bits)))
-                               << (lane_index() - member);
+    const uint64_t team_mask = team_mask_of(1U << lane_bits, member);
     const uint64_t least = rank - min_of(rank, sides.rhs.count);
     const uint64_t most = min_of(rank, sides.lhs.count);
     uint64_t split = 0;

@@ -16,7 +16,7 @@ search_in_teams(search_job<T> job, uint32_t lane_bits, uint32_t prefetch_bytes)
     allow_next_kernel();
     const uint32_t lanes = 1U << lane_bits;
     const uint32_t member = thread_index() & (lanes - 1);
-    const uint64_t team_mask = (~uint64_t{0} >> (64 - lanes)) << (lane_index() - member);
+    const uint64_t team_mask = team_mask_of(lanes, member);
     const uint64_t i = grid_thread_index() >> lane_bits;
     const T needle = needle_at(job, min_of(i, job.needle_count - 1));
     prefetch_all(job.keys, prefetch_bytes);
