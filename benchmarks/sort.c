@@ -37,7 +37,7 @@ static void setup(wg_case *c, void *args)
 static const wg_benchmark benchmark = {
     .algo = "sort",
     .axes = axes,
-    .impls = (const wg_impl_table[]){wg_sort_vendor, NULL},
+    .impls = (const wg_impl_table[]){wg_sort_native, wg_sort_vendor, NULL},
     .args_bytes = sizeof(wg_sort_args),
     .setup = setup,
     .check = wg_sort_check,

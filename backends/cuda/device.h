@@ -54,6 +54,12 @@ WG_DEVICE void block_sync()
     __syncthreads();
 }
 
+/* The lanes of a wave meet, and see what the others wrote to shared memory. */
+WG_DEVICE void wave_sync()
+{
+    __syncwarp();
+}
+
 WG_DEVICE void grid_sync()
 {
     cooperative_groups::this_grid().sync();
@@ -79,10 +85,34 @@ WG_DEVICE uint64_t wave_ballot(bool vote)
     return __ballot_sync(~0U, vote);
 }
 
+/* The lanes whose `bits` are zero if this lane's are, and else those whose are not. */
+WG_DEVICE uint64_t wave_agreement(uint32_t bits)
+{
+    /* In C++ the compiler tests the bits twice. */
+    uint32_t lanes;
+    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
+                 "  vote.sync.ballot.b32 %0, set, 0xFFFFFFFF; @!set not.b32 %0, %0; }"
+                 : "=r"(lanes)
+                 : "r"(bits));
+    return lanes;
+}
+
 template <class T>
 WG_DEVICE T wave_shuffle(T value, uint32_t lane)
 {
     return static_cast<T>(__shfl_sync(~0U, value, static_cast<int>(lane)));
+}
+
+/* The sum over all lanes, which newer GPUs do in one instruction. */
+WG_DEVICE uint32_t wave_total(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(~0U, value);
+#else
+    for (int distance = 16; distance > 0; distance /= 2)
+        value += __shfl_xor_sync(~0U, value, distance);
+    return value;
+#endif
 }
 
 WG_DEVICE uint32_t atomic_add(uint32_t *word, uint32_t value)
@@ -150,6 +180,11 @@ WG_DEVICE uint32_t count_ones(uint64_t bits)
 WG_DEVICE uint32_t bit_length(uint64_t bits)
 {
     return static_cast<uint32_t>(64 - __clzll(static_cast<long long>(bits)));
+}
+
+WG_DEVICE uint32_t highest_bit(uint32_t bits)
+{
+    return static_cast<uint32_t>(31 - __clz(static_cast<int>(bits)));
 }
 
 WG_DEVICE uint32_t trailing_zeros(uint32_t bits)

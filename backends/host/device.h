@@ -54,6 +54,11 @@ inline void block_sync()
     wg_emulate_barrier();
 }
 
+inline void wave_sync()
+{
+    wg_emulate_exchange(0);
+}
+
 inline void grid_sync()
 {
     wg_emulate_grid_barrier();
@@ -76,6 +81,12 @@ inline uint64_t wave_ballot(bool vote)
     return ballot;
 }
 
+inline uint64_t wave_agreement(uint32_t bits)
+{
+    const uint64_t set = wave_ballot(bits != 0);
+    return bits ? set : ~set & ~uint64_t{0} >> (64 - wave_width());
+}
+
 template <class T>
 T wave_shuffle(T value, uint32_t lane)
 {
@@ -83,6 +94,15 @@ T wave_shuffle(T value, uint32_t lane)
     memcpy(&word, &value, sizeof value);
     memcpy(&value, &wg_emulate_exchange(word)[lane & (wave_width() - 1)], sizeof value);
     return value;
+}
+
+inline uint32_t wave_total(uint32_t value)
+{
+    const uint64_t *values = wg_emulate_exchange(value);
+    uint64_t total = 0;
+    for (uint32_t lane = 0; lane < wave_width(); ++lane)
+        total += values[lane];
+    return static_cast<uint32_t>(total);
 }
 
 template <class T>
@@ -145,6 +165,11 @@ inline uint32_t count_ones(uint64_t bits)
 inline uint32_t bit_length(uint64_t bits)
 {
     return bits ? static_cast<uint32_t>(64 - __builtin_clzll(bits)) : 0;
+}
+
+inline uint32_t highest_bit(uint32_t bits)
+{
+    return static_cast<uint32_t>(31 - __builtin_clz(bits));
 }
 
 inline uint32_t trailing_zeros(uint32_t bits)

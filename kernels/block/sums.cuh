@@ -80,6 +80,41 @@ WG_DEVICE T block_exclusive_sum(T value, T *wave_totals)
     return wave_sum(lane_index() < wave ? wave_totals[lane_index()] : T{0}) + inclusive - value;
 }
 
+/* Prefix sums of count_of(0) to count_of(length - 1), a block's width at a time. The thread that
+ * called count_of(i) calls visit(i, the sum before it, its count). Stops early once the sum is
+ * `enough`, and returns it. `wave_totals` holds MAX_BLOCK_WAVES + 1 items. Ends with a barrier. */
+template <class Count, class Visit>
+WG_DEVICE uint32_t sum_through(uint32_t length, uint32_t *wave_totals, Count count_of, Visit visit,
+                               uint32_t enough = ~0U)
+{
+    uint32_t total = 0;
+    for (uint32_t first = 0; first < length && total < enough; first += block_threads()) {
+        const uint32_t i = first + thread_index();
+        const bool is_busy = i - lane_index() < length;
+        uint32_t count = 0;
+        uint32_t inclusive = 0;
+        if (is_busy) {
+            count = i < length ? count_of(i) : 0;
+            inclusive = wave_inclusive_sum(count);
+            if (lane_index() == wave_width() - 1)
+                wave_totals[wave_index()] = inclusive;
+        }
+        block_sync();
+        if (is_busy) {
+            const uint32_t before =
+                total + inclusive - count +
+                wave_total(lane_index() < wave_index() ? wave_totals[lane_index()] : 0);
+            if (i < length)
+                visit(i, before, count);
+            if (i == min_of(first + block_threads(), length) - 1)
+                wave_totals[MAX_BLOCK_WAVES] = before + count;
+        }
+        block_sync();
+        total = wave_totals[MAX_BLOCK_WAVES];
+    }
+    return total;
+}
+
 } // namespace wg
 
 #endif

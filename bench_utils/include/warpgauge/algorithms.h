@@ -60,6 +60,7 @@ typedef struct wg_sort_args {
     void *result_values;
 } wg_sort_args;
 
+const wg_impl *wg_sort_native(void);
 const wg_impl *wg_sort_vendor(void);
 void wg_sort_check(wg_case *c, const void *args);
 

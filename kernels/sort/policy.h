@@ -1,0 +1,37 @@
+/* The native sort's sizes, and when it takes which strategy. docs/kernels.md explains them.
+ * Numbers of threads are powers of two. */
+#ifndef WG_SORT_POLICY_H
+#define WG_SORT_POLICY_H
+
+#include <stdint.h>
+
+typedef struct wg_sort_policy {
+    /* Counting, also for the radix sort. Blocks have at least 256 threads. */
+    uint32_t count_threads;
+    uint32_t min_count_block_keys;
+    uint32_t max_slice_values;
+    uint32_t fill_threads;
+    uint32_t fill_blocks_per_multiprocessor;
+    uint32_t min_fill_keys;
+
+    /* The radix sort. Blocks have at least 256 threads. */
+    uint32_t radix_threads;
+    uint32_t radix_blocks_per_multiprocessor;
+    uint32_t min_radix_block_keys;
+    uint32_t max_radix_tile_keys;
+
+    /* The sample sort. */
+    uint32_t max_buckets; /* of one split; at most 512 */
+    uint32_t samples_per_bucket;
+    uint32_t min_bucket_keys;
+    uint32_t bucket_room; /* the most keys that a block sorts at once */
+    uint32_t bucket_fill_percent;
+    uint32_t min_tile_keys;
+    uint32_t max_tile_keys;
+    uint32_t min_threads;
+    uint32_t spread_threads; /* while the blocks are too few to fill the device */
+    uint32_t max_bin_keys;
+    uint32_t min_merge_items;
+} wg_sort_policy;
+
+#endif

@@ -1,0 +1,77 @@
+/* A tile in registers. Each wave holds consecutive slots of it, as rows of one item to a lane. */
+#ifndef WG_SORT_ROWS_CUH
+#define WG_SORT_ROWS_CUH
+
+#include "block/sums.cuh"
+
+namespace wg
+{
+
+/* Rows are skipped in groups, within which the compiler can overlap their latencies if there is no
+ * branch. So a tile is padded to whole groups, and the padding does harmless work. */
+constexpr uint32_t GROUP_ROWS = 4;
+constexpr uint32_t MAX_PADDING = GROUP_ROWS * 64;
+
+template <uint32_t ITEMS>
+struct tile_rows {
+    uint32_t count; /* of the tile */
+    uint32_t first; /* this lane's slot in row 0 */
+    uint32_t wave_count;
+
+    WG_DEVICE explicit tile_rows(uint32_t tile_count) : count(tile_count)
+    {
+        const uint32_t needed = (count + block_threads() - 1) >> trailing_zeros(block_threads());
+        const uint32_t room =
+            min_of((needed + GROUP_ROWS - 1) / GROUP_ROWS * GROUP_ROWS, ITEMS) * wave_width();
+        /* The shuffle tells the compiler that all lanes skip the same rows. */
+        const uint32_t wave_first = min_of(wave_shuffle(wave_index(), 0) * room, count);
+        first = wave_first + lane_index();
+        wave_count = min_of(count - wave_first, room);
+    }
+
+    WG_DEVICE uint32_t slot(uint32_t row) const
+    {
+        return first + row * wave_width();
+    }
+
+    WG_DEVICE bool has(uint32_t row) const
+    {
+        return static_cast<int32_t>(row * wave_width()) <
+               static_cast<int32_t>(wave_count - lane_index());
+    }
+
+    /* All lanes of a wave make the same calls, visit(first row, end row). */
+    template <class Visit>
+    WG_DEVICE void for_groups(Visit visit) const
+    {
+
+        WG_UNROLL
+        for (uint32_t row = 0; row < ITEMS; row += GROUP_ROWS)
+            if (row * wave_width() < wave_count)
+                visit(row, min_of(row + GROUP_ROWS, ITEMS));
+    }
+
+    /* Likewise visit(row), so that a lane may have no item in that row. */
+    template <class Visit>
+    WG_DEVICE void for_rows(Visit visit) const
+    {
+        for_groups([&](uint32_t begin, uint32_t end) {
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                visit(row);
+        });
+    }
+
+    template <class Visit>
+    WG_DEVICE void for_items(Visit visit) const
+    {
+        for_rows([&](uint32_t row) {
+            if (has(row))
+                visit(row);
+        });
+    }
+};
+
+} // namespace wg
+
+#endif

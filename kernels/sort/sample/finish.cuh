@@ -1,0 +1,222 @@
+/* The last step: a block gathers one bucket, sorts it in shared memory and writes the result. */
+#ifndef WG_SORT_SAMPLE_FINISH_CUH
+#define WG_SORT_SAMPLE_FINISH_CUH
+
+#include "block/packed.cuh"
+#include "sort/sample/bins.cuh"
+#include "sort/sample/merges.cuh"
+#include "sort/sample/runs.cuh"
+
+namespace wg
+{
+
+template <class Bits>
+struct finish_plan {
+    sort_job<Bits> job;
+    split<Bits> last; /* without buckets if one block sorts the whole input */
+    workspace space;
+    uint32_t room;
+    uint32_t max_bin_keys;
+    uint32_t min_merge_strip;
+};
+
+/* Keys that one block sorts at once, and where they go. */
+template <class Bits, bool IS_STABLE>
+struct window {
+    sort_arrays<Bits> from;
+    tile_source<IS_STABLE> source;
+    uint32_t count;
+    uint32_t first;
+    Bits low;
+    Bits high;
+};
+
+/* Leaves the codes in shared memory: in their bins if it returns true, else sorted. A slot is kept
+ * doubled, with a 1 added for -0. */
+template <class Bits, bool IS_STABLE, uint32_t ITEMS>
+WG_DEVICE bool stage_codes(const finish_plan<Bits> &plan, const window<Bits, IS_STABLE> &own,
+                           const tile_rows<ITEMS> &rows, const bins<Bits> &binned)
+{
+    const key_coding<Bits> coding = plan.job.coding;
+    Bits *codes = plan.space.template staged<Bits>();
+    uint16_t *slots = plan.space.slots();
+    Bits keys[ITEMS] = {};
+    uint32_t are_sign_bit = 0;
+    load_keys(keys, own.from, plan.job.value_bytes, own.source, rows, plan.space);
+    if (IS_STABLE || own.source.runs.tiles == 0)
+        rows.for_rows([&](uint32_t row) {
+            if constexpr (IS_STABLE)
+                are_sign_bit |= keys[row] == SIGN_BIT<Bits> ? 1U << row : 0;
+            keys[row] = coding.encode(keys[row]);
+        });
+    const auto stage = [&](uint32_t row, uint32_t place) {
+        codes[place] = keys[row];
+        if constexpr (IS_STABLE)
+            slots[place] = static_cast<uint16_t>(2 * rows.slot(row) + (are_sign_bit >> row & 1));
+    };
+
+    const auto counter_of = [&](uint32_t row) {
+        return binned.counter_of(keys[row], rows.has(row));
+    };
+    rows.for_rows([&](uint32_t row) { atomic_add(counter_of(row), 1U); });
+    const bool needs_ranks = IS_STABLE || !binned.map.has_one_code_to_a_bin();
+    if (binned.find_starts(needs_ranks ? plan.max_bin_keys : own.count)) {
+        rows.for_groups([&](uint32_t begin, uint32_t end) {
+            uint32_t places[GROUP_ROWS];
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                places[row - begin] = atomic_add(counter_of(row), 1U);
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                if (rows.has(row))
+                    stage(row, places[row - begin]);
+        });
+        block_sync();
+        return needs_ranks;
+    }
+    rows.for_items([&](uint32_t row) { stage(row, rows.slot(row)); });
+    block_sync();
+    merge_sort<ITEMS + 1, IS_STABLE>(codes, slots, own.count, plan.min_merge_strip);
+    return false;
+}
+
+template <class Value, class Bits, uint32_t ITEMS>
+WG_DEVICE void permute_values(const finish_plan<Bits> &plan, const window<Bits, true> &own,
+                              const tile_rows<ITEMS> &rows)
+{
+    Value *staged = plan.space.template staged<Value>();
+    Value values[ITEMS] = {};
+    locate_items(own.source, rows, plan.space, [&](uint32_t row, size_t position) {
+        values[row] = static_cast<const Value *>(own.from.values)[position];
+    });
+    block_sync();
+    rows.for_items([&](uint32_t row) { staged[rows.slot(row)] = values[row]; });
+    block_sync();
+    Value *to = static_cast<Value *>(plan.job.result.values) + own.first;
+    for (uint32_t i = thread_index(); i < own.count; i += block_threads())
+        to[i] = staged[plan.space.slots()[i] / 2];
+}
+
+template <class Bits, bool IS_STABLE>
+WG_DEVICE void sort_window(const finish_plan<Bits> &plan, const window<Bits, IS_STABLE> &own)
+{
+    constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
+    const key_coding<Bits> coding = plan.job.coding;
+    const Bits *codes = plan.space.template staged<Bits>();
+    Bits *to = plan.job.result.keys + own.first;
+    const tile_rows<ITEMS> rows(own.count);
+    const bins<Bits> binned(plan.space, own.count, own.low, own.high);
+    const bool is_binned = stage_codes(plan, own, rows, binned);
+    const auto rank_at = [&](uint32_t place) {
+        return is_binned ? binned.template rank_of<IS_STABLE>(codes[place], place) : place;
+    };
+    if constexpr (IS_STABLE) {
+        uint16_t *slots = plan.space.slots();
+        uint32_t moves[ITEMS] = {};
+        rows.for_items([&](uint32_t row) {
+            const uint32_t place = rows.slot(row);
+            const Bits key = slots[place] % 2 ? SIGN_BIT<Bits> : coding.decode(codes[place]);
+            const uint32_t rank = rank_at(place);
+            moves[row] = rank << 16 | slots[place];
+            to[rank] = key;
+        });
+        block_sync();
+        rows.for_items([&](uint32_t row) {
+            slots[high_half(moves[row])] = static_cast<uint16_t>(moves[row]);
+        });
+        with_value_type(plan.job.value_bytes,
+                        [&](auto zero) { permute_values<decltype(zero)>(plan, own, rows); });
+    } else {
+        for (uint32_t place = thread_index(); place < own.count; place += block_threads())
+            to[rank_at(place)] = coding.decode(codes[place]);
+    }
+}
+
+/* Takes keys to position `first` of the result, in the order in which they come. */
+template <class Bits, bool IS_STABLE>
+WG_DEVICE void copy_unsorted(const finish_plan<Bits> &plan, tile_source<IS_STABLE> source,
+                             uint32_t first, uint32_t count)
+{
+    WG_NO_UNROLL
+    for (uint32_t done = 0; done < count; done += plan.room, source.first += plan.room) {
+        const tile_rows<SAMPLE_ITEMS<Bits, IS_STABLE>> rows(min_of(count - done, plan.room));
+        if constexpr (IS_STABLE) {
+            copy_pairs(plan.job.result, first + done, plan.last.tiles, plan.job.value_bytes, source,
+                       rows, plan.space);
+        } else {
+            locate_items(source, rows, plan.space, [&](uint32_t row, size_t position) {
+                if (rows.has(row))
+                    plan.job.result.keys[first + done + rows.slot(row)] =
+                        plan.job.coding.decode(plan.last.tiles.keys[position]);
+            });
+            block_sync();
+        }
+    }
+}
+
+/* Writes what needs no sorting, and returns the rest. */
+template <class Bits, bool IS_STABLE>
+WG_DEVICE window<Bits, IS_STABLE> open_bucket(const finish_plan<Bits> &plan)
+{
+    const bucket<Bits> own = plan.last.buckets[block_index()];
+    const bucket_runs<IS_STABLE> runs = {plan.last.table + own.table, own.tiles, own.first,
+                                         plan.last.tile_keys, false};
+    window<Bits, IS_STABLE> rest = {plan.last.tiles, {runs, 0, 0}, 0, 0, own.low, own.high};
+    tile_source<IS_STABLE> equal = {runs, 0, own.first};
+    run equal_range = {own.first, own.count};
+    if (own.tiles > 0) {
+        const bucket_extent extent = runs.extent(plan.space.header());
+        rest.first = extent.first;
+        rest.count = own.share == 0 ? extent.count : 0;
+        if (extent.twin_count > 0) {
+            const uint32_t each = (extent.twin_count + own.shares - 1) / own.shares;
+            equal.runs.of_twin = true;
+            equal.first = min_of(own.share * each, extent.twin_count);
+            equal_range = {extent.first + extent.count + equal.first,
+                           min_of(extent.twin_count - equal.first, each)};
+        }
+    }
+    if constexpr (IS_STABLE)
+        copy_unsorted(plan, equal, equal_range.first, equal_range.count);
+    else if (equal_range.count > 0)
+        fill_items(plan.job.result.keys + equal_range.first, plan.job.coding.decode(own.high),
+                   equal_range.count);
+    return rest;
+}
+
+/* Now and then a bucket is too large, by the luck of the sample. It is then copied to the result,
+ * and sorted there by insertion, with halves of a window for items. */
+template <class Bits, bool IS_STABLE>
+WG_KERNEL(MAX_BLOCK_THREADS)
+finish_buckets(finish_plan<Bits> plan)
+{
+    wait_for_previous_kernel();
+    allow_next_kernel();
+    window<Bits, IS_STABLE> own = {plan.job.input, {}, static_cast<uint32_t>(plan.job.count), 0, 0,
+                                   ~Bits{0}};
+    if (plan.last.buckets)
+        own = open_bucket<Bits, IS_STABLE>(plan);
+    if (own.count == 0)
+        return;
+    const run whole = {own.first, own.count};
+    if (whole.count > plan.room) {
+        copy_unsorted(plan, own.source, whole.first, whole.count);
+        own.from = plan.job.result;
+        own.source = {{}, 0, whole.first};
+    }
+    const uint32_t half = plan.room / 2;
+    WG_NO_UNROLL
+    for (uint32_t newest = 0, offset = 0;;) {
+        own.count = min_of(whole.count - offset, plan.room);
+        sort_window(plan, own);
+        if (offset == 0 && newest + plan.room >= whole.count)
+            return;
+        offset = offset == 0 ? newest += half : offset - half;
+        own.source.first = own.first = whole.first + offset;
+        block_sync();
+    }
+}
+
+} // namespace wg
+
+#endif

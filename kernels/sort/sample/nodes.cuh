@@ -1,0 +1,143 @@
+/* Prepares the nodes of a split, a block to each. */
+#ifndef WG_SORT_SAMPLE_NODES_CUH
+#define WG_SORT_SAMPLE_NODES_CUH
+
+#include "sort/sample/runs.cuh"
+#include "sort/sample/splitters.cuh"
+#include "sort/sample/zeros.cuh"
+
+namespace wg
+{
+
+template <class Bits>
+WG_KERNEL(MAX_BLOCK_THREADS)
+prepare_root(sort_job<Bits> job, split<Bits> level, node<Bits> root, sample_plan plan,
+             zero_census census)
+{
+    allow_next_kernel();
+    if (census.totals && thread_index() == 0)
+        *census.totals = {};
+    choose_split(level, 0, root, Bits{0}, ~Bits{0}, plan, [&](const strata &sample, uint32_t i) {
+        return job.coding.encode(job.input.keys[sample.rank_of(i)]);
+    });
+}
+
+template <class Bits>
+struct second_split {
+    sort_job<Bits> job;
+    split<Bits> first;
+    split<Bits> second;
+    uint32_t root_tiles;
+    tile_task *tasks;
+
+    template <bool IS_STABLE>
+    WG_DEVICE bucket_runs<IS_STABLE> runs_of(uint32_t node_index) const
+    {
+        return {first.table + node_index / 2 * root_tiles, root_tiles, 0, first.tile_keys,
+                node_index % 2 == 1};
+    }
+};
+
+/* Numbers for the parts of a node, which are at most `size` keys each. They follow from its
+ * position alone, so that no node needs to know the others; one or more may be left over. */
+WG_DEVICE run numbers_for(run range, uint32_t size)
+{
+    return {range.first / size + block_index(),
+            (range.first + range.count) / size - range.first / size + 1};
+}
+
+/* Walks a node's runs, to find where its tiles start and its samples lie. */
+template <class Bits, bool IS_STABLE>
+WG_DEVICE void walk_runs(const second_split<Bits> &both, const node<Bits> &own, tile_task *tasks,
+                         const sample_plan &plan)
+{
+    const bucket_runs<IS_STABLE> runs = both.template runs_of<IS_STABLE>(block_index());
+    const uint32_t size = both.second.tile_keys;
+    const strata sample(own.count, own.buckets, plan);
+    uint32_t position = 0;
+    sum_through(
+        runs.tiles, plan.space.header().wave_totals,
+        [&](uint32_t tile) {
+            const run found = runs.in_tile(tile);
+            position = found.first;
+            return found.count;
+        },
+        [&](uint32_t source_tile, uint32_t before, uint32_t length) {
+            const uint32_t end = before + length;
+            for (uint32_t tile = (before + size - 1) / size; tile * size < end; ++tile)
+                tasks[tile] = {block_index(),
+                               tile,
+                               own.first + tile * size,
+                               min_of(own.count - tile * size, size),
+                               source_tile,
+                               tile * size - before};
+            for (uint32_t i = before / sample.stride; i < sample.count && i * sample.stride < end;
+                 ++i)
+                if (const uint32_t offset = sample.rank_of(i) - before; offset < length)
+                    plan.space.staged<uint32_t>()[i] = position + offset;
+        },
+        own.count);
+}
+
+template <class Bits, bool IS_STABLE>
+WG_KERNEL(MAX_BLOCK_THREADS)
+prepare_nodes(second_split<Bits> both, sample_plan plan)
+{
+    wait_for_previous_kernel();
+    allow_next_kernel();
+    const split<Bits> &level = both.second;
+    const bool is_twin = block_index() % 2 == 1;
+    const bucket<Bits> parent = both.first.buckets[block_index() / 2];
+    const bucket_extent extent =
+        both.template runs_of<IS_STABLE>(block_index()).extent(plan.space.header());
+    const run range = is_twin ? run{extent.first + extent.count, extent.twin_count}
+                              : run{extent.first, extent.count};
+    const run tiles = numbers_for(range, level.tile_keys);
+    const run buckets = numbers_for(range, level.bucket_keys);
+
+    node<Bits> own = {range.first,
+                      range.count,
+                      tiles.first * (level.max_buckets + 1),
+                      0,
+                      buckets.first,
+                      0,
+                      split_kind::constant,
+                      {}};
+    if (IS_STABLE || !is_twin)
+        own.tiles = (range.count + level.tile_keys - 1) / level.tile_keys;
+    own.buckets =
+        min_of((range.count + level.bucket_keys - 1) / level.bucket_keys, level.max_buckets);
+    for (uint32_t i = own.tiles + thread_index(); i < tiles.count; i += block_threads())
+        both.tasks[tiles.first + i] = {};
+    /* A twin is cut into ranges. The numbers that are left over get empty ones. */
+    for (uint32_t i = (is_twin ? 0 : own.buckets) + thread_index(); i < buckets.count;
+         i += block_threads()) {
+        const uint32_t done = is_twin ? min_of(i * level.bucket_keys, range.count) : range.count;
+        level.buckets[buckets.first + i] = {parent.high,
+                                            parent.high,
+                                            range.first + done,
+                                            min_of(range.count - done, level.bucket_keys),
+                                            0,
+                                            0,
+                                            0,
+                                            1};
+    }
+    if (own.tiles == 0)
+        return;
+
+    walk_runs<Bits, IS_STABLE>(both, own, both.tasks + tiles.first, plan);
+    if (is_twin) {
+        if (thread_index() == 0)
+            level.nodes[block_index()] = own;
+        return;
+    }
+    choose_split(level, block_index(), own, parent.low, parent.high, plan,
+                 [&](const strata & /*sample*/, uint32_t i) {
+                     const Bits key = both.first.tiles.keys[plan.space.staged<uint32_t>()[i]];
+                     return IS_STABLE ? both.job.coding.encode(key) : key;
+                 });
+}
+
+} // namespace wg
+
+#endif

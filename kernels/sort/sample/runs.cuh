@@ -1,0 +1,168 @@
+/* Gathers a bucket from its runs in the tiles of a split. */
+#ifndef WG_SORT_SAMPLE_RUNS_CUH
+#define WG_SORT_SAMPLE_RUNS_CUH
+
+#include "sort/sample/layout.cuh"
+#include "sort/stable_ranks.cuh"
+
+namespace wg
+{
+
+struct run {
+    uint32_t first;
+    uint32_t count;
+};
+
+/* Where a bucket will lie in the result. Its twin follows it. */
+struct bucket_extent {
+    uint32_t first;
+    uint32_t count;
+    uint32_t twin_count;
+};
+
+template <bool IS_STABLE>
+struct bucket_runs {
+    const uint32_t *row;
+    uint32_t tiles;
+    uint32_t node_first;
+    uint32_t tile_keys;
+    bool of_twin; /* only a stable split has runs of those */
+
+    WG_DEVICE run in_tile(uint32_t tile) const
+    {
+        const uint32_t before = row[tile];
+        const uint32_t counts = row[tiles + tile] - before;
+        const uint32_t first =
+            node_first + tile * tile_keys + low_half(before) + (IS_STABLE ? high_half(before) : 0);
+        return IS_STABLE && of_twin ? run{first + low_half(counts), high_half(counts)}
+                                    : run{first, low_half(counts)};
+    }
+
+    /* The whole block, once. */
+    WG_DEVICE bucket_extent extent(sample_header &header) const
+    {
+        auto *of_waves = reinterpret_cast<pack<uint32_t, 4> *>(header.of_waves);
+        pack<uint32_t, 4> sums = {};
+        if (wave_index() * wave_width() < tiles) {
+            for (uint32_t tile = thread_index(); tile < tiles; tile += block_threads()) {
+                const uint32_t before = row[tile];
+                const uint32_t counts = row[tiles + tile] - before;
+                sums.at[0] += low_half(before) + high_half(before);
+                sums.at[1] += low_half(counts);
+                sums.at[2] += high_half(counts);
+            }
+            sums = {{wave_total(sums.at[0]), wave_total(sums.at[1]), wave_total(sums.at[2])}};
+            if (lane_index() == 0)
+                of_waves[wave_index()] = sums;
+        }
+        block_sync();
+        sums = lane_index() * wave_width() < min_of(tiles, block_threads()) ? of_waves[lane_index()]
+                                                                            : pack<uint32_t, 4>{};
+        return {node_first + wave_total(sums.at[0]), wave_total(sums.at[1]),
+                wave_total(sums.at[2])};
+    }
+};
+
+/* The keys of one tile in registers: a range of an array, or of a bucket if `runs` has tiles. */
+template <bool IS_STABLE>
+struct tile_source {
+    bucket_runs<IS_STABLE> runs;
+    uint32_t first_tile;
+    uint32_t first; /* within the array, or counted from the run in `first_tile` */
+};
+
+/* Marks each slot that starts a run or a word of marks, and notes there how far away its item is.
+ */
+template <bool IS_STABLE>
+WG_DEVICE void mark_runs(const tile_source<IS_STABLE> &source, uint32_t count, workspace space)
+{
+    uint32_t *heads = space.header().run_heads;
+    uint32_t *distances = space.staged<uint32_t>();
+    for (uint32_t word = thread_index(); word * 32 < count + MAX_PADDING; word += block_threads())
+        heads[word] = 1;
+    uint32_t position = 0;
+    sum_through(
+        source.runs.tiles - source.first_tile, space.header().wave_totals,
+        [&](uint32_t i) {
+            const run own = source.runs.in_tile(source.first_tile + i);
+            position = own.first;
+            return own.count;
+        },
+        [&](uint32_t /*i*/, uint32_t before, uint32_t length) {
+            const uint32_t begin = max_of(before, source.first) - source.first;
+            const uint32_t end =
+                min_of(max_of(before + length, source.first) - source.first, count);
+            if (begin < end)
+                atomic_or(&heads[begin / 32], 1U << begin % 32);
+            WG_NO_UNROLL
+            for (uint32_t slot = begin; slot < end; slot = (slot | 31) + 1)
+                distances[slot] = position + source.first - before;
+        },
+        source.first + count);
+}
+
+/* The whole block calls visit(row, position) for its items, and perhaps with position 0 for the
+ * padding. Has a barrier. It writes the staged items' memory, so another barrier must precede the
+ * next use of that, and the next call. */
+template <bool IS_STABLE, uint32_t ITEMS, class Visit>
+WG_DEVICE void locate_items(const tile_source<IS_STABLE> &source, const tile_rows<ITEMS> &rows,
+                            workspace space, Visit visit)
+{
+    if (source.runs.tiles == 0) {
+        rows.for_items([&](uint32_t row) {
+            visit(row, size_t{source.first + rows.first} + row * wave_width());
+        });
+        block_sync();
+        return;
+    }
+    mark_runs(source, rows.count, space);
+    const uint32_t *heads = space.header().run_heads + rows.first / 32;
+    const uint32_t *distances = space.staged<uint32_t>() + rows.first / 32 * 32;
+    const uint32_t up_to_own = ~0U >> (31 - thread_index() % 32);
+    rows.for_rows([&](uint32_t row) {
+        const uint32_t head = highest_bit(heads[row * wave_width() / 32] & up_to_own);
+        const uint32_t position = (distances + row * wave_width())[head] + rows.slot(row);
+        visit(row, size_t{position & (rows.has(row) ? ~0U : 0)});
+    });
+}
+
+/* Loads keys, and asks L2 for their values. */
+template <class Bits, bool IS_STABLE, uint32_t ITEMS>
+WG_DEVICE void load_keys(Bits (&keys)[ITEMS], sort_arrays<Bits> from, uint32_t value_bytes,
+                         const tile_source<IS_STABLE> &source, const tile_rows<ITEMS> &rows,
+                         workspace space)
+{
+    locate_items(source, rows, space, [&](uint32_t row, size_t position) {
+        keys[row] = from.keys[position];
+        if (IS_STABLE && value_bytes > 0)
+            prefetch(static_cast<const char *>(from.values) + position * value_bytes);
+    });
+}
+
+/* Copies keys and values as they are, to position `first`. */
+template <class Bits, uint32_t ITEMS>
+WG_DEVICE void copy_pairs(sort_arrays<Bits> to, uint32_t first, sort_arrays<Bits> from,
+                          uint32_t value_bytes, const tile_source<true> &source,
+                          const tile_rows<ITEMS> &rows, workspace space)
+{
+    uint32_t positions[ITEMS] = {};
+    locate_items(source, rows, space, [&](uint32_t row, size_t position) {
+        positions[row] = static_cast<uint32_t>(position);
+    });
+    const auto copy = [&](auto *to_items, const auto *from_items) {
+        std::remove_pointer_t<decltype(to_items)> items[ITEMS] = {};
+        rows.for_items([&](uint32_t row) { items[row] = from_items[positions[row]]; });
+        to_items += first + rows.first;
+        rows.for_items([&](uint32_t row) { to_items[row * wave_width()] = items[row]; });
+    };
+    copy(to.keys, from.keys);
+    with_value_type(value_bytes, [&](auto zero) {
+        using Value = decltype(zero);
+        copy(static_cast<Value *>(to.values), static_cast<const Value *>(from.values));
+    });
+    block_sync();
+}
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,275 @@
+/* A split: each block sorts one tile by bucket. */
+#ifndef WG_SORT_SAMPLE_TILES_CUH
+#define WG_SORT_SAMPLE_TILES_CUH
+
+#include "block/packed.cuh"
+#include "sort/sample/nodes.cuh"
+
+namespace wg
+{
+
+constexpr uint32_t TWINS = MAX_BUCKETS + 32;
+
+/* In place of the workspace's counters. */
+template <class Bits>
+struct split_tables {
+    Bits splitters[MAX_BUCKETS];
+    Bits tree[MAX_BUCKETS]; /* the children of i are 2i and 2i + 1, so a level's banks all differ */
+    /* Of the buckets; spare ones, for lanes that have nothing to count; of the twins. */
+    uint32_t counts[TWINS + MAX_BUCKETS];
+};
+
+WG_DEVICE uint32_t tree_levels(uint32_t buckets)
+{
+    return bit_length(buckets - 1);
+}
+
+/* A barrier must follow. */
+template <class Bits>
+WG_DEVICE void load_tables(split_tables<Bits> &tables, const split<Bits> &level,
+                           const node<Bits> &own)
+{
+    const uint32_t leaves = 1U << tree_levels(own.buckets);
+    for (uint32_t i = thread_index(); i < leaves; i += block_threads()) {
+        tables.counts[i] = tables.counts[TWINS + i] = 0;
+        if (own.kind != split_kind::tree)
+            continue;
+        const Bits splitter = i < own.buckets ? level.splitters[own.first_bucket + i] : ~Bits{0};
+        tables.splitters[i] = splitter;
+        if (i + 1 < leaves)
+            tables.tree[(leaves + i + 1) >> (trailing_zeros(i + 1) + 1)] = splitter;
+    }
+}
+
+/* Calls visit(row, bucket, is it the twin) for all rows. */
+template <class Bits, uint32_t ITEMS, class Code, class Visit>
+WG_DEVICE void descend_tree(const split_tables<Bits> &tables, uint32_t buckets,
+                            const tile_rows<ITEMS> &rows, Code code_of, Visit visit)
+{
+    const uint32_t levels = tree_levels(buckets);
+    rows.for_groups([&](uint32_t begin, uint32_t end) {
+        Bits codes[GROUP_ROWS];
+        uint32_t at[GROUP_ROWS];
+        WG_UNROLL
+        for (uint32_t i = 0; i < end - begin; ++i) {
+            codes[i] = code_of(begin + i);
+            at[i] = 1;
+        }
+        WG_NO_UNROLL
+        for (uint32_t level = 0; level < levels; ++level) {
+            WG_UNROLL
+            for (uint32_t i = 0; i < end - begin; ++i)
+                at[i] += at[i] + (tables.tree[at[i]] < codes[i]);
+        }
+        WG_UNROLL
+        for (uint32_t i = 0; i < end - begin; ++i) {
+            const uint32_t found = at[i] - (1U << levels);
+            visit(begin + i, found, tables.splitters[found] == codes[i]);
+        }
+    });
+}
+
+template <class Bits, bool IS_STABLE>
+struct tile_split {
+    static constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
+
+    const sort_job<Bits> &job;
+    const split<Bits> &level;
+    workspace space;
+    sort_arrays<Bits> from;
+    tile_source<IS_STABLE> source;
+    tile_rows<ITEMS> rows;
+    tile_task task;
+
+    WG_DEVICE split_tables<Bits> &tables() const
+    {
+        return *reinterpret_cast<split_tables<Bits> *>(space.counters());
+    }
+
+    WG_DEVICE void post(const node<Bits> &own, uint32_t row, uint32_t before) const
+    {
+        level.table[own.table + row * own.tiles + task.tile] = before;
+    }
+
+    /* Room in shared memory for the tile, aligned as it will be in the split's array. */
+    template <class T>
+    WG_DEVICE T *staged_for(T *array) const
+    {
+        char *shared = space.staged<char>();
+        return reserve_items(shared, array + task.first, task.count);
+    }
+
+    /* Turns counts into starts, and returns how many keys are in no twin. */
+    WG_DEVICE uint32_t find_starts(const node<Bits> &own) const
+    {
+        uint32_t *counts = tables().counts;
+        block_sync();
+        const uint32_t total = sum_through(
+            own.buckets, space.header().wave_totals,
+            [&](uint32_t i) { return counts[TWINS + i] << 16 | counts[i]; },
+            [&](uint32_t i, uint32_t before, uint32_t /*count*/) {
+                counts[i] = low_half(before);
+                post(own, i, before);
+            });
+        if (thread_index() == 0)
+            post(own, own.buckets, total);
+        return low_half(total);
+    }
+
+    /* Ranks come from atomics. counter_of(row) is MAX_BUCKETS or more for a twin. */
+    template <class Counter>
+    WG_DEVICE void scatter(const node<Bits> &own, const Bits (&codes)[ITEMS],
+                           Counter counter_of) const
+    {
+        Bits *staged = staged_for(level.tiles.keys);
+        const uint32_t moved = find_starts(own);
+        const uint32_t spare = MAX_BUCKETS + thread_index() % 32;
+        rows.for_groups([&](uint32_t begin, uint32_t end) {
+            uint32_t places[GROUP_ROWS];
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                places[row - begin] =
+                    atomic_add(&tables().counts[min_of(counter_of(row), spare)], 1U);
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                if (counter_of(row) < MAX_BUCKETS)
+                    staged[places[row - begin]] = codes[row];
+        });
+        block_sync();
+        unstage_items(level.tiles.keys + task.first, staged, moved);
+    }
+
+    WG_DEVICE void sort_codes(const node<Bits> &own, const Bits (&codes)[ITEMS]) const
+    {
+        uint32_t counters[(ITEMS + 1) / 2] = {};
+        const auto count = [&](uint32_t row, uint32_t counter) {
+            counter = rows.has(row) ? counter : TWINS - 1;
+            counters[row / 2] = row % 2 ? (counter << 16) + counters[row / 2] : counter;
+            atomic_add(&tables().counts[counter], 1U);
+        };
+        if (own.kind == split_kind::linear)
+            rows.for_rows([&](uint32_t row) { count(row, own.map.nearest_bin(codes[row])); });
+        else
+            descend_tree(
+                tables(), own.buckets, rows, [&](uint32_t row) { return codes[row]; },
+                [&](uint32_t row, uint32_t found, bool is_twin) {
+                    count(row, is_twin ? found + TWINS : found);
+                });
+        scatter(own, codes, [&](uint32_t row) {
+            return row % 2 ? high_half(counters[row / 2]) : low_half(counters[row / 2]);
+        });
+    }
+
+    template <class T>
+    WG_DEVICE void write_through(T *array, const T (&items)[ITEMS],
+                                 const uint32_t (&places)[ITEMS]) const
+    {
+        T *staged = staged_for(array);
+        block_sync();
+        rows.for_rows([&](uint32_t row) { staged[places[row]] = items[row]; });
+        block_sync();
+        unstage_items(array + task.first, staged, task.count);
+    }
+
+    WG_DEVICE void sort_stably(const node<Bits> &own, const Bits (&keys)[ITEMS]) const
+    {
+        const auto code_of = [&](uint32_t row) { return job.coding.encode(keys[row]); };
+        uint32_t places[ITEMS] = {};
+        if (own.kind == split_kind::linear)
+            rows.for_rows(
+                [&](uint32_t row) { places[row] = 2 * own.map.nearest_bin(code_of(row)); });
+        else
+            descend_tree(tables(), own.buckets, rows, code_of,
+                         [&](uint32_t row, uint32_t found, bool is_twin) {
+                             places[row] = 2 * found + is_twin;
+                         });
+        const uint32_t total = rank_stably<10>(
+            rows, places, own.buckets, space.staged<uint32_t>(), space.header().wave_totals,
+            [&](uint32_t i, uint32_t before, uint32_t /*counts*/) { post(own, i, before); });
+        if (thread_index() == 0)
+            post(own, own.buckets, (task.count - low_half(total)) << 16 | low_half(total));
+        write_through(level.tiles.keys, keys, places);
+        with_value_type(job.value_bytes, [&](auto zero) {
+            using Value = decltype(zero);
+            Value values[ITEMS] = {};
+            locate_items(source, rows, space, [&](uint32_t row, size_t position) {
+                values[row] = static_cast<const Value *>(from.values)[position];
+            });
+            write_through(static_cast<Value *>(level.tiles.values), values, places);
+        });
+    }
+
+    WG_DEVICE void sort(const node<Bits> &own, const Bits (&keys)[ITEMS]) const
+    {
+        if constexpr (IS_STABLE)
+            sort_stably(own, keys);
+        else
+            sort_codes(own, keys);
+    }
+};
+
+template <class Bits, bool IS_STABLE>
+WG_KERNEL(MAX_BLOCK_THREADS)
+split_root(sort_job<Bits> job, split<Bits> level, workspace space, zero_census census)
+{
+    constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
+    const uint32_t first = block_index() * level.tile_keys;
+    const uint32_t count = min_of(static_cast<uint32_t>(job.count) - first, level.tile_keys);
+    const tile_split<Bits, IS_STABLE> tile = {job,
+                                              level,
+                                              space,
+                                              job.input,
+                                              {{}, 0, first},
+                                              tile_rows<ITEMS>(count),
+                                              {0, block_index(), first, count, 0, 0}};
+    Bits keys[ITEMS] = {};
+    load_keys(keys, job.input, job.value_bytes, tile.source, tile.rows, space);
+    wait_for_previous_kernel();
+    allow_next_kernel();
+    const node<Bits> own = level.nodes[0];
+    load_tables(tile.tables(), level, own);
+    if constexpr (!IS_STABLE) {
+        if (census.totals)
+            count_zeros(tile.rows, keys, space.header());
+        tile.rows.for_rows([&](uint32_t row) { keys[row] = job.coding.encode(keys[row]); });
+    }
+    block_sync();
+    if (!IS_STABLE && census.totals)
+        post_zeros(census, space.header());
+    tile.sort(own, keys);
+}
+
+template <class Bits, bool IS_STABLE>
+WG_KERNEL(MAX_BLOCK_THREADS)
+split_nodes(second_split<Bits> both, workspace space)
+{
+    constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
+    wait_for_previous_kernel();
+    allow_next_kernel();
+    const tile_task task = both.tasks[block_index()];
+    if (task.count == 0)
+        return;
+    const node<Bits> own = both.second.nodes[task.node];
+    const tile_split<Bits, IS_STABLE> tile = {
+        both.job,
+        both.second,
+        space,
+        both.first.tiles,
+        {both.template runs_of<IS_STABLE>(task.node), task.source_tile, task.skip},
+        tile_rows<ITEMS>(task.count),
+        task};
+    if constexpr (IS_STABLE) {
+        if (task.node % 2 == 1)
+            return copy_pairs(both.second.tiles, task.first, tile.from, both.job.value_bytes,
+                              tile.source, tile.rows, space);
+    }
+    Bits keys[ITEMS] = {};
+    load_keys(keys, tile.from, both.job.value_bytes, tile.source, tile.rows, space);
+    load_tables(tile.tables(), both.second, own);
+    block_sync();
+    tile.sort(own, keys);
+}
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,125 @@
+/* Floats alone are sorted without regard for stability, which only their zeros could show. All
+ * become +0 on the way, and those that were -0 get their signs back in the order of the input. */
+#ifndef WG_SORT_SAMPLE_ZEROS_CUH
+#define WG_SORT_SAMPLE_ZEROS_CUH
+
+#include "sort/rows.cuh"
+#include "sort/sample/layout.cuh"
+
+namespace wg
+{
+
+struct zero_totals {
+    uint32_t negatives; /* -0 included */
+    uint32_t zeros;
+    uint32_t negative_zeros;
+};
+
+/* Null unless the keys are floats alone. */
+struct zero_census {
+    zero_totals *totals;
+    uint32_t *of_tiles;
+};
+
+template <class Bits>
+WG_DEVICE bool is_zero(Bits key)
+{
+    return key << 1 == 0;
+}
+
+/* Each wave notes what it holds. After a barrier, post_zeros adds that up for the tile. */
+template <class Bits, uint32_t ITEMS>
+WG_DEVICE void count_zeros(const tile_rows<ITEMS> &rows, const Bits (&keys)[ITEMS],
+                           sample_header &header)
+{
+    uint32_t negatives = 0;
+    uint32_t zeros = 0;
+    rows.for_rows([&](uint32_t row) {
+        /* The padding is +0. */
+        const uint32_t sign = static_cast<uint32_t>(keys[row] >> (8 * sizeof(Bits) - 1));
+        negatives += sign;
+        zeros += is_zero(keys[row]) && rows.has(row) ? (sign << 16) + 1 : 0;
+    });
+    const pack<uint64_t, 2> counts = {{wave_total(negatives), wave_total(zeros)}};
+    if (lane_index() == 0)
+        header.of_waves[wave_index()] = counts;
+}
+
+WG_DEVICE void post_zeros(zero_census census, const sample_header &header)
+{
+    if (wave_index() > 0)
+        return;
+    const pack<uint64_t, 2> counts = lane_index() < block_threads() / wave_width()
+                                         ? header.of_waves[lane_index()]
+                                         : pack<uint64_t, 2>{};
+    const uint32_t negatives = wave_total(static_cast<uint32_t>(counts.at[0]));
+    const uint32_t zeros = wave_total(static_cast<uint32_t>(counts.at[1]));
+    if (lane_index() > 0)
+        return;
+    census.of_tiles[block_index()] = zeros & 0xFFFF;
+    atomic_add(&census.totals->negatives, negatives);
+    if (zeros > 0) {
+        atomic_add(&census.totals->zeros, zeros & 0xFFFF);
+        atomic_add(&census.totals->negative_zeros, zeros >> 16);
+    }
+}
+
+constexpr uint32_t SIGN_ITEMS = 16;
+
+/* Each block takes `tiles_each` tiles of the input. */
+template <class Bits>
+WG_KERNEL(MAX_BLOCK_THREADS)
+restore_signs(sort_job<Bits> job, zero_census census, uint32_t tile_keys, uint32_t tiles_each)
+{
+    uint32_t *wave_totals = block_shared<uint32_t>();
+    const uint32_t count = static_cast<uint32_t>(job.count);
+    const uint32_t waves = block_threads() / wave_width();
+    /* Sums a number of each wave: over the earlier waves, and into `all`. */
+    const auto sum_waves = [&](uint32_t own, uint32_t &all) {
+        if (lane_index() == 0)
+            wave_totals[wave_index()] = own;
+        block_sync();
+        const uint32_t other = lane_index() < waves ? wave_totals[lane_index()] : 0;
+        all += wave_total(other);
+        const uint32_t earlier = wave_total(lane_index() < wave_index() ? other : 0);
+        block_sync();
+        return earlier;
+    };
+    /* The census is older than the previous kernel, which has waited for it. */
+    const zero_totals totals = *census.totals;
+    if (totals.negative_zeros == 0)
+        return wait_for_previous_kernel();
+
+    const uint32_t below = totals.negatives - totals.negative_zeros;
+    uint32_t next = job.coding.flip == SIGN_BIT<Bits> ? below : count - below - totals.zeros;
+    uint32_t earlier_zeros = 0;
+    for (uint32_t tile = thread_index(); tile < block_index() * tiles_each; tile += block_threads())
+        earlier_zeros += census.of_tiles[tile];
+    sum_waves(wave_total(earlier_zeros), next);
+
+    const uint32_t begin = block_index() * tiles_each * tile_keys;
+    const uint32_t end = min_of(begin + tiles_each * tile_keys, count);
+    for (uint32_t first = begin; first < end; first += SIGN_ITEMS * block_threads()) {
+        const tile_rows<SIGN_ITEMS> rows(min_of(end - first, SIGN_ITEMS * block_threads()));
+        const Bits *from = job.input.keys + first + rows.first;
+        Bits keys[SIGN_ITEMS];
+        uint32_t zeros = 0;
+        WG_UNROLL
+        for (uint32_t row = 0; row < SIGN_ITEMS; ++row)
+            keys[row] = rows.has(row) ? from[row * wave_width()] : 1;
+        rows.for_rows([&](uint32_t row) { zeros += is_zero(keys[row]); });
+        uint32_t place = next;
+        place += sum_waves(wave_total(zeros), next);
+        wait_for_previous_kernel();
+        rows.for_rows([&](uint32_t row) {
+            const uint64_t lanes = wave_ballot(is_zero(keys[row]));
+            if (keys[row] == SIGN_BIT<Bits>)
+                job.result.keys[place + rank_in(lanes)] = SIGN_BIT<Bits>;
+            place += count_ones(lanes);
+        });
+    }
+}
+
+} // namespace wg
+
+#endif

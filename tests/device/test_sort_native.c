@@ -1,0 +1,192 @@
+/* The native sort against a plain C reference. Small policies take small inputs down every path. */
+#include "sort/policy.h"
+#include "support/device.h"
+#include "support/test.h"
+
+static const wg_type value_types[] = {WG_NO_TYPE, WG_UINT32, WG_UINT64};
+static const wg_type narrow_types[] = {WG_INT8, WG_UINT8, WG_INT16, WG_UINT16};
+static const wg_type wide_types[] = {WG_INT32, WG_UINT32, WG_FLOAT, WG_INT64, WG_UINT64, WG_DOUBLE};
+
+static wg_sort_policy default_policy(void)
+{
+    return *(const wg_sort_policy *)wg_sort_native()->policy;
+}
+
+static wg_sort_policy small_policy(void)
+{
+    wg_sort_policy policy = default_policy();
+    policy.count_threads = 256U << random_below(2);
+    policy.min_count_block_keys = 128U << random_below(6);
+    policy.max_slice_values = 8192U << random_below(3);
+    policy.fill_threads = 256;
+    policy.fill_blocks_per_multiprocessor = random_from(1, 8);
+    policy.min_fill_keys = 64U << random_below(8);
+    policy.radix_threads = 256U << random_below(2);
+    policy.radix_blocks_per_multiprocessor = random_from(1, 3);
+    policy.min_radix_block_keys = 128U << random_below(5);
+    policy.max_radix_tile_keys = 64 * random_from(4, 100);
+    policy.max_buckets = random_from(8, 40);
+    policy.samples_per_bucket = random_from(4, 32);
+    policy.min_bucket_keys = random_from(50, 500);
+    policy.bucket_room = random_from(200, 2500);
+    policy.min_tile_keys = 128 * random_from(1, 4);
+    policy.max_tile_keys = random_from(100, 2500);
+    policy.min_threads = 64;
+    policy.spread_threads = 64U << random_below(2);
+    policy.max_bin_keys = random_from(1, 40);
+    policy.min_merge_items = random_from(0, 33);
+    return policy;
+}
+
+static void assert_sorts(keys input, wg_type value_type, bool descending,
+                         const wg_sort_policy *policy)
+{
+    const keys values =
+        random_keys(value_type ? value_type : WG_UINT32, input.count, SHAPE_UNIFORM);
+    const wg_sort_args args = {
+        .type = input.type,
+        .value_type = value_type,
+        .descending = descending,
+        .keys = upload(input, random_below(17)),
+        .values = value_type ? upload(values, random_below(5)) : NULL,
+        .count = input.count,
+        .result = device_output(input.type, input.count, random_below(17)),
+        .result_values =
+            value_type ? device_output(value_type, input.count, random_below(5)) : NULL};
+    const wg_impl impl = row_of(wg_sort_native(), input.type, policy);
+    run_impl(&impl, &args);
+    const keys order = sorted_order(input, descending);
+    assert_same_keys(download(args.result, input.type, input.count), gather(input, order));
+    if (value_type)
+        assert_same_keys(download(args.result_values, value_type, input.count),
+                         gather(values, order));
+    free_all();
+}
+
+/* Any shape, at times with a frequent key, NaNs, or an order. */
+static keys some_keys(wg_type type, uint64_t count)
+{
+    const keys input = random_keys(type, count, (key_shape)random_below(SHAPE_COUNT));
+    const uint64_t sign = UINT64_C(1) << (8 * wg_type_size(type) - 1);
+    const uint64_t gap = random_from(2, 300);
+    const uint64_t change = random_below(6);
+    for (uint64_t i = 0; change < 2 && i < count; i += 1 + random_below(gap))
+        set_bits(input, i,
+                 (change ? 0 : sign - 1 - random_below(3)) | (random_below(2) ? sign : 0));
+    return random_below(4) ? input : gather(input, sorted_order(input, random_below(2)));
+}
+
+#define ANY_OF(array) (array)[random_below(WG_LENGTH(array))]
+
+TEST(narrow_keys_are_counted)
+{
+    seed_random(1);
+    for (int round = 0; round < 32; ++round) {
+        const wg_sort_policy policy = small_policy();
+        assert_sorts(some_keys(narrow_types[round % 4], random_size(15)), WG_NO_TYPE,
+                     random_below(2), &policy);
+    }
+}
+
+TEST(narrow_pairs_take_radix_passes)
+{
+    seed_random(2);
+    for (int round = 0; round < 40; ++round) {
+        const wg_sort_policy policy = small_policy();
+        assert_sorts(some_keys(narrow_types[round % 4], random_size(14)),
+                     value_types[1 + random_below(2)], random_below(2), &policy);
+    }
+}
+
+TEST(too_many_wide_keys_take_radix_passes)
+{
+    seed_random(3);
+    for (int round = 0; round < 18; ++round) {
+        wg_sort_policy policy = small_policy();
+        policy.max_buckets = 1;
+        policy.bucket_room = 200;
+        assert_sorts(some_keys(wide_types[round % 6], random_from(201, 3000)),
+                     value_types[round / 6], random_below(2), &policy);
+    }
+}
+
+/* The count is from `least` to `most` times the policy's bucket_room. */
+static void assert_wide_keys_sort(int rounds, uint32_t least, uint32_t most,
+                                  void (*adjust)(wg_sort_policy *policy))
+{
+    for (int round = 0; round < rounds; ++round) {
+        wg_sort_policy policy = small_policy();
+        adjust(&policy);
+        const uint64_t count = random_from(least * policy.bucket_room, most * policy.bucket_room);
+        assert_sorts(some_keys(wide_types[round % 6], count), ANY_OF(value_types), random_below(2),
+                     &policy);
+    }
+}
+
+static void allow_many_buckets(wg_sort_policy *policy)
+{
+    policy->max_buckets = 512;
+}
+
+static void allow_few_buckets(wg_sort_policy *policy)
+{
+    policy->max_buckets = random_from(10, 16);
+    policy->bucket_room = random_from(100, 500);
+}
+
+static void sample_poorly(wg_sort_policy *policy)
+{
+    allow_few_buckets(policy);
+    policy->samples_per_bucket = 1;
+    policy->bucket_fill_percent = 150;
+}
+
+TEST(one_block_sorts_few_wide_keys)
+{
+    seed_random(4);
+    assert_wide_keys_sort(90, 0, 1, allow_many_buckets);
+}
+
+TEST(wide_keys_are_split_once)
+{
+    seed_random(5);
+    assert_wide_keys_sort(120, 1, 6, allow_many_buckets);
+}
+
+TEST(wide_keys_are_split_twice)
+{
+    seed_random(6);
+    assert_wide_keys_sort(120, 9, 50, allow_few_buckets);
+}
+
+TEST(buckets_may_overflow)
+{
+    seed_random(7);
+    assert_wide_keys_sort(48, 2, 40, sample_poorly);
+}
+
+TEST(the_default_policy_sorts_every_type)
+{
+    seed_random(8);
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type)
+        for (size_t i = 0; i < WG_LENGTH(value_types); ++i) {
+            assert_sorts(some_keys(type, random_below(3)), value_types[i], random_below(2), NULL);
+            assert_sorts(some_keys(type, random_below(40000)), value_types[i], random_below(2),
+                         NULL);
+        }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(narrow_keys_are_counted),
+        cmocka_unit_test(narrow_pairs_take_radix_passes),
+        cmocka_unit_test(too_many_wide_keys_take_radix_passes),
+        cmocka_unit_test(one_block_sorts_few_wide_keys),
+        cmocka_unit_test(wide_keys_are_split_once),
+        cmocka_unit_test(wide_keys_are_split_twice),
+        cmocka_unit_test(buckets_may_overflow),
+        cmocka_unit_test(the_default_policy_sorts_every_type),
+    };
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}
