@@ -125,6 +125,11 @@ WG_DEVICE uint64_t atomic_add(uint64_t *word, uint64_t value)
     return atomicAdd(reinterpret_cast<unsigned long long *>(word), value);
 }
 
+WG_DEVICE uint32_t atomic_max(uint32_t *word, uint32_t value)
+{
+    return atomicMax(word, value);
+}
+
 WG_DEVICE uint64_t atomic_max(uint64_t *word, uint64_t value)
 {
     return atomicMax(reinterpret_cast<unsigned long long *>(word), value);

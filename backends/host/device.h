@@ -113,9 +113,10 @@ T atomic_add(T *word, typename as_declared<T>::type value)
     return old;
 }
 
-inline uint64_t atomic_max(uint64_t *word, uint64_t value)
+template <class T>
+T atomic_max(T *word, typename as_declared<T>::type value)
 {
-    const uint64_t old = *word;
+    const T old = *word;
     *word = value > old ? value : old;
     return old;
 }

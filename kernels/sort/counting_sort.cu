@@ -15,10 +15,39 @@ struct counts {
     uint32_t chunks;
 };
 
+/* A counter for each value in each bank, so that no two lanes ever conflict. */
+constexpr uint32_t BANKS = 32;
+
+WG_KERNEL(MAX_BLOCK_THREADS)
+count_bytes(sort_job<uint8_t> job, uint64_t chunk_keys, counts counted)
+{
+    allow_next_kernel();
+    uint32_t *counters = block_shared<uint32_t>();
+    for (uint32_t i = thread_index(); i < COLUMNS * BANKS; i += block_threads())
+        counters[i] = 0;
+    block_sync();
+    const uint32_t bank = thread_index() % BANKS;
+    visit_chunk(job.input.keys, job.count, chunk_keys, block_index(), block_threads(),
+                [&](uint8_t key) { atomic_add(&counters[key * BANKS + bank], 1U); });
+    block_sync();
+    if (thread_index() >= COLUMNS)
+        return;
+    uint32_t total = 0;
+    WG_UNROLL
+    for (uint32_t i = 0; i < BANKS; ++i)
+        total += counters[(thread_index() ^ job.coding.flip) * BANKS + (bank ^ i)];
+    counted.of_values[block_index() * COLUMNS + thread_index()] = total;
+}
+
 /* Leaves gaps, so that values which differ only in their high bits fall into different banks. */
-WG_ANYWHERE uint32_t counter_of(uint32_t value)
+WG_ANYWHERE constexpr uint32_t counter_of(uint32_t value)
 {
     return value * 33827 >> 15;
+}
+
+constexpr uint32_t slice_bytes(uint32_t values)
+{
+    return 4 * (counter_of(values) + 1);
 }
 
 /* Shared memory cannot count all 16-bit values, so a chunk is read by one block for each slice. */
@@ -34,9 +63,9 @@ count_slices(sort_job<uint16_t> job, uint64_t chunk_keys, uint32_t slice_values,
         counters[i] = 0;
     block_sync();
     const uint32_t to_slice = job.coding.flip ^ first;
-    visit_chunk(job.input.keys, job.count, chunk_keys, chunk, [&](uint16_t key) {
-        if ((key ^ to_slice) < slice_values)
-            atomic_add(&counters[counter_of(key ^ to_slice)], 1U);
+    /* A spare counter for the other slices' keys costs less than a branch. */
+    visit_chunk(job.input.keys, job.count, chunk_keys, chunk, block_threads(), [&](uint16_t key) {
+        atomic_add(&counters[counter_of(min_of(key ^ to_slice, slice_values))], 1U);
     });
     block_sync();
     for (uint32_t group = wave_index(); group < slice_values / COLUMNS;
@@ -54,6 +83,43 @@ count_slices(sort_job<uint16_t> job, uint64_t chunk_keys, uint32_t slice_values,
     }
 }
 
+constexpr uint32_t ROW_THREADS = COLUMNS / 4;
+
+constexpr uint32_t sum_rows_bytes(uint32_t threads)
+{
+    return threads / ROW_THREADS * COLUMNS * uint32_t{sizeof(uint64_t)};
+}
+
+/* The whole block adds up rows that lie `stride` apart. Thread i gets the total of column i, and
+ * threads beyond the columns get 0. A barrier must precede the reuse of `shared`. */
+WG_DEVICE uint64_t sum_rows(const uint32_t *rows, uint32_t row_count, uint32_t stride,
+                            uint64_t *shared)
+{
+    constexpr uint32_t BATCH = 4;
+    using quad = pack<uint32_t, 4>;
+    const uint32_t teams = min_of(block_threads() / ROW_THREADS, row_count);
+    const uint32_t team = thread_index() / ROW_THREADS;
+    const uint32_t *own = rows + thread_index() % ROW_THREADS * 4;
+    pack<uint64_t, 4> sums = {};
+    for (uint32_t first = team; team < teams && first < row_count; first += BATCH * teams) {
+        quad batch[BATCH];
+        WG_UNROLL
+        for (uint32_t j = 0; j < BATCH; ++j)
+            batch[j] = first + j * teams < row_count
+                           ? *reinterpret_cast<const quad *>(own + (first + j * teams) * stride)
+                           : quad{};
+        WG_UNROLL
+        for (uint32_t j = 0; j < 4 * BATCH; ++j)
+            sums.at[j % 4] += batch[j / 4].at[j % 4];
+    }
+    reinterpret_cast<pack<uint64_t, 4> *>(shared)[thread_index()] = sums;
+    block_sync();
+    uint64_t total = 0;
+    for (uint32_t i = 0; thread_index() < COLUMNS && i < teams; ++i)
+        total += shared[i * COLUMNS + thread_index()];
+    return total;
+}
+
 /* What one block writes: a range of the keys of one group. */
 struct piece {
     uint64_t group_first;
@@ -62,63 +128,72 @@ struct piece {
     uint32_t group;
 };
 
+struct alignas(8) key_run {
+    uint32_t end; /* within the piece */
+    uint32_t key;
+};
+
 struct alignas(16) fill_header {
-    uint32_t ends[COLUMNS]; /* of the runs, within the piece */
+    key_run runs[COLUMNS];
     uint64_t wave_totals[MAX_BLOCK_WAVES];
     uint32_t wave_pieces[MAX_BLOCK_WAVES];
     piece own;
 };
 
-/* A group is cut into pieces of 2^piece_bits keys, and the pieces are numbered through. */
+/* A group is cut into equal pieces of at most 2^piece_bits keys, and the pieces are numbered through. */
 WG_DEVICE piece find_piece(const counts &counted, uint32_t piece_bits, fill_header &header)
 {
     if (thread_index() == 0)
         header.own.count = 0;
     const uint64_t total = sum_rows(counted.of_groups, counted.chunks, COLUMNS,
                                     reinterpret_cast<uint64_t *>(&header + 1));
-    const uint64_t piece_keys = uint64_t{1} << piece_bits;
-    const uint32_t pieces = static_cast<uint32_t>((total + piece_keys - 1) >> piece_bits);
+    const uint32_t pieces = static_cast<uint32_t>((total + (uint64_t{1} << piece_bits) - 1) >> piece_bits);
     const uint64_t group_first = block_exclusive_sum(total, header.wave_totals);
     const uint32_t own = block_index() - block_exclusive_sum(pieces, header.wave_pieces);
-    if (own < pieces)
-        header.own = {group_first, own * piece_keys,
-                      static_cast<uint32_t>(min_of(total - own * piece_keys, piece_keys)),
+    if (own < pieces) {
+        const uint64_t each = divide_up(total, pieces);
+        const uint64_t first = min_of(own * each, total);
+        header.own = {group_first, first, static_cast<uint32_t>(min_of(total - first, each)),
                       thread_index()};
+    }
     block_sync();
     return header.own;
 }
 
-/* Follows ascending places through the runs of equal keys. */
+/* Follows ascending places through the runs of equal keys, none of which is empty. */
 template <class Bits>
 struct run_cursor {
-    const uint32_t *ends;
-    Bits flip; /* from a column to its key */
-    uint32_t end = 0;
-    Bits key = 0;
+    const key_run *runs;
+    uint32_t at;
+    key_run current;
 
-    WG_DEVICE Bits key_at(uint32_t place)
+    WG_DEVICE void seek(uint32_t place)
     {
-        if (place < end)
-            return key;
-        uint32_t column = 0;
+        if (place >= current.end)
+            current = runs[++at];
+        if (place < current.end)
+            return;
+        at = 0;
         WG_UNROLL
         for (uint32_t step = COLUMNS / 2; step > 0; step /= 2)
-            column += ends[column + step - 1] <= place ? step : 0;
-        end = ends[column];
-        return key = static_cast<Bits>(column ^ flip);
+            at += runs[at + step - 1].end <= place ? step : 0;
+        current = runs[at];
     }
 
     WG_DEVICE full_pack<Bits> pack_at(uint32_t place)
     {
         constexpr uint32_t WORD_ITEMS = 4 / sizeof(Bits);
-        const uint32_t word = key_at(place) * (~0U / static_cast<Bits>(~0U));
+        seek(place);
+        const uint32_t word = current.key * (~0U / static_cast<Bits>(~0U));
         pack<uint32_t, 4> words = {{word, word, word, word}};
-        if (place + PACK_ITEMS < Bits >> end) {
+        if (place + PACK_ITEMS<Bits> > current.end) {
             words = {};
             WG_UNROLL
-            for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j)
-                words.at[j / WORD_ITEMS] |= uint32_t{key_at(place + j)}
-                                            << j % WORD_ITEMS * 8 * sizeof(Bits);
+            for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j) {
+                if (place + j >= current.end)
+                    current = runs[++at];
+                words.at[j / WORD_ITEMS] |= current.key << j % WORD_ITEMS * 8 * sizeof(Bits);
+            }
         }
         return bit_cast<full_pack<Bits>>(words);
     }
@@ -141,18 +216,27 @@ fill_pieces(sort_job<Bits> job, counts counted, uint32_t piece_bits)
     const uint64_t total =
         sum_rows(counted.of_values + own.group * COLUMNS, counted.chunks, 1U << 8 * sizeof(Bits),
                  reinterpret_cast<uint64_t *>(&header + 1));
-    const uint64_t end = block_exclusive_sum(total, header.wave_totals) + total;
+    /* One sum gives the keys and, above them, the runs that come before. */
+    constexpr uint64_t ONE_RUN = uint64_t{1} << 54;
     if (thread_index() < COLUMNS)
-        header.ends[thread_index()] =
-            static_cast<uint32_t>(min_of(max_of(end, own.first) - own.first, own.count));
+        header.runs[thread_index()].end = own.count;
+    const uint64_t before = block_exclusive_sum(total + (total ? ONE_RUN : 0), header.wave_totals);
+    const uint64_t end = max_of(before % ONE_RUN + total, own.first) - own.first;
+    if (total > 0)
+        header.runs[before / ONE_RUN] = {
+            static_cast<uint32_t>(min_of(end, own.count)),
+            job.coding.decode(static_cast<Bits>(own.group * COLUMNS + thread_index()))};
     block_sync();
 
-    const run_cursor<Bits> start = {header.ends,
-                                    static_cast<Bits>(own.group * COLUMNS ^ job.coding.flip)};
+    const run_cursor<Bits> start = {header.runs, 0, header.runs[0]};
     run_cursor<Bits> cursor = start;
     write_items(
         job.result.keys + own.group_first + own.first, own.count,
-        [&](uint32_t place) { return run_cursor<Bits>{start}.key_at(place); },
+        [&](uint32_t place) {
+            run_cursor<Bits> once = start;
+            once.seek(place);
+            return static_cast<Bits>(once.current.key);
+        },
         [&](uint32_t place) { return cursor.pack_at(place); });
 }
 
@@ -163,8 +247,8 @@ counts count_values(const sort_job<uint8_t> &job, sort_call &call)
     const uint32_t chunks = static_cast<uint32_t>(divide_up(job.count, chunk_keys));
     const counts counted = {call.scratch.take<uint32_t>(uint64_t{chunks} * COLUMNS), nullptr,
                             chunks};
-    call.launch(count_digits<uint8_t>, {chunks, call.policy.count_threads, COUNT_DIGITS_BYTES},
-                job.input.keys, job.count, chunk_keys, job.coding, 0, counted.of_values);
+    call.launch(count_bytes, {chunks, call.policy.count_threads, COLUMNS * BANKS * sizeof(uint32_t)},
+                job, chunk_keys, counted);
     return counted;
 }
 
@@ -172,12 +256,12 @@ counts count_values(const sort_job<uint16_t> &job, sort_call &call)
 {
     const uint32_t multiprocessors = call.limits.multiprocessors;
     uint32_t slice_values = call.policy.max_slice_values;
-    while (4 * counter_of(slice_values) > call.limits.shared_bytes)
+    while (slice_bytes(slice_values) > call.limits.shared_bytes)
         slice_values /= 2;
     /* A chunk's row is 256 KB, so a chunk is worth having only with many keys. */
     const uint64_t chunk_keys =
         chunk_keys_for(job.count, max_of(multiprocessors * slice_values / WIDE_VALUES, 1),
-                       4 * call.policy.min_count_block_keys);
+                       2 * call.policy.min_count_block_keys);
     const uint32_t chunks = static_cast<uint32_t>(divide_up(job.count, chunk_keys));
     while (slice_values > COLUMNS && 2 * chunks * (WIDE_VALUES / slice_values) <= multiprocessors)
         slice_values /= 2;
@@ -185,7 +269,7 @@ counts count_values(const sort_job<uint16_t> &job, sort_call &call)
                             call.scratch.take<uint32_t>(uint64_t{chunks} * COLUMNS), chunks};
     call.launch(count_slices,
                 {chunks * (WIDE_VALUES / slice_values), call.policy.count_threads,
-                 4 * counter_of(slice_values)},
+                 slice_bytes(slice_values)},
                 job, chunk_keys, slice_values, counted);
     return counted;
 }

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct wg_sort_policy {
-    /* Counting, also for the radix sort. Blocks have at least 256 threads. */
+    /* The counting sort. Blocks have at least 256 threads. */
     uint32_t count_threads;
     uint32_t min_count_block_keys;
     uint32_t max_slice_values;
@@ -16,9 +16,9 @@ typedef struct wg_sort_policy {
 
     /* The radix sort. Blocks have at least 256 threads. */
     uint32_t radix_threads;
-    uint32_t radix_blocks_per_multiprocessor;
-    uint32_t min_radix_block_keys;
-    uint32_t max_radix_tile_keys;
+    uint32_t max_radix_blocks;
+    uint32_t min_radix_tile_keys;
+    uint32_t max_radix_tile_bytes;
 
     /* The sample sort. */
     uint32_t max_buckets; /* of one split; at most 512 */

@@ -70,6 +70,23 @@ struct tile_rows {
                 visit(row);
         });
     }
+
+    /* Writes item_of(row) to each slot of the tile at `to`. It is called for the padding too. */
+    template <class T, class Item>
+    WG_DEVICE void store(T *to, Item item_of) const
+    {
+        to += first;
+        for_groups([&](uint32_t begin, uint32_t end) {
+            T items[GROUP_ROWS];
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                items[row - begin] = item_of(row);
+            WG_UNROLL
+            for (uint32_t row = begin; row < end; ++row)
+                if (has(row))
+                    to[size_t{row} * wave_width()] = items[row - begin];
+        });
+    }
 };
 
 } // namespace wg

@@ -32,18 +32,18 @@ struct sample_sorter {
 
     workspace finish_space() const
     {
-        return {static_cast<uint32_t>(round_up(room / 2 + 12, 4)), staged_bytes(room)};
+        return {static_cast<uint32_t>(round_up(2 * room + 48, PACK_BYTES)), staged_bytes(room)};
     }
 
     uint32_t finish_bytes() const
     {
-        return finish_space().bytes_before_slots() + (IS_STABLE ? 2 * (room + MERGE_SLACK) : 0);
+        return finish_space().bytes_before_slots() + (IS_STABLE ? 2 * (room + MAX_PADDING) : 0);
     }
 
     /* A stable split ranks with counters where its items are staged later. */
     workspace split_space(uint32_t tile_keys, uint32_t buckets, uint32_t threads) const
     {
-        return {sizeof(split_tables<Bits>) / 4,
+        return {sizeof(split_tables<Bits>),
                 max_of(staged_bytes(tile_keys),
                        IS_STABLE ? threads / call.limits.wave_width * buckets * 4 : 0)};
     }
@@ -88,7 +88,7 @@ struct sample_sorter {
 
     sample_plan plan_sample(uint32_t buckets, launch_shape &shape) const
     {
-        sample_plan plan = {{2 * MAX_BUCKETS, 0}, policy.samples_per_bucket, 0};
+        sample_plan plan = {{MAX_BUCKETS * sizeof(Bits), 0}, policy.samples_per_bucket, 0};
         const uint32_t fitting =
             (call.limits.shared_bytes - plan.space.bytes_before_slots()) / uint32_t{sizeof(Bits)};
         plan.room = min_of(min_of(buckets * plan.per_bucket, SAMPLER_ITEMS * MAX_BLOCK_THREADS),

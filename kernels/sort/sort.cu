@@ -16,12 +16,12 @@ constexpr wg_sort_policy default_policy()
     policy.min_count_block_keys = 16384;
     policy.max_slice_values = 32768;
     policy.fill_threads = 512;
-    policy.fill_blocks_per_multiprocessor = 4;
+    policy.fill_blocks_per_multiprocessor = 2;
     policy.min_fill_keys = 8192;
     policy.radix_threads = 512;
-    policy.radix_blocks_per_multiprocessor = 2;
-    policy.min_radix_block_keys = 2048;
-    policy.max_radix_tile_keys = 8192;
+    policy.max_radix_blocks = 32768;
+    policy.min_radix_tile_keys = 2048;
+    policy.max_radix_tile_bytes = 112 << 10;
     policy.max_buckets = 512;
     policy.samples_per_bucket = 32;
     policy.min_bucket_keys = 1024;

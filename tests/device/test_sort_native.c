@@ -22,9 +22,9 @@ static wg_sort_policy small_policy(void)
     policy.fill_blocks_per_multiprocessor = random_from(1, 8);
     policy.min_fill_keys = 64U << random_below(8);
     policy.radix_threads = 256U << random_below(2);
-    policy.radix_blocks_per_multiprocessor = random_from(1, 3);
-    policy.min_radix_block_keys = 128U << random_below(5);
-    policy.max_radix_tile_keys = 64 * random_from(4, 100);
+    policy.max_radix_blocks = random_from(1, 100);
+    policy.min_radix_tile_keys = 128U << random_below(5);
+    policy.max_radix_tile_bytes = random_from(18, 64) << 10;
     policy.max_buckets = random_from(8, 40);
     policy.samples_per_bucket = random_from(4, 32);
     policy.min_bucket_keys = random_from(50, 500);

@@ -31,12 +31,13 @@ struct window {
     Bits high;
 };
 
-/* Leaves the codes in shared memory: in their bins if it returns true, else sorted. A slot is kept
- * doubled, with a 1 added for -0. */
+/* Leaves the codes sorted in shared memory. A slot is kept doubled, with a 1 added for -0. */
 template <class Bits, bool IS_STABLE, uint32_t ITEMS>
-WG_DEVICE bool stage_codes(const finish_plan<Bits> &plan, const window<Bits, IS_STABLE> &own,
-                           const tile_rows<ITEMS> &rows, const bins<Bits> &binned)
+WG_DEVICE void sort_codes(const finish_plan<Bits> &plan, const window<Bits, IS_STABLE> &own,
+                           const tile_rows<ITEMS> &rows)
 {
+    constexpr uint32_t STRIP = BIN_STRIP<Bits, IS_STABLE>;
+    const bins<Bits> binned(plan.space, own.count, own.low, own.high);
     const key_coding<Bits> coding = plan.job.coding;
     Bits *codes = plan.space.template staged<Bits>();
     uint16_t *slots = plan.space.slots();
@@ -59,25 +60,28 @@ WG_DEVICE bool stage_codes(const finish_plan<Bits> &plan, const window<Bits, IS_
         return binned.counter_of(keys[row], rows.has(row));
     };
     rows.for_rows([&](uint32_t row) { atomic_add(counter_of(row), 1U); });
-    const bool needs_ranks = IS_STABLE || !binned.map.has_one_code_to_a_bin();
-    if (binned.find_starts(needs_ranks ? plan.max_bin_keys : own.count)) {
-        rows.for_groups([&](uint32_t begin, uint32_t end) {
-            uint32_t places[GROUP_ROWS];
-            WG_UNROLL
-            for (uint32_t row = begin; row < end; ++row)
-                places[row - begin] = atomic_add(counter_of(row), 1U);
-            WG_UNROLL
-            for (uint32_t row = begin; row < end; ++row)
-                if (rows.has(row))
-                    stage(row, places[row - begin]);
-        });
+    const bool bins_suffice = !IS_STABLE && binned.map.has_one_code_to_a_bin();
+    const uint32_t most = bins_suffice ? own.count : min_of(plan.max_bin_keys, STRIP);
+    const uint32_t fullest = binned.find_starts(most, bins_suffice ? 0 : STRIP);
+    if (fullest > most) {
+        rows.for_rows([&](uint32_t row) { stage(row, rows.slot(row)); });
         block_sync();
-        return needs_ranks;
+        return merge_sort<ITEMS + 1, IS_STABLE>(codes, slots, own.count, plan.min_merge_strip);
     }
-    rows.for_items([&](uint32_t row) { stage(row, rows.slot(row)); });
-    block_sync();
-    merge_sort<ITEMS + 1, IS_STABLE>(codes, slots, own.count, plan.min_merge_strip);
-    return false;
+    rows.for_groups([&](uint32_t begin, uint32_t end) {
+        uint32_t places[GROUP_ROWS];
+        WG_UNROLL
+        for (uint32_t row = begin; row < end; ++row)
+            places[row - begin] = atomic_add(counter_of(row), 1U);
+        WG_UNROLL
+        for (uint32_t row = begin; row < end; ++row)
+            if (rows.has(row))
+                stage(row, places[row - begin]);
+    });
+    if (bins_suffice)
+        block_sync();
+    else
+        sort_within_bins<Bits, IS_STABLE>(codes, slots, own.count, fullest);
 }
 
 template <class Value, class Bits, uint32_t ITEMS>
@@ -90,46 +94,28 @@ WG_DEVICE void permute_values(const finish_plan<Bits> &plan, const window<Bits, 
         values[row] = static_cast<const Value *>(own.from.values)[position];
     });
     block_sync();
-    rows.for_items([&](uint32_t row) { staged[rows.slot(row)] = values[row]; });
+    rows.for_rows([&](uint32_t row) { staged[rows.slot(row)] = values[row]; });
     block_sync();
-    Value *to = static_cast<Value *>(plan.job.result.values) + own.first;
-    for (uint32_t i = thread_index(); i < own.count; i += block_threads())
-        to[i] = staged[plan.space.slots()[i] / 2];
+    const uint16_t *slots = plan.space.slots() + rows.first;
+    rows.store(static_cast<Value *>(plan.job.result.values) + own.first, [&](uint32_t row) {
+        return staged[(rows.has(row) ? slots[row * wave_width()] : 0) / 2];
+    });
 }
 
 template <class Bits, bool IS_STABLE>
 WG_DEVICE void sort_window(const finish_plan<Bits> &plan, const window<Bits, IS_STABLE> &own)
 {
-    constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
-    const key_coding<Bits> coding = plan.job.coding;
-    const Bits *codes = plan.space.template staged<Bits>();
-    Bits *to = plan.job.result.keys + own.first;
-    const tile_rows<ITEMS> rows(own.count);
-    const bins<Bits> binned(plan.space, own.count, own.low, own.high);
-    const bool is_binned = stage_codes(plan, own, rows, binned);
-    const auto rank_at = [&](uint32_t place) {
-        return is_binned ? binned.template rank_of<IS_STABLE>(codes[place], place) : place;
-    };
-    if constexpr (IS_STABLE) {
-        uint16_t *slots = plan.space.slots();
-        uint32_t moves[ITEMS] = {};
-        rows.for_items([&](uint32_t row) {
-            const uint32_t place = rows.slot(row);
-            const Bits key = slots[place] % 2 ? SIGN_BIT<Bits> : coding.decode(codes[place]);
-            const uint32_t rank = rank_at(place);
-            moves[row] = rank << 16 | slots[place];
-            to[rank] = key;
-        });
-        block_sync();
-        rows.for_items([&](uint32_t row) {
-            slots[high_half(moves[row])] = static_cast<uint16_t>(moves[row]);
-        });
+    const tile_rows<SAMPLE_ITEMS<Bits, IS_STABLE>> rows(own.count);
+    sort_codes(plan, own, rows);
+    const Bits *codes = plan.space.template staged<Bits>() + rows.first;
+    const uint16_t *slots = plan.space.slots() + rows.first;
+    rows.store(plan.job.result.keys + own.first, [&](uint32_t row) {
+        const Bits key = plan.job.coding.decode(codes[row * wave_width()]);
+        return IS_STABLE && slots[row * wave_width()] % 2 ? SIGN_BIT<Bits> : key;
+    });
+    if constexpr (IS_STABLE)
         with_value_type(plan.job.value_bytes,
                         [&](auto zero) { permute_values<decltype(zero)>(plan, own, rows); });
-    } else {
-        for (uint32_t place = thread_index(); place < own.count; place += block_threads())
-            to[rank_at(place)] = coding.decode(codes[place]);
-    }
 }
 
 /* Takes keys to position `first` of the result, in the order in which they come. */

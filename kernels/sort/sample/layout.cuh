@@ -84,13 +84,13 @@ struct split {
 struct alignas(16) sample_header {
     pack<uint64_t, 2> of_waves[MAX_BLOCK_WAVES];
     uint32_t wave_totals[MAX_BLOCK_WAVES + 1];
-    uint32_t is_crowded;
+    uint32_t fullest; /* bin or bucket */
     uint32_t run_heads[(MAX_TILE_KEYS + MAX_PADDING) / 32];
 };
 
 /* The rest of it: counters, then the staged items, then their slots. */
 struct workspace {
-    uint32_t counter_count;
+    uint32_t counter_bytes;
     uint32_t staged_bytes;
 
     WG_DEVICE sample_header &header() const
@@ -106,7 +106,7 @@ struct workspace {
     template <class T>
     WG_DEVICE T *staged() const
     {
-        return reinterpret_cast<T *>(counters() + counter_count);
+        return reinterpret_cast<T *>(reinterpret_cast<char *>(counters()) + counter_bytes);
     }
 
     WG_DEVICE uint16_t *slots() const
@@ -116,7 +116,7 @@ struct workspace {
 
     uint32_t bytes_before_slots() const
     {
-        return uint32_t{sizeof(sample_header)} + 4 * counter_count + staged_bytes;
+        return uint32_t{sizeof(sample_header)} + counter_bytes + staged_bytes;
     }
 };
 

@@ -96,19 +96,23 @@ WG_DEVICE merge_path merge_strip(Bits (&merged)[COUNT], const Bits *codes, uint3
             limit = probe;
     }
     merge_path path = {a, mirror + 1 - a, 0};
-    const Bits *next_a = codes + path.a;
-    const Bits *next_b = codes + path.b;
-    Bits of_a = *next_a;
-    Bits of_b = *next_b;
+    uint32_t b = path.b;
+    Bits of_a = codes[a];
+    Bits of_b = codes[b];
     WG_UNROLL
     for (uint32_t i = 0; i < COUNT; ++i) {
-        const bool takes_b = (next_b < codes + end) & ((next_a >= codes + middle) | (of_b < of_a));
+        const bool takes_b = (b < end) & ((a >= middle) | (of_b < of_a));
         merged[i] = takes_b ? of_b : of_a;
         path.takes_b |= takes_b ? uint64_t{1} << i : 0;
-        if (takes_b)
-            of_b = *++next_b;
-        else
-            of_a = *++next_a;
+        const uint32_t next = (takes_b ? b : a) + 1;
+        const Bits code = codes[next];
+        if (takes_b) {
+            b = next;
+            of_b = code;
+        } else {
+            a = next;
+            of_a = code;
+        }
     }
     return path;
 }

@@ -54,29 +54,47 @@ WG_DEVICE void walk_runs(const second_split<Bits> &both, const node<Bits> &own, 
     const bucket_runs<IS_STABLE> runs = both.template runs_of<IS_STABLE>(block_index());
     const uint32_t size = both.second.tile_keys;
     const strata sample(own.count, own.buckets, plan);
-    uint32_t position = 0;
-    sum_through(
-        runs.tiles, plan.space.header().wave_totals,
-        [&](uint32_t tile) {
-            const run found = runs.in_tile(tile);
-            position = found.first;
-            return found.count;
-        },
-        [&](uint32_t source_tile, uint32_t before, uint32_t length) {
-            const uint32_t end = before + length;
-            for (uint32_t tile = (before + size - 1) / size; tile * size < end; ++tile)
-                tasks[tile] = {block_index(),
-                               tile,
-                               own.first + tile * size,
-                               min_of(own.count - tile * size, size),
-                               source_tile,
-                               tile * size - before};
-            for (uint32_t i = before / sample.stride; i < sample.count && i * sample.stride < end;
-                 ++i)
-                if (const uint32_t offset = sample.rank_of(i) - before; offset < length)
-                    plan.space.staged<uint32_t>()[i] = position + offset;
-        },
-        own.count);
+    constexpr uint32_t BATCH = 8;
+    run batch[BATCH];
+    const auto load_batch = [&](uint32_t i) {
+        uint32_t total = 0;
+        WG_UNROLL
+        for (uint32_t j = 0; j < BATCH; ++j) {
+            batch[j] = runs.in_tile(min_of(i * BATCH + j, runs.tiles - 1));
+            batch[j].count = i * BATCH + j < runs.tiles ? batch[j].count : 0;
+            total += batch[j].count;
+        }
+        return total;
+    };
+    /* The run of the batch that holds its key number `offset`, and the key's offset in that. */
+    const auto find = [&](uint32_t &offset, uint32_t &position) {
+        uint32_t found = 0;
+        position = batch[0].first;
+        WG_UNROLL
+        for (uint32_t j = 0; j + 1 < BATCH; ++j)
+            if (found == j && offset >= batch[j].count) {
+                offset -= batch[j].count;
+                position = batch[j + 1].first;
+                found = j + 1;
+            }
+        return found;
+    };
+    const auto visit_batch = [&](uint32_t i, uint32_t before, uint32_t length) {
+        uint32_t position = 0;
+        for (uint32_t tile = (before + size - 1) / size; tile * size < before + length; ++tile) {
+            uint32_t skip = tile * size - before;
+            const uint32_t source_tile = i * BATCH + find(skip, position);
+            tasks[tile] = {block_index(), tile, own.first + tile * size,
+                           min_of(own.count - tile * size, size), source_tile, skip};
+        }
+        for (uint32_t s = before / sample.stride; s < sample.count && s * sample.stride < before + length; ++s)
+            if (uint32_t offset = sample.rank_of(s) - before; offset < length) {
+                find(offset, position);
+                plan.space.staged<uint32_t>()[s] = position + offset;
+            }
+    };
+    sum_through((runs.tiles + BATCH - 1) / BATCH, plan.space.header().wave_totals, load_batch,
+                visit_batch, own.count);
 }
 
 template <class Bits, bool IS_STABLE>

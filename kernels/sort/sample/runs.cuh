@@ -152,8 +152,7 @@ WG_DEVICE void copy_pairs(sort_arrays<Bits> to, uint32_t first, sort_arrays<Bits
     const auto copy = [&](auto *to_items, const auto *from_items) {
         std::remove_pointer_t<decltype(to_items)> items[ITEMS] = {};
         rows.for_items([&](uint32_t row) { items[row] = from_items[positions[row]]; });
-        to_items += first + rows.first;
-        rows.for_items([&](uint32_t row) { to_items[row * wave_width()] = items[row]; });
+        rows.store(to_items + first, [&](uint32_t row) { return items[row]; });
     };
     copy(to.keys, from.keys);
     with_value_type(value_bytes, [&](auto zero) {

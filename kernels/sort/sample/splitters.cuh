@@ -2,7 +2,7 @@
 #ifndef WG_SORT_SAMPLE_SPLITTERS_CUH
 #define WG_SORT_SAMPLE_SPLITTERS_CUH
 
-#include "block/hash.cuh"
+
 #include "sort/rows.cuh"
 #include "sort/sample/layout.cuh"
 #include "sort/sample/merges.cuh"
@@ -31,8 +31,9 @@ struct strata {
 
     WG_DEVICE uint32_t rank_of(uint32_t sample) const
     {
-        return sample * stride +
-               static_cast<uint32_t>((split_mix(stride, sample) >> 32) * stride >> 32);
+        uint32_t noise = (sample + stride) * 0x9E3779B1;
+        noise = (noise ^ noise >> 15) * 0x85EBCA77;
+        return sample * stride + static_cast<uint32_t>(uint64_t{noise} * stride >> 32);
     }
 };
 
@@ -120,7 +121,7 @@ WG_DEVICE void choose_split(const split<Bits> &level, uint32_t node_index, node<
     for (uint32_t i = thread_index(); i < own.buckets; i += block_threads())
         counters[i] = 0;
     if (thread_index() == 0)
-        header.is_crowded = 0;
+        header.fullest = 0;
     own.map = map_over(rows, codes, own.buckets, header);
     rows.for_items([&](uint32_t row) {
         atomic_add(&counters[own.map.bin_of(codes[row])], 1U);
@@ -128,12 +129,11 @@ WG_DEVICE void choose_split(const split<Bits> &level, uint32_t node_index, node<
     });
     block_sync();
     for (uint32_t i = thread_index(); i < own.buckets; i += block_threads())
-        if (counters[i] * sample.stride > level.bucket_room)
-            atomic_or(&header.is_crowded, 1);
+        atomic_max(&header.fullest, counters[i]);
     block_sync();
 
     const bucket<Bits> whole = {low, high, own.first, 0, own.table, own.tiles, 0, 1};
-    own.kind = header.is_crowded ? split_kind::tree : split_kind::linear;
+    own.kind = header.fullest * sample.stride > level.bucket_room ? split_kind::tree : split_kind::linear;
     if (thread_index() == 0)
         level.nodes[node_index] = own;
     if (own.kind == split_kind::linear)

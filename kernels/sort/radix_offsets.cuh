@@ -1,0 +1,115 @@
+/* Where each chunk of a radix pass writes its keys of each digit. Chunks are counted in groups, and
+ * a second kernel sums across the groups. */
+#ifndef WG_SORT_RADIX_OFFSETS_CUH
+#define WG_SORT_RADIX_OFFSETS_CUH
+
+#include "sort/histogram.cuh"
+
+namespace wg
+{
+
+template <class Bits>
+struct radix_pass {
+    sort_arrays<Bits> from;
+    sort_arrays<Bits> to;
+    uint64_t count;
+    uint64_t chunk_keys;
+    uint32_t chunks;
+    uint32_t group_bits; /* a group has 2^group_bits chunks */
+    uint32_t groups;
+    uint32_t tile_keys;
+    uint32_t value_bytes;
+    key_coding<Bits> coding;
+    uint32_t shift;
+    /* [chunk][digit]: twice the keys in the group's earlier chunks, plus 1 if the chunk has no other
+     * digit. */
+    uint32_t *within_group;
+    uint32_t *below;        /* [digit][group]: keys with lower digits; one row more than digits */
+    uint64_t *group_starts; /* [group][digit] */
+
+    WG_DEVICE uint32_t digit_of(Bits key) const
+    {
+        return static_cast<uint8_t>(sizeof key == 1 ? coding.encode(key)
+                                                    : coding.encode(key) >> shift);
+    }
+
+    WG_DEVICE uint32_t keys_in(uint32_t chunk) const
+    {
+        return static_cast<uint32_t>(min_of(count - chunk * chunk_keys, chunk_keys));
+    }
+};
+
+constexpr uint32_t count_group_bytes(uint32_t group_bits)
+{
+    return (MAX_BLOCK_WAVES + (COLUMNS << group_bits)) * uint32_t{sizeof(uint32_t)};
+}
+
+template <class Bits>
+WG_KERNEL(MAX_BLOCK_THREADS)
+count_group(radix_pass<Bits> pass)
+{
+    uint32_t *wave_totals = block_shared<uint32_t>();
+    uint32_t *counters = wave_totals + MAX_BLOCK_WAVES;
+    const uint32_t first = block_index() << pass.group_bits;
+    const uint32_t chunks = min_of(pass.chunks - first, 1U << pass.group_bits);
+    for (uint32_t i = thread_index(); i < chunks * COLUMNS; i += block_threads())
+        counters[i] = 0;
+    block_sync();
+    wait_for_previous_kernel();
+    allow_next_kernel();
+    const uint32_t team = block_threads() >> pass.group_bits;
+    if (const uint32_t own = thread_index() / team; own < chunks)
+        visit_chunk(pass.from.keys, pass.count, pass.chunk_keys, first + own, team, [&](Bits key) {
+            atomic_add(&counters[own * COLUMNS + pass.digit_of(key)], 1U);
+        });
+    block_sync();
+
+    const uint32_t digit = thread_index();
+    uint32_t total = 0;
+    for (uint32_t i = 0; digit < COLUMNS && i < chunks; ++i) {
+        const uint32_t count = counters[i * COLUMNS + digit];
+        pass.within_group[size_t{first + i} * COLUMNS + digit] =
+            2 * total + (count == pass.keys_in(first + i));
+        total += count;
+    }
+    const uint32_t below = block_exclusive_sum(total, wave_totals);
+    if (digit < COLUMNS)
+        pass.below[(digit + 1) * pass.groups + block_index()] = below + total;
+    if (digit == 0)
+        pass.below[block_index()] = 0;
+}
+
+/* A block for each digit, and a strip of the groups for each thread. */
+template <class Bits>
+WG_KERNEL(PLAIN_THREADS)
+sum_groups(radix_pass<Bits> pass)
+{
+    uint64_t *wave_totals = block_shared<uint64_t>();
+    const uint32_t each = (pass.groups + PLAIN_THREADS - 1) / PLAIN_THREADS;
+    const uint32_t begin = thread_index() * each;
+    const uint32_t end = min_of(begin + each, pass.groups);
+    const uint32_t *below = pass.below + block_index() * pass.groups;
+    const uint32_t *up_to = below + pass.groups;
+    wait_for_previous_kernel();
+    allow_next_kernel();
+    uint64_t lower = 0;
+    uint64_t equal = 0;
+    for (uint32_t group = begin; group < end; ++group) {
+        lower += below[group];
+        equal += up_to[group] - below[group];
+    }
+    lower = wave_sum(lower);
+    if (lane_index() == 0)
+        wave_totals[MAX_BLOCK_WAVES + wave_index()] = lower;
+    uint64_t start = block_exclusive_sum(equal, wave_totals);
+    for (uint32_t wave = 0; wave < PLAIN_THREADS / wave_width(); ++wave)
+        start += wave_totals[MAX_BLOCK_WAVES + wave];
+    for (uint32_t group = begin; group < end; ++group) {
+        pass.group_starts[group * COLUMNS + block_index()] = start;
+        start += up_to[group] - below[group];
+    }
+}
+
+} // namespace wg
+
+#endif
