@@ -2,11 +2,9 @@
 #ifndef WG_COMMAND_LINE_H
 #define WG_COMMAND_LINE_H
 
+#include "arguments.h"
 #include "options.h"
 
-typedef enum wg_request { WG_REQUEST_RUN, WG_REQUEST_HELP, WG_REQUEST_VERSION } wg_request;
-
-/* argp itself reports an unknown option or a missing value: the message is then empty. */
 bool wg_read_command_line(wg_options *options, int argc, char **argv, wg_request *request,
                           wg_status *status);
 

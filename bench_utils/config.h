@@ -4,8 +4,6 @@
 
 #include "options.h"
 
-enum { WG_MAX_CONFIG_BYTES = 1 << 20 };
-
 bool wg_read_config(wg_options *options, const char *path, wg_status *status);
 
 #endif

@@ -1,13 +1,11 @@
 #include "main.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "command_line.h"
 #include "names.h"
-#include "output_file.h"
 #include "run.h"
+#include "streams.h"
 
 static void list_names(const wg_plan *plan, const char *algo, const wg_options *options)
 {
@@ -35,17 +33,9 @@ static void list_or_run(const wg_backend *backend, const wg_benchmark *benchmark
     wg_free_plan(&plan);
 }
 
-/* A file opened later would take a closed stream's number, and with it that stream's output. */
-static void occupy_closed_streams(void)
-{
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream)
-        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
-            return;
-}
-
 int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
 {
-    occupy_closed_streams();
+    wg_occupy_closed_streams();
     const char *program = basename(argv[0]);
     wg_status status = {.code = WG_OK};
     wg_request request = WG_REQUEST_RUN;
@@ -59,12 +49,7 @@ int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int arg
             list_or_run(backend, benchmark, options, argv[0], &status);
     }
     wg_free_options(options);
-
-    if (fflush(stdout) != 0 || ferror(stdout))
-        wg_cannot_write(&status, "standard output");
-    if (status.message[0])
-        fprintf(stderr, "%s: %s\n", program, status.message);
-    return (int)status.code;
+    return wg_end_program(program, &status);
 }
 
 int wg_main(const wg_benchmark *benchmark, int argc, char **argv)

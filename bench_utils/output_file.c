@@ -11,8 +11,7 @@ bool wg_cannot_write(wg_status *status, const char *path)
     return wg_set_error(status, WG_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
 }
 
-/* A failure shows, with its reason, when the file is created. */
-static void create_folders(char *path)
+void wg_create_folders(char *path)
 {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -56,7 +55,7 @@ bool wg_open_output_file(wg_output_file *output, const char *path, wg_status *st
         errno = ENAMETOOLONG;
         return wg_cannot_write(status, "the output file");
     }
-    create_folders(output->path);
+    wg_create_folders(output->path);
     struct stat existing;
     if (lstat(path, &existing) != 0)
         output->file = open_draft(output, mode_of_new_files());

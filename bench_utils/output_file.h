@@ -13,6 +13,9 @@ typedef struct wg_output_file {
     char draft_path[PATH_MAX + 32]; /* empty for a device or pipe, which is written directly */
 } wg_output_file;
 
+/* Those above `path`. A failure shows, with its reason, when the file is created. */
+void wg_create_folders(char *path);
+
 /* Creates missing folders. */
 bool wg_open_output_file(wg_output_file *output, const char *path, wg_status *status);
 

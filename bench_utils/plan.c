@@ -1,11 +1,11 @@
 #include "plan.h"
 
 #include <inttypes.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "case.h"
+#include "name_filter.h"
 #include "names.h"
 
 static bool is_used(const wg_axes *axes, const wg_point *point, uint32_t axis)
@@ -43,12 +43,12 @@ static bool cross(wg_plan *plan, const wg_axes *axes, wg_status *status)
 }
 
 /* With its suffix, as in Google Benchmark, or without, so that "native$" works. */
-static bool matches(const regex_t *regex, char *name)
+static bool matches(const wg_name_filter *regex, char *name)
 {
-    if (regexec(regex, name, 0, NULL, 0) == 0)
+    if (wg_filter_matches(regex, name))
         return true;
     name[strlen(name) - strlen(WG_NAME_SUFFIX)] = '\0';
-    return regexec(regex, name, 0, NULL, 0) == 0;
+    return wg_filter_matches(regex, name);
 }
 
 static bool filter(wg_plan *plan, const char *algo, const wg_options *options, wg_status *status)
@@ -56,24 +56,17 @@ static bool filter(wg_plan *plan, const char *algo, const wg_options *options, w
     const char *pattern = options->filter;
     if (!pattern || strcmp(pattern, "all") == 0)
         return true;
-    const bool drops_matches = pattern[0] == '-';
-    regex_t regex;
-    const int error = regcomp(&regex, pattern + drops_matches, REG_EXTENDED | REG_NOSUB);
-    if (error) {
-        char reason[128];
-        regerror(error, &regex, reason, sizeof reason);
-        return wg_set_error(status, WG_BAD_INPUT,
-                            "--benchmark_filter: '%.200s' is not a regular expression: %s", pattern,
-                            reason);
-    }
+    wg_name_filter regex;
+    if (!wg_compile_filter(&regex, pattern, status))
+        return wg_locate_error(status, "--benchmark_filter");
     uint64_t kept = 0;
     wg_name name;
     for (uint64_t i = 0; i < plan->row_count; ++i) {
         wg_name_point(&name, algo, &options->axes, &plan->rows[i], options->name_format);
-        if (matches(&regex, name.text) != drops_matches)
+        if (matches(&regex, name.text) != regex.drops_matches)
             plan->rows[kept++] = plan->rows[i];
     }
-    regfree(&regex);
+    wg_free_filter(&regex);
     plan->row_count = kept;
     return kept > 0 || wg_set_error(status, WG_BAD_INPUT,
                                     "--benchmark_filter: '%.200s' selects nothing; without it, "

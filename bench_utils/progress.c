@@ -15,16 +15,15 @@ wg_progress wg_start_progress(uint64_t row_count)
                          .start_seconds = wg_monotonic_seconds()};
 }
 
-void wg_show_progress(wg_progress *progress, uint64_t rows_done)
+void wg_show_progress(wg_progress *progress, uint64_t rows_done, double share_done)
 {
     const double elapsed = wg_monotonic_seconds() - progress->start_seconds;
-    if (!progress->is_terminal && (rows_done == 0 || elapsed < progress->next_line_seconds))
+    if (!progress->is_terminal && (share_done <= 0 || elapsed < progress->next_line_seconds))
         return;
     progress->next_line_seconds = elapsed + SECONDS_BETWEEN_LOG_LINES;
     fprintf(stderr, "%" PRIu64 " of %" PRIu64 " rows done", rows_done, progress->row_count);
-    if (rows_done > 0)
-        fprintf(stderr, ", about %.0f s left",
-                elapsed / (double)rows_done * (double)(progress->row_count - rows_done));
+    if (share_done > 0)
+        fprintf(stderr, ", about %.0f s left", elapsed / share_done - elapsed);
     if (!progress->is_terminal)
         fputc('\n', stderr);
 }

@@ -13,7 +13,8 @@ typedef struct wg_progress {
 } wg_progress;
 
 wg_progress wg_start_progress(uint64_t row_count);
-void wg_show_progress(wg_progress *progress, uint64_t rows_done);
+/* `share_done` is of the work that was left at the start. */
+void wg_show_progress(wg_progress *progress, uint64_t rows_done, double share_done);
 /* Clears the terminal's line for other output. */
 void wg_hide_progress(const wg_progress *progress);
 

@@ -25,7 +25,7 @@ static void run_cases(const wg_plan *plan, const wg_track *track, wg_reports *re
            !*track->stop_signal) {
         const uint32_t count = wg_rows_of_case(plan, &track->options->axes, done);
         wg_race race;
-        wg_show_progress(&progress, done);
+        wg_show_progress(&progress, done, (double)done / (double)plan->row_count);
         wg_run_race(&race, track, &plan->rows[done], count, status);
         wg_hide_progress(&progress);
         wg_emit_rows(&race, done, wg_report_row, reports);

@@ -36,6 +36,11 @@ static int compare_doubles(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+void wg_sort_samples(double *samples, uint64_t count)
+{
+    qsort(samples, count, sizeof *samples, compare_doubles);
+}
+
 /* How many samples lie beyond each end of the interval. The number below the true median is
  * binomial; this is its normal approximation, with the continuity correction. */
 static uint64_t samples_outside(uint64_t count)
@@ -51,7 +56,7 @@ wg_median_estimate wg_estimate_median(const double *samples, uint64_t count)
     if (!sorted)
         return estimate;
     memcpy(sorted, samples, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    wg_sort_samples(sorted, count);
     const double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
     estimate.median = median;
     if (count >= WG_MIN_SAMPLES_FOR_PRECISION) {

@@ -10,6 +10,8 @@ double wg_standard_deviation(const double *samples, uint64_t count);
 /* The standard deviation over the mean. */
 double wg_noise(const double *samples, uint64_t count);
 
+void wg_sort_samples(double *samples, uint64_t count);
+
 typedef struct wg_median_estimate {
     double median;
     /* The farther end of a distribution-free 95% interval, as a fraction of the median. */

@@ -31,6 +31,13 @@ char *wg_trim(char *text)
     return text;
 }
 
+char *wg_respell(char *text, char from, char to)
+{
+    for (char *at = strchr(text, from); at; at = strchr(at + 1, from))
+        *at = to;
+    return text;
+}
+
 /* Returns what follows the digits, or NULL. Leading zeros are refused: they are what "1,000,000"
  * looks like once it is split into a list. */
 static const char *read_digits(const char *text, uint64_t *number, bool *overflows)

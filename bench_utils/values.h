@@ -12,6 +12,9 @@
 /* Cuts white space from both ends, in place. */
 char *wg_trim(char *text);
 
+/* Replaces each `from` by `to`, in place. */
+char *wg_respell(char *text, char from, char to);
+
 /* 65536, 2^16 or 1<<16, from `min` to `max`. */
 bool wg_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count,
                     wg_status *status);

@@ -46,7 +46,7 @@ static void write_text(FILE *file, const char *prefix, const char *text)
     fputc('"', file);
 }
 
-static void write_cell(FILE *file, const json_t *value, bool is_first)
+void wg_write_csv_cell(FILE *file, const json_t *value, bool is_first)
 {
     if (!is_first)
         fputc(',', file);
@@ -82,13 +82,13 @@ static void write_row(const wg_report *report, const wg_row *row)
     json_object_set_new(axes, "impl", json_string(row->impl));
 
     for (size_t i = 0; i < ROW_KEY_COUNT; ++i)
-        write_cell(report->file, json_object_get(fields, row_keys[i]), i == 0);
+        wg_write_csv_cell(report->file, json_object_get(fields, row_keys[i]), i == 0);
     for (uint32_t i = 0; i < context->column_count; ++i)
-        write_cell(report->file, json_object_get(axes, context->columns[i].axis), false);
+        wg_write_csv_cell(report->file, json_object_get(axes, context->columns[i].axis), false);
     for (size_t i = 0; i < CONTEXT_KEY_COUNT; ++i)
-        write_cell(report->file, json_object_get(shared, context_keys[i]), false);
+        wg_write_csv_cell(report->file, json_object_get(shared, context_keys[i]), false);
     for (uint32_t i = 0; i < context->note_count; ++i)
-        write_cell(report->file, json_object_get(shared, context->notes[i].key), false);
+        wg_write_csv_cell(report->file, json_object_get(shared, context->notes[i].key), false);
     fputc('\n', report->file);
     json_decref(fields);
     json_decref(shared);

@@ -18,4 +18,10 @@ json_t *wg_mark_list(uint32_t marks);
 /* Writes a string bare if it is one harmless word, and anything else as JSON. */
 void wg_write_value(FILE *file, const json_t *value);
 
+/* Puts a comma before all but the first. Text is quoted, and safe in a spreadsheet. */
+void wg_write_csv_cell(FILE *file, const json_t *value, bool is_first);
+
+/* Null where the number is not finite. */
+json_t *wg_number_or_null(double number);
+
 #endif

@@ -20,7 +20,7 @@ static const struct {
     [WG_SPEEDUP] = {"speedup", false},
 };
 
-static json_t *number_or_null(double number)
+json_t *wg_number_or_null(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();
 }
@@ -92,7 +92,7 @@ static json_t *measured_fields(const wg_report *report, const wg_row *row)
         const bool has_unit = figure_keys[i].is_time && !is_relative(row);
         const double figure = row->figures[i] * (has_unit ? report->units_per_second : 1);
         if (i != WG_SPEEDUP || isfinite(figure))
-            json_object_set_new(fields, figure_keys[i].key, number_or_null(figure));
+            json_object_set_new(fields, figure_keys[i].key, wg_number_or_null(figure));
     }
     json_object_update_new(
         fields, json_pack("{so ss* sI so}", "verified", row->is_floor ? json_null() : json_true(),

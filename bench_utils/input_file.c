@@ -1,0 +1,34 @@
+#include "input_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *wg_read_input_file(const char *path, size_t limit_mib, size_t *length, wg_status *status)
+{
+    const size_t limit = limit_mib << 20;
+    FILE *file = fopen(path, "rb");
+    char *text = NULL;
+    FILE *copy = open_memstream(&text, length);
+    char block[1 << 16];
+    size_t total = 0;
+    for (size_t count;
+         file && copy && total <= limit && (count = fread(block, 1, sizeof block, file));
+         total += count)
+        fwrite(block, 1, count, copy);
+
+    if (!file || ferror(file))
+        wg_set_error(status, WG_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    else if (total > limit)
+        wg_set_error(status, WG_BAD_INPUT, "%s is larger than the limit of %zu MiB", path,
+                     limit_mib);
+    if (file)
+        fclose(file);
+    if (!copy || fclose(copy) != 0 || *length != total)
+        wg_out_of_memory(status);
+    if (status->code == WG_OK)
+        return text;
+    free(text);
+    return NULL;
+}
