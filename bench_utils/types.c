@@ -5,7 +5,10 @@
 static const struct {
     const char *name;
     uint64_t size;
-} types[] = {[WG_NO_TYPE] = {"none", 0}, WG_FOR_EACH_TYPE(TYPE_ROW)};
+} types[] = {[WG_NO_TYPE] = {"none", 0},
+             [WG_HALF] = {"half", 2},
+             [WG_BFLOAT16] = {"bfloat16", 2},
+             WG_FOR_EACH_TYPE(TYPE_ROW)};
 
 uint64_t wg_type_size(wg_type type)
 {

@@ -64,6 +64,22 @@ const wg_impl *wg_sort_native(void);
 const wg_impl *wg_sort_vendor(void);
 void wg_sort_check(wg_case *c, const void *args);
 
+/* Consecutive parts of an array, which may be empty. */
+typedef struct wg_segments {
+    const void *offsets; /* count + 1 of wg_position_type(items), ascending from 0 to items */
+    uint64_t count;
+} wg_segments;
+
+/* Leaves each segment as the flat sort would. */
+typedef struct wg_segmented_sort_args {
+    wg_sort_args sort; /* of keys alone: its value_type is WG_NO_TYPE */
+    wg_segments segments;
+} wg_segmented_sort_args;
+
+const wg_impl *wg_segmented_sort_native(void);
+const wg_impl *wg_segmented_sort_vendor(void);
+void wg_segmented_sort_check(wg_case *c, const void *args);
+
 typedef enum wg_scan_mode {
     WG_EXCLUSIVE_SUM,
     WG_INCLUSIVE_SUM,
@@ -83,6 +99,20 @@ const wg_impl *wg_scan_native(void);
 const wg_impl *wg_scan_vendor(void);
 void wg_scan_check(wg_case *c, const void *args);
 
+/* An exclusive sum that restarts at 0 wherever a key differs from the one before. */
+typedef struct wg_scan_by_key_args {
+    wg_type type;
+    wg_type key_type; /* any of the eight integer types */
+    const void *keys;
+    const void *values;
+    uint64_t count;
+    void *result;
+} wg_scan_by_key_args;
+
+const wg_impl *wg_scan_by_key_native(void);
+const wg_impl *wg_scan_by_key_vendor(void);
+void wg_scan_by_key_check(wg_case *c, const void *args);
+
 typedef struct wg_topk_args {
     wg_type type;
     bool smallest;
@@ -99,6 +129,23 @@ const wg_impl *wg_topk_vendor(void);
 /* What wg_topk_vendor returns where the vendor's library has no top-k. */
 const wg_impl *wg_topk_sort_then_take(void);
 void wg_topk_check(wg_case *c, const void *args);
+
+/* The top k of each row. Those of row r are at r * k, in any order. A row shorter than k fills its
+ * other places with a key whose bits are 0, and the index UINT32_MAX. */
+typedef struct wg_batched_topk_args {
+    wg_type type; /* WG_HALF and WG_BFLOAT16 too */
+    bool smallest;
+    const void *keys;
+    uint64_t count;
+    wg_segments rows; /* each shorter than 2^32 - 1 */
+    uint64_t k;
+    void *result;
+    uint32_t *result_indices; /* counted from the row's start */
+} wg_batched_topk_args;
+
+const wg_impl *wg_batched_topk_native(void);
+const wg_impl *wg_batched_topk_vendor(void);
+void wg_batched_topk_check(wg_case *c, const void *args);
 
 #ifdef __cplusplus
 }

@@ -27,10 +27,13 @@ typedef enum wg_type {
     WG_UINT32,
     WG_UINT64,
     WG_FLOAT,
-    WG_DOUBLE
+    WG_DOUBLE,
+    /* Stored as uint16_t bits. Only batched top-k takes these two. */
+    WG_HALF,
+    WG_BFLOAT16
 } wg_type;
 
-/* Expands X(wg_type, C type) for each element type. */
+/* Expands X(wg_type, C type) for each element type that C has. */
 #define WG_FOR_EACH_TYPE(X)                                                                        \
     X(WG_INT8, int8_t)                                                                             \
     X(WG_INT16, int16_t)                                                                           \
