@@ -85,15 +85,20 @@ WG_DEVICE uint64_t wave_ballot(bool vote)
     return __ballot_sync(~0U, vote);
 }
 
-/* The lanes whose `bits` are zero if this lane's are, and else those whose are not. */
-WG_DEVICE uint64_t wave_agreement(uint32_t bits)
+/* The lanes whose digit is the same as this lane's. BITS is even. */
+template <uint32_t BITS>
+WG_DEVICE uint64_t wave_match(uint32_t digit)
 {
-    /* In C++ the compiler tests the bits twice. */
-    uint32_t lanes;
-    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
-                 "  vote.sync.ballot.b32 %0, set, 0xFFFFFFFF; @!set not.b32 %0, %0; }"
-                 : "=r"(lanes)
-                 : "r"(bits));
+    /* The match instruction is slower, and from C++ the compiler makes more of them than these. */
+    uint32_t lanes = ~0U;
+    WG_UNROLL
+    for (uint32_t bit = 0; bit < BITS; bit += 2)
+        asm volatile("{ .reg .pred p, q; .reg .b32 a, b;"
+                     "  setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 a, p, -1; @!p sub.s32 a, -1, a;"
+                     "  setp.ne.u32 q, %2, 0; vote.sync.ballot.b32 b, q, -1; @!q sub.s32 b, -1, b;"
+                     "  lop3.b32 %0, %0, a, b, 0x80; }"
+                     : "+r"(lanes)
+                     : "r"(digit & 1U << bit), "r"(digit & 2U << bit));
     return lanes;
 }
 

@@ -81,10 +81,14 @@ inline uint64_t wave_ballot(bool vote)
     return ballot;
 }
 
-inline uint64_t wave_agreement(uint32_t bits)
+template <uint32_t BITS>
+uint64_t wave_match(uint32_t digit)
 {
-    const uint64_t set = wave_ballot(bits != 0);
-    return bits ? set : ~set & ~uint64_t{0} >> (64 - wave_width());
+    const uint64_t *digits = wg_emulate_exchange(digit);
+    uint64_t lanes = 0;
+    for (uint32_t lane = 0; lane < wave_width(); ++lane)
+        lanes |= uint64_t{(digits[lane] ^ digit) % (1U << BITS) == 0} << lane;
+    return lanes;
 }
 
 template <class T>

@@ -117,7 +117,7 @@ WG_DEVICE void write_items(T *to, uint32_t count, Item item, Pack whole_pack)
     const uint32_t head = min_of((WIDTH - packed_array<T>{to, count}.skew()) % WIDTH, count);
     const uint32_t tail = count - (count - head) % WIDTH;
     for (uint32_t i = head + thread_index() * WIDTH; i < tail; i += block_threads() * WIDTH)
-        *reinterpret_cast<full_pack<T> *>(to + i) = whole_pack(i);
+        *reinterpret_cast<decltype(whole_pack(i)) *>(to + i) = whole_pack(i);
     if (thread_index() < head)
         to[thread_index()] = item(thread_index());
     if (tail + thread_index() < count)

@@ -1,6 +1,7 @@
 /* 8- and 16-bit keys alone: count how often each value occurs, then write that many of each.
  * The values form groups of 256, of which 8-bit keys have one. */
 #include "sort/histogram.cuh"
+#include "sort/lines.cuh"
 
 namespace wg
 {
@@ -140,14 +141,16 @@ struct alignas(16) fill_header {
     piece own;
 };
 
-/* A group is cut into equal pieces of at most 2^piece_bits keys, and the pieces are numbered through. */
+/* A group is cut into equal pieces of at most 2^piece_bits keys, and the pieces are numbered
+ * through. */
 WG_DEVICE piece find_piece(const counts &counted, uint32_t piece_bits, fill_header &header)
 {
     if (thread_index() == 0)
         header.own.count = 0;
     const uint64_t total = sum_rows(counted.of_groups, counted.chunks, COLUMNS,
                                     reinterpret_cast<uint64_t *>(&header + 1));
-    const uint32_t pieces = static_cast<uint32_t>((total + (uint64_t{1} << piece_bits) - 1) >> piece_bits);
+    const uint32_t pieces =
+        static_cast<uint32_t>((total + (uint64_t{1} << piece_bits) - 1) >> piece_bits);
     const uint64_t group_first = block_exclusive_sum(total, header.wave_totals);
     const uint32_t own = block_index() - block_exclusive_sum(pieces, header.wave_pieces);
     if (own < pieces) {
@@ -180,13 +183,13 @@ struct run_cursor {
         current = runs[at];
     }
 
-    WG_DEVICE full_pack<Bits> pack_at(uint32_t place)
+    WG_DEVICE pack<uint32_t, 4> pack_at(uint32_t place)
     {
         constexpr uint32_t WORD_ITEMS = 4 / sizeof(Bits);
         seek(place);
         const uint32_t word = current.key * (~0U / static_cast<Bits>(~0U));
         pack<uint32_t, 4> words = {{word, word, word, word}};
-        if (place + PACK_ITEMS<Bits> > current.end) {
+        if (place + PACK_ITEMS < Bits >> current.end) {
             words = {};
             WG_UNROLL
             for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j) {
@@ -195,7 +198,7 @@ struct run_cursor {
                 words.at[j / WORD_ITEMS] |= current.key << j % WORD_ITEMS * 8 * sizeof(Bits);
             }
         }
-        return bit_cast<full_pack<Bits>>(words);
+        return words;
     }
 };
 
@@ -230,14 +233,17 @@ fill_pieces(sort_job<Bits> job, counts counted, uint32_t piece_bits)
 
     const run_cursor<Bits> start = {header.runs, 0, header.runs[0]};
     run_cursor<Bits> cursor = start;
-    write_items(
-        job.result.keys + own.group_first + own.first, own.count,
-        [&](uint32_t place) {
-            run_cursor<Bits> once = start;
-            once.seek(place);
-            return static_cast<Bits>(once.current.key);
-        },
-        [&](uint32_t place) { return cursor.pack_at(place); });
+    Bits *to = job.result.keys + own.group_first + own.first;
+    split_at_line(to, own.count, [&](uint32_t first, uint32_t count) {
+        write_items(
+            to + first, count,
+            [&](uint32_t i) {
+                run_cursor<Bits> once = start;
+                once.seek(first + i);
+                return static_cast<Bits>(once.current.key);
+            },
+            [&](uint32_t i) { return cursor.pack_at(first + i); });
+    });
 }
 
 counts count_values(const sort_job<uint8_t> &job, sort_call &call)
@@ -247,8 +253,9 @@ counts count_values(const sort_job<uint8_t> &job, sort_call &call)
     const uint32_t chunks = static_cast<uint32_t>(divide_up(job.count, chunk_keys));
     const counts counted = {call.scratch.take<uint32_t>(uint64_t{chunks} * COLUMNS), nullptr,
                             chunks};
-    call.launch(count_bytes, {chunks, call.policy.count_threads, COLUMNS * BANKS * sizeof(uint32_t)},
-                job, chunk_keys, counted);
+    call.launch(count_bytes,
+                {chunks, call.policy.count_threads, COLUMNS * BANKS * sizeof(uint32_t)}, job,
+                chunk_keys, counted);
     return counted;
 }
 
@@ -281,9 +288,9 @@ void counting_sort(const sort_job<Bits> &job, sort_call &call)
 {
     const wg_sort_policy &policy = call.policy;
     const counts counted = count_values(job, call);
-    const uint32_t piece_bits = log2_up(chunk_keys_for(
-        job.count, policy.fill_blocks_per_multiprocessor * call.limits.multiprocessors,
-        policy.min_fill_keys));
+    const uint32_t blocks = policy.fill_blocks_per_multiprocessor * call.limits.multiprocessors;
+    const uint32_t piece_bits = log2_up(min_of(max_of(job.count / blocks, policy.min_fill_keys),
+                                               policy.max_fill_bytes / sizeof(Bits)));
     /* Each group may end in a short piece. */
     const uint64_t pieces = min_of(divide_up(job.count, uint64_t{1} << piece_bits) +
                                        (sizeof(Bits) == 1 ? 0 : COLUMNS - 1),

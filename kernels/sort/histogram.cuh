@@ -25,19 +25,24 @@ WG_DEVICE void visit_chunk(const Bits *keys, uint64_t count, uint64_t chunk_keys
     const uint32_t head = min_of((WIDTH - packed_array<const Bits>{keys, own}.skew()) % WIDTH, own);
     const uint32_t packs = (own - head) / WIDTH;
     const auto *from = reinterpret_cast<const pack<uint32_t, 4> *>(keys + head);
+    /* A pack is replaced as soon as it is taken, so that loads are always in flight. */
+    word_pack<Bits> batch[BATCH] = {};
+    WG_UNROLL
+    for (uint32_t j = 0; j < BATCH; ++j)
+        if (member + j * team < packs)
+            batch[j].words = from[member + j * team];
     WG_NO_UNROLL
     for (uint32_t first = member; first < packs; first += BATCH * team) {
-        word_pack<Bits> batch[BATCH];
-        WG_UNROLL
-        for (uint32_t j = 0; j < BATCH; ++j)
-            batch[j].words = from[min_of(first + j * team, packs - 1)];
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j) {
             if (first + j * team >= packs)
                 break;
+            const word_pack<Bits> taken = batch[j];
+            if (first + (j + BATCH) * team < packs)
+                batch[j].words = from[first + (j + BATCH) * team];
             WG_UNROLL
             for (uint32_t i = 0; i < WIDTH; ++i)
-                visit(batch[j].item(i));
+                visit(taken.item(i));
         }
     }
     if (member < own - packs * WIDTH)

@@ -21,8 +21,8 @@ struct radix_pass {
     uint32_t value_bytes;
     key_coding<Bits> coding;
     uint32_t shift;
-    /* [chunk][digit]: twice the keys in the group's earlier chunks, plus 1 if the chunk has no other
-     * digit. */
+    /* [chunk][digit]: twice the keys in the group's earlier chunks, plus 1 if the chunk has no
+     * other digit. */
     uint32_t *within_group;
     uint32_t *below;        /* [digit][group]: keys with lower digits; one row more than digits */
     uint64_t *group_starts; /* [group][digit] */

@@ -1,6 +1,7 @@
 /* Any keys, a byte at a time from the lowest. A histogram of each block's chunk tells it where to
  * write, so it waits for no other. A chunk is one tile if scratch allows: blocks that run together
  * then write next to each other, which doubles the memory's speed. */
+#include "sort/lines.cuh"
 #include "sort/radix_offsets.cuh"
 #include "sort/stable_ranks.cuh"
 
@@ -9,10 +10,11 @@ namespace wg
 namespace
 {
 
-constexpr uint32_t RADIX_ITEMS = 16;
+constexpr uint32_t RADIX_ITEMS = 32;
 using radix_rows = tile_rows<RADIX_ITEMS>;
 
-/* Shared memory has this, the waves' counters, the sorted keys, their slots, and the values. */
+/* Shared memory has this, the waves' counters, the slots in sorted order, the keys and the values.
+ */
 struct alignas(16) radix_header {
     uint64_t next[COLUMNS];    /* where the block's next key with this digit goes */
     uint64_t offsets[COLUMNS]; /* from a place in the sorted tile to that in the output */
@@ -27,39 +29,48 @@ struct radix_tile {
     uint64_t first;
     radix_rows rows;
     uint32_t *counters = reinterpret_cast<uint32_t *>(&header + 1);
-    Bits *sorted_keys = reinterpret_cast<Bits *>(counters + block_threads() / wave_width() * COLUMNS / 2);
-    uint16_t *slots = reinterpret_cast<uint16_t *>(sorted_keys + pass.tile_keys);
-    const void *values = nullptr; /* in the order of the input */
+    uint16_t *slots =
+        reinterpret_cast<uint16_t *>(counters + block_threads() / wave_width() * COLUMNS / 2);
+    const Bits *keys = nullptr;
+    const void *values = nullptr;
 
-    WG_DEVICE void load(Bits (&keys)[RADIX_ITEMS])
+    /* Starts the copies. */
+    WG_DEVICE void stage()
     {
-        const Bits *from = pass.from.keys + first + rows.first;
-        rows.for_items([&](uint32_t row) { keys[row] = from[size_t{row} * wave_width()]; });
+        char *shared = reinterpret_cast<char *>(slots + pass.tile_keys);
+        keys = stage_items<Bits>(shared, {pass.from.keys, pass.count}, first, rows.count);
         with_value_type(pass.value_bytes, [&](auto zero) {
             using Value = decltype(zero);
-            char *shared = reinterpret_cast<char *>(slots + pass.tile_keys);
-            values = stage_items<Value>(shared, {static_cast<const Value *>(pass.from.values), pass.count},
+            values = stage_items<Value>(shared,
+                                        {static_cast<const Value *>(pass.from.values), pass.count},
                                         first, rows.count);
         });
     }
 
-    WG_DEVICE void copy(const Bits (&keys)[RADIX_ITEMS], uint64_t to) const
+    /* Calls write(output, staged items) for the keys, and for the values. */
+    template <class Write>
+    WG_DEVICE void for_arrays(Write write) const
     {
-        rows.store(pass.to.keys + to, [&](uint32_t row) { return keys[row]; });
-        wait_for_copies();
-        block_sync();
+        write(pass.to.keys, keys);
         with_value_type(pass.value_bytes, [&](auto zero) {
             using Value = decltype(zero);
-            rows.store(static_cast<Value *>(pass.to.values) + to, [&](uint32_t row) {
-                return static_cast<const Value *>(values)[rows.slot(row)];
-            });
+            write(static_cast<Value *>(pass.to.values), static_cast<const Value *>(values));
         });
     }
 
-    WG_DEVICE void sort(const Bits (&keys)[RADIX_ITEMS]) const
+    WG_DEVICE void copy(uint64_t place) const
+    {
+        for_arrays([&](auto *to, const auto *items) {
+            write_by_lines(to + place, rows.count, [&](int32_t i) { return items[i]; });
+        });
+    }
+
+    WG_DEVICE void sort() const
     {
         uint32_t places[RADIX_ITEMS] = {};
-        rows.for_rows([&](uint32_t row) { places[row] = pass.digit_of(keys[row]); });
+        rows.for_rows([&](uint32_t row) {
+            places[row] = pass.digit_of((keys + rows.first)[row * wave_width()]);
+        });
         rank_stably<8>(rows, places, COLUMNS / 2, counters, header.wave_totals,
                        [&](uint32_t pair, uint32_t before, uint32_t counts) {
                            const uint32_t start = low_half(before) + high_half(before);
@@ -70,36 +81,16 @@ struct radix_tile {
                            next[0] += low_half(counts);
                            next[1] += high_half(counts);
                        });
-        rows.for_rows([&](uint32_t row) {
-            sorted_keys[places[row]] = keys[row];
-            if (sizeof(Bits) <= 2 || values)
-                slots[places[row]] = static_cast<uint16_t>(rows.slot(row));
-        });
-        wait_for_copies();
+        rows.for_rows(
+            [&](uint32_t row) { slots[places[row]] = static_cast<uint16_t>(rows.slot(row)); });
         block_sync();
-    }
-
-    /* Calls write(place in the sorted tile, place in the output) for each key that it has written. */
-    template <class Write>
-    WG_DEVICE void scatter(Write write) const
-    {
-        for (uint32_t i = thread_index(); i < rows.count; i += block_threads()) {
-            const Bits key = sorted_keys[i];
-            const uint64_t place = header.offsets[pass.digit_of(key)] + i;
-            pass.to.keys[place] = key;
-            write(i, place);
-        }
     }
 
     WG_DEVICE void scatter() const
     {
-        if (sizeof(Bits) > 2 && !values)
-            scatter([](uint32_t /*i*/, uint64_t /*place*/) {});
-        with_value_type(pass.value_bytes, [&](auto zero) {
-            using Value = decltype(zero);
-            scatter([&](uint32_t i, uint64_t place) {
-                static_cast<Value *>(pass.to.values)[place] = static_cast<const Value *>(values)[slots[i]];
-            });
+        for_arrays([&](auto *to, const auto *items) {
+            for (uint32_t i = thread_index(); i < rows.count; i += block_threads())
+                to[header.offsets[pass.digit_of(keys[slots[i]])] + i] = items[slots[i]];
         });
     }
 };
@@ -110,11 +101,11 @@ WG_DEVICE void load_starts(const radix_pass<Bits> &pass, radix_header &header)
     if (thread_index() < COLUMNS) {
         const uint32_t within = pass.within_group[size_t{block_index()} * COLUMNS + thread_index()];
         header.next[thread_index()] =
-            pass.group_starts[(block_index() >> pass.group_bits) * COLUMNS + thread_index()] + within / 2;
+            pass.group_starts[(block_index() >> pass.group_bits) * COLUMNS + thread_index()] +
+            within / 2;
         if (within % 2 == 1)
             header.only_digit = thread_index();
     }
-    block_sync();
 }
 
 template <class Bits>
@@ -129,19 +120,21 @@ scatter_chunks(radix_pass<Bits> pass)
     for (uint32_t done = 0; done < count; done += pass.tile_keys) {
         radix_tile<Bits> tile = {pass, header, block_index() * pass.chunk_keys + done,
                                  radix_rows(min_of(count - done, pass.tile_keys))};
-        Bits keys[RADIX_ITEMS] = {};
+
         block_sync();
         /* The keys are older than the previous kernel, which has waited for them. */
-        tile.load(keys);
+        tile.stage();
         if (done == 0) {
             wait_for_previous_kernel();
             allow_next_kernel();
             load_starts(pass, header);
         }
+        wait_for_copies();
+        block_sync();
         if (header.only_digit < COLUMNS) {
-            tile.copy(keys, header.next[header.only_digit] + done);
+            tile.copy(header.next[header.only_digit] + done);
         } else {
-            tile.sort(keys);
+            tile.sort();
             tile.scatter();
         }
     }
@@ -153,16 +146,17 @@ launch_shape plan_pass(radix_pass<Bits> &pass, const sort_call &call)
 {
     const wg_sort_policy &policy = call.policy;
     const uint32_t blocks_at_once = 2 * call.limits.multiprocessors;
-    const uint32_t fixed_bytes = uint32_t{sizeof(radix_header)} + PACK_BYTES +
+    const uint32_t fixed_bytes = uint32_t{sizeof(radix_header)} + 2 * PACK_BYTES +
                                  policy.radix_threads / call.limits.wave_width * COLUMNS * 2;
-    const uint32_t item_bytes =
-        uint32_t{sizeof(Bits)} + (pass.value_bytes > 0 ? 2 + pass.value_bytes : 0);
-    const uint32_t room = min_of(call.limits.shared_bytes, policy.max_radix_tile_bytes) - fixed_bytes;
+    const uint32_t item_bytes = uint32_t{sizeof(uint16_t) + sizeof(Bits)} + pass.value_bytes;
+    const uint32_t room =
+        min_of(call.limits.shared_bytes, policy.max_radix_tile_bytes) - fixed_bytes;
     /* Whole groups of rows, so that only a chunk's last tile has padding. */
-    const uint64_t wanted = round_up(
-        max_of(pass.count / blocks_at_once, policy.min_radix_tile_keys), MAX_PADDING);
+    const uint64_t wanted =
+        round_up(max_of(pass.count / blocks_at_once, policy.min_radix_tile_keys), MAX_PADDING);
     pass.tile_keys = static_cast<uint32_t>(
-        min_of(wanted, min_of(policy.radix_threads * RADIX_ITEMS, room / item_bytes) / MAX_PADDING * MAX_PADDING));
+        min_of(wanted, min_of(policy.radix_threads * RADIX_ITEMS, room / item_bytes) / MAX_PADDING *
+                           MAX_PADDING));
     pass.chunk_keys = round_up(divide_up(pass.count, policy.max_radix_blocks), pass.tile_keys);
     pass.chunks = static_cast<uint32_t>(divide_up(pass.count, pass.chunk_keys));
     pass.group_bits = min_of(log2_down(pass.chunks / call.limits.multiprocessors),
@@ -191,7 +185,8 @@ void radix_sort(const sort_job<Bits> &job, sort_call &call)
         pass.to = byte % 2 ? job.result : spare;
         pass.shift = 8 * byte;
         call.launch(count_group<Bits>,
-                    {pass.groups, shape.threads, count_group_bytes(pass.group_bits), byte > 0}, pass);
+                    {pass.groups, shape.threads, count_group_bytes(pass.group_bits), byte > 0},
+                    pass);
         call.launch(sum_groups<Bits>,
                     {COLUMNS, PLAIN_THREADS, 2 * sizeof(uint64_t) * MAX_BLOCK_WAVES, true}, pass);
         call.launch(scatter_chunks<Bits>, shape, pass);

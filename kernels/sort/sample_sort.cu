@@ -27,12 +27,13 @@ struct sample_sorter {
     {
         const bool are_few = blocks <= uint64_t{2} * call.limits.multiprocessors;
         return max_of(1U << log2_up(divide_up(keys, ITEMS)),
-                      are_few ? policy.spread_threads : policy.min_threads);
+                      max_of(are_few ? policy.spread_threads : 0, policy.min_threads));
     }
 
     workspace finish_space() const
     {
-        return {static_cast<uint32_t>(round_up(2 * room + 48, PACK_BYTES)), staged_bytes(room)};
+        const uint32_t rank_bytes = threads_for(room, 1) / call.limits.wave_width * BYTE_PAIRS * 4;
+        return {max_of(2 * room + 48, IS_STABLE ? rank_bytes : 0), staged_bytes(room)};
     }
 
     uint32_t finish_bytes() const
@@ -48,13 +49,14 @@ struct sample_sorter {
                        IS_STABLE ? threads / call.limits.wave_width * buckets * 4 : 0)};
     }
 
-    /* The policy's sizes times `scale`, or as much of them as shared memory allows. */
-    void fit_sizes(uint32_t scale)
+    /* The policy's sizes, scaled, or as much of them as shared memory allows. */
+    void fit_sizes(uint32_t room_scale, uint32_t tile_scale)
     {
-        room = min_of(scale * policy.bucket_room, MAX_TILE_KEYS) / 8 * 8;
+        room = min_of(room_scale * policy.bucket_room, ITEMS * MAX_BLOCK_THREADS) / 8 * 8;
         while (finish_bytes() > call.limits.shared_bytes)
             room = room / 16 * 8;
-        max_tile_keys = min_of(scale * policy.max_tile_keys, MAX_TILE_KEYS) / 8 * 8;
+        max_tile_keys =
+            min_of(tile_scale * policy.max_tile_keys, ITEMS * MAX_BLOCK_THREADS) / 8 * 8;
         while (split_space(max_tile_keys, 0, 0).bytes_before_slots() > call.limits.shared_bytes)
             max_tile_keys = max_tile_keys / 16 * 8;
     }
@@ -73,8 +75,8 @@ struct sample_sorter {
     /* Nodes vary in size, so the second split keeps buckets in hand. */
     bool fits_two_splits() const
     {
-        return job.count <=
-               uint64_t{full_bucket_keys()} * policy.max_buckets * policy.max_buckets * 5 / 8;
+        const uint64_t buckets = uint64_t{policy.max_buckets} * policy.max_buckets * 5 / 8;
+        return job.count <= min_of(buckets * full_bucket_keys(), MAX_SAMPLE_SORT_KEYS);
     }
 
     split<Bits> carve(split<Bits> level, uint32_t nodes, uint64_t tiles, uint64_t buckets)
@@ -88,7 +90,8 @@ struct sample_sorter {
 
     sample_plan plan_sample(uint32_t buckets, launch_shape &shape) const
     {
-        sample_plan plan = {{MAX_BUCKETS * sizeof(Bits), 0}, policy.samples_per_bucket, 0};
+        sample_plan plan = {
+            {MAX_BUCKETS * sizeof(Bits) + PACK_BYTES, 0}, policy.samples_per_bucket, 0};
         const uint32_t fitting =
             (call.limits.shared_bytes - plan.space.bytes_before_slots()) / uint32_t{sizeof(Bits)};
         plan.room = min_of(min_of(buckets * plan.per_bucket, SAMPLER_ITEMS * MAX_BLOCK_THREADS),
@@ -114,10 +117,12 @@ struct sample_sorter {
         const node<Bits> root = {
             0, static_cast<uint32_t>(job.count), 0, tiles, 0, level.max_buckets, split_kind::linear,
             {}};
-        launch_shape shape = {1, 0};
+        launch_shape shape = {
+            min_of(min_of(root.buckets, policy.max_sampler_blocks), call.limits.multiprocessors),
+            0};
         const sample_plan plan = plan_sample(root.buckets, shape);
         call.launch(prepare_root<Bits>, shape, job, level, root, plan, census);
-        shape.blocks = tiles;
+        shape.blocks = tiles + 1;
         const workspace space = plan_split(level, shape);
         call.launch(split_root<Bits, IS_STABLE>, shape, job, level, space, census);
     }
@@ -146,7 +151,7 @@ struct sample_sorter {
         call.launch(finish_buckets<Bits, IS_STABLE>,
                     {buckets, threads_for(room, buckets), finish_bytes(), last.buckets != nullptr},
                     {job, last, finish_space(), room, policy.max_bin_keys,
-                     are_few ? 0 : policy.min_merge_items});
+                     are_few ? 0 : policy.min_merge_items, call.limits.multiprocessors});
     }
 
     void restore_zeros(zero_census census, uint32_t tile_keys, uint32_t tiles)
@@ -161,7 +166,7 @@ struct sample_sorter {
 
     void split_and_finish()
     {
-        const uint64_t share = divide_up(job.count, call.limits.multiprocessors);
+        const uint64_t share = divide_up(job.count, max_of(call.limits.multiprocessors - 1, 1));
         split<Bits> last = {};
         last.tiles = take_spare_arrays(job, call);
         last.tile_keys = static_cast<uint32_t>(
@@ -197,7 +202,7 @@ struct sample_sorter {
 
     bool sort()
     {
-        fit_sizes(1);
+        fit_sizes(1, 1);
         if (job.count <= room) {
             /* Only a split counts zeros. */
             if (!IS_STABLE && job.coding.is_float())
@@ -205,8 +210,11 @@ struct sample_sorter {
             finish({}, 1);
             return true;
         }
-        if (!fits_two_splits())
-            fit_sizes(2);
+        /* Many buckets make short runs, which are slow to gather. */
+        if (sizeof(Bits) == 4 && !IS_STABLE && job.count / room >= max_tile_keys)
+            fit_sizes(1, 2);
+        for (uint32_t scale = 2; scale <= 4 && !fits_two_splits(); scale *= 2)
+            fit_sizes(scale, scale);
         if (!fits_two_splits())
             return false;
         split_and_finish();

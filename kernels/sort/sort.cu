@@ -18,21 +18,23 @@ constexpr wg_sort_policy default_policy()
     policy.fill_threads = 512;
     policy.fill_blocks_per_multiprocessor = 2;
     policy.min_fill_keys = 8192;
+    policy.max_fill_bytes = 256 << 10;
     policy.radix_threads = 512;
     policy.max_radix_blocks = 32768;
-    policy.min_radix_tile_keys = 2048;
+    policy.min_radix_tile_keys = 1024;
     policy.max_radix_tile_bytes = 112 << 10;
     policy.max_buckets = 512;
     policy.samples_per_bucket = 32;
+    policy.max_sampler_blocks = 64;
     policy.min_bucket_keys = 1024;
     policy.bucket_room = 8192;
     policy.bucket_fill_percent = 50;
-    policy.min_tile_keys = 2048;
+    policy.min_tile_keys = 1024;
     policy.max_tile_keys = 8192;
     policy.min_threads = 256;
     policy.spread_threads = 512;
     policy.max_bin_keys = 24;
-    policy.min_merge_items = 17;
+    policy.min_merge_items = 9;
     return policy;
 }
 

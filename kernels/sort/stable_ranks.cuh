@@ -18,16 +18,6 @@ WG_DEVICE uint32_t high_half(uint32_t word)
     return word >> 16;
 }
 
-template <uint32_t DIGIT_BITS>
-WG_DEVICE uint64_t lanes_with_digit(uint32_t digit)
-{
-    uint64_t lanes = wave_agreement(digit & 1);
-    WG_UNROLL
-    for (uint32_t bit = 1; bit < DIGIT_BITS; ++bit)
-        lanes &= wave_agreement(digit & 1U << bit);
-    return lanes;
-}
-
 /* Replaces each item's digit by its place. `counters` is shared memory for `digit_pairs` words a
  * wave, which a barrier must precede and follow. Some thread calls report(pair, the counts of all
  * earlier pairs, its own counts) for each pair, and the result is the counts of all. The padding
@@ -44,7 +34,7 @@ WG_DEVICE uint32_t rank_stably(const tile_rows<ITEMS> &rows, uint32_t (&items)[I
         own_words[pair] = 0;
     rows.for_rows([&](uint32_t row) {
         const uint32_t digit = rows.has(row) ? items[row] : 2 * digit_pairs - 1;
-        const uint64_t peers = lanes_with_digit<DIGIT_BITS>(digit);
+        const uint64_t peers = wave_match<DIGIT_BITS>(digit);
         const uint32_t earlier_peers = rank_in(peers);
         wave_sync();
         const uint32_t before = own[digit];

@@ -2,14 +2,6 @@
 #include "support/device.h"
 #include "support/test.h"
 
-static void *generated(wg_type type, uint64_t count, wg_data data)
-{
-    void *items = device_array(type, count, 0);
-    assert_null(
-        wg_generate(items, type, count, &data, (wg_source){random_word(), 0}, device.stream));
-    return items;
-}
-
 static void *generated_sorted(wg_type type, uint64_t count)
 {
     const wg_sort_args sort = {.type = type,
@@ -73,6 +65,28 @@ TEST(ten_thousand_merges_agree)
     }
 }
 
+TEST(ten_thousand_sorts_agree)
+{
+    require_gpu();
+    static const wg_type types[] = {WG_INT16, WG_FLOAT};
+    for (size_t i = 0; i < 4 * WG_LENGTH(counts); ++i) {
+        const wg_type type = types[i % 2];
+        const bool has_values = i / 2 % 2;
+        const uint64_t count = counts[i / 4] / 3;
+        const wg_sort_args args = {
+            .type = type,
+            .value_type = has_values ? WG_UINT32 : WG_NO_TYPE,
+            .keys = generated(type, count, (wg_data){.entropy = WG_ENTROPY_0_544}),
+            .values = generated(WG_UINT32, count, (wg_data){.counting = true}),
+            .count = count,
+            .result = device_array(type, count, 0),
+            .result_values = device_array(WG_UINT32, count, 0)};
+        const uint64_t bytes = count * (has_values ? 4 : wg_type_size(type));
+        assert_steady(wg_sort_native(), type, &args, wg_sort_check,
+                      has_values ? args.result_values : args.result, bytes, bytes);
+    }
+}
+
 /* Top-k comes in any order, so each result is sorted before its digest is taken. */
 static wg_call sort_call;
 
@@ -131,9 +145,8 @@ TEST(counts_pass_2_to_the_32)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ten_thousand_scans_agree),
-        cmocka_unit_test(ten_thousand_merges_agree),
-        cmocka_unit_test(ten_thousand_selections_agree),
+        cmocka_unit_test(ten_thousand_scans_agree), cmocka_unit_test(ten_thousand_merges_agree),
+        cmocka_unit_test(ten_thousand_sorts_agree), cmocka_unit_test(ten_thousand_selections_agree),
         cmocka_unit_test(counts_pass_2_to_the_32),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

@@ -21,12 +21,14 @@ static wg_sort_policy small_policy(void)
     policy.fill_threads = 256;
     policy.fill_blocks_per_multiprocessor = random_from(1, 8);
     policy.min_fill_keys = 64U << random_below(8);
+    policy.max_fill_bytes = 4096U << random_below(6);
     policy.radix_threads = 256U << random_below(2);
     policy.max_radix_blocks = random_from(1, 100);
     policy.min_radix_tile_keys = 128U << random_below(5);
     policy.max_radix_tile_bytes = random_from(18, 64) << 10;
     policy.max_buckets = random_from(8, 40);
     policy.samples_per_bucket = random_from(4, 32);
+    policy.max_sampler_blocks = random_from(1, 8);
     policy.min_bucket_keys = random_from(50, 500);
     policy.bucket_room = random_from(200, 2500);
     policy.min_tile_keys = 128 * random_from(1, 4);
@@ -176,6 +178,29 @@ TEST(the_default_policy_sorts_every_type)
         }
 }
 
+TEST(zeros_tie_and_keep_their_signs)
+{
+    const keys input = KEYS(WG_FLOAT, +0., -0., +0., -1);
+    const wg_sort_args args = {.type = WG_FLOAT,
+                               .value_type = WG_UINT32,
+                               .keys = upload(input, 0),
+                               .values = upload(counting(WG_UINT32, 4), 0),
+                               .count = 4,
+                               .result = device_output(WG_FLOAT, 4, 0),
+                               .result_values = device_output(WG_UINT32, 4, 0)};
+    run_impl(wg_find_impl(wg_sort_native(), "native", WG_FLOAT), &args);
+    assert_same_keys(download(args.result, WG_FLOAT, 4), KEYS(WG_FLOAT, -1, +0., -0., +0.));
+    assert_same_keys(download(args.result_values, WG_UINT32, 4), KEYS(WG_UINT32, 3, 0, 1, 2));
+    assert_sorts(input, WG_NO_TYPE, true, NULL);
+}
+
+TEST(values_of_another_type_are_refused)
+{
+    const wg_sort_args args = {.type = WG_INT32, .value_type = WG_INT16, .count = 1};
+    const wg_impl impl = row_of(wg_sort_native(), WG_INT32, NULL);
+    assert_contains(impl.launch(&(wg_call){.args = &args, .policy = impl.policy}), "value_type");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +212,8 @@ int main(void)
         cmocka_unit_test(wide_keys_are_split_twice),
         cmocka_unit_test(buckets_may_overflow),
         cmocka_unit_test(the_default_policy_sorts_every_type),
+        cmocka_unit_test(zeros_tie_and_keep_their_signs),
+        cmocka_unit_test(values_of_another_type_are_refused),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

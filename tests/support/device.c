@@ -112,6 +112,14 @@ static void copy_and_wait(void *to, const void *from, uint64_t bytes)
     succeed(backend->synchronize());
 }
 
+void *generated(wg_type type, uint64_t count, wg_data data)
+{
+    void *items = device_array(type, count, 0);
+    assert_null(
+        wg_generate(items, type, count, &data, (wg_source){random_word(), 0}, device.stream));
+    return items;
+}
+
 void upload_to(void *memory, keys array)
 {
     copy_and_wait(memory, array.bytes, array.count * wg_type_size(array.type));

@@ -26,6 +26,9 @@ void *device_output(wg_type type, uint64_t count, uint64_t shift);
 /* Costs the host nothing until it is written. */
 void *device_zeros(uint64_t bytes);
 
+/* The product's generator, with a seed from random_word. */
+void *generated(wg_type type, uint64_t count, wg_data data);
+
 void *upload(keys array, uint64_t shift);
 void upload_to(void *memory, keys array);
 keys download(const void *memory, wg_type type, uint64_t count);

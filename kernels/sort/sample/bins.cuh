@@ -34,8 +34,8 @@ struct bins {
         return space.counters() + (is_item ? map.bin_of(code) : 4 * quads);
     }
 
-    /* The whole block turns counts into starts from `first` on, unless a bin has more than `most`. Returns the
-     * largest count. */
+    /* The whole block turns counts into starts from `first` on, unless a bin has more than `most`.
+     * Returns the largest count. */
     WG_DEVICE uint32_t find_starts(uint32_t most, uint32_t first) const
     {
         quad *all = reinterpret_cast<quad *>(space.counters());

@@ -2,8 +2,10 @@
 #ifndef WG_SORT_SAMPLE_FINISH_CUH
 #define WG_SORT_SAMPLE_FINISH_CUH
 
-#include "block/packed.cuh"
+#include "block/copy.cuh"
+#include "sort/lines.cuh"
 #include "sort/sample/bins.cuh"
+#include "sort/sample/digits.cuh"
 #include "sort/sample/merges.cuh"
 #include "sort/sample/runs.cuh"
 
@@ -18,6 +20,7 @@ struct finish_plan {
     uint32_t room;
     uint32_t max_bin_keys;
     uint32_t min_merge_strip;
+    uint32_t lookahead; /* blocks */
 };
 
 /* Keys that one block sorts at once, and where they go. */
@@ -34,7 +37,7 @@ struct window {
 /* Leaves the codes sorted in shared memory. A slot is kept doubled, with a 1 added for -0. */
 template <class Bits, bool IS_STABLE, uint32_t ITEMS>
 WG_DEVICE void sort_codes(const finish_plan<Bits> &plan, const window<Bits, IS_STABLE> &own,
-                           const tile_rows<ITEMS> &rows)
+                          const tile_rows<ITEMS> &rows)
 {
     constexpr uint32_t STRIP = BIN_STRIP<Bits, IS_STABLE>;
     const bins<Bits> binned(plan.space, own.count, own.low, own.high);
@@ -65,6 +68,9 @@ WG_DEVICE void sort_codes(const finish_plan<Bits> &plan, const window<Bits, IS_S
     const uint32_t fullest = binned.find_starts(most, bins_suffice ? 0 : STRIP);
     if (fullest > most) {
         rows.for_rows([&](uint32_t row) { stage(row, rows.slot(row)); });
+        if constexpr (IS_STABLE)
+            if (sizeof(Bits) == 4 || bit_length(own.high - own.low) <= 32)
+                return sort_by_digits(plan.space, rows, own.low, own.high);
         block_sync();
         return merge_sort<ITEMS + 1, IS_STABLE>(codes, slots, own.count, plan.min_merge_strip);
     }
@@ -96,10 +102,9 @@ WG_DEVICE void permute_values(const finish_plan<Bits> &plan, const window<Bits, 
     block_sync();
     rows.for_rows([&](uint32_t row) { staged[rows.slot(row)] = values[row]; });
     block_sync();
-    const uint16_t *slots = plan.space.slots() + rows.first;
-    rows.store(static_cast<Value *>(plan.job.result.values) + own.first, [&](uint32_t row) {
-        return staged[(rows.has(row) ? slots[row * wave_width()] : 0) / 2];
-    });
+    const uint16_t *slots = plan.space.slots();
+    write_by_lines(static_cast<Value *>(plan.job.result.values) + own.first, own.count,
+                   [&](int32_t i) { return staged[slots[i] / 2]; });
 }
 
 template <class Bits, bool IS_STABLE>
@@ -107,11 +112,11 @@ WG_DEVICE void sort_window(const finish_plan<Bits> &plan, const window<Bits, IS_
 {
     const tile_rows<SAMPLE_ITEMS<Bits, IS_STABLE>> rows(own.count);
     sort_codes(plan, own, rows);
-    const Bits *codes = plan.space.template staged<Bits>() + rows.first;
-    const uint16_t *slots = plan.space.slots() + rows.first;
-    rows.store(plan.job.result.keys + own.first, [&](uint32_t row) {
-        const Bits key = plan.job.coding.decode(codes[row * wave_width()]);
-        return IS_STABLE && slots[row * wave_width()] % 2 ? SIGN_BIT<Bits> : key;
+    const Bits *codes = plan.space.template staged<Bits>();
+    const uint16_t *slots = plan.space.slots();
+    write_by_lines(plan.job.result.keys + own.first, own.count, [&](int32_t i) {
+        const Bits key = plan.job.coding.decode(codes[i]);
+        return IS_STABLE && slots[i] % 2 ? SIGN_BIT<Bits> : key;
     });
     if constexpr (IS_STABLE)
         with_value_type(plan.job.value_bytes,
@@ -140,13 +145,39 @@ WG_DEVICE void copy_unsorted(const finish_plan<Bits> &plan, tile_source<IS_STABL
     }
 }
 
+template <bool IS_STABLE, class Bits>
+WG_DEVICE bucket_runs<IS_STABLE> runs_of(const split<Bits> &level, const bucket<Bits> &own)
+{
+    return {level.table + own.table, own.tiles, own.first, level.tile_keys, false};
+}
+
+/* A block waits for three loads in a row: its bucket, its runs, its keys. Earlier blocks ask L2 for
+ * them, each for what an earlier one has made quick to find. */
+template <class Bits, bool IS_STABLE>
+WG_DEVICE void look_ahead(const finish_plan<Bits> &plan)
+{
+    if (block_index() + 3 * plan.lookahead >= grid_blocks())
+        return;
+    const bucket<Bits> *soon = plan.last.buckets + block_index() + plan.lookahead;
+    const bucket<Bits> *later = soon + plan.lookahead;
+    const uint32_t half = block_threads() / 2;
+    if (thread_index() >= half)
+        runs_of<IS_STABLE>(plan.last, *soon)
+            .prefetch_keys(plan.last.tiles.keys, thread_index() - half, half);
+    else if (thread_index() + wave_width() >= half)
+        prefetch_share(plan.last.table + later->table, 8 * later->tiles, lane_index(),
+                       wave_width());
+    if (thread_index() == half)
+        prefetch(later + plan.lookahead);
+}
+
 /* Writes what needs no sorting, and returns the rest. */
 template <class Bits, bool IS_STABLE>
 WG_DEVICE window<Bits, IS_STABLE> open_bucket(const finish_plan<Bits> &plan)
 {
     const bucket<Bits> own = plan.last.buckets[block_index()];
-    const bucket_runs<IS_STABLE> runs = {plan.last.table + own.table, own.tiles, own.first,
-                                         plan.last.tile_keys, false};
+    look_ahead<Bits, IS_STABLE>(plan);
+    const bucket_runs<IS_STABLE> runs = runs_of<IS_STABLE>(plan.last, own);
     window<Bits, IS_STABLE> rest = {plan.last.tiles, {runs, 0, 0}, 0, 0, own.low, own.high};
     tile_source<IS_STABLE> equal = {runs, 0, own.first};
     run equal_range = {own.first, own.count};
@@ -164,9 +195,10 @@ WG_DEVICE window<Bits, IS_STABLE> open_bucket(const finish_plan<Bits> &plan)
     }
     if constexpr (IS_STABLE)
         copy_unsorted(plan, equal, equal_range.first, equal_range.count);
-    else if (equal_range.count > 0)
-        fill_items(plan.job.result.keys + equal_range.first, plan.job.coding.decode(own.high),
-                   equal_range.count);
+    else if (Bits *to = plan.job.result.keys + equal_range.first; equal_range.count > 0)
+        split_at_line(to, equal_range.count, [&](uint32_t first, uint32_t count) {
+            fill_items(to + first, plan.job.coding.decode(own.high), count);
+        });
     return rest;
 }
 

@@ -13,8 +13,10 @@
 namespace wg
 {
 
+/* Positions have 32 bits, with room to round them up. */
+constexpr uint64_t MAX_SAMPLE_SORT_KEYS = uint64_t{3} << 30;
 constexpr uint32_t MAX_BUCKETS = 512;
-constexpr uint32_t MAX_TILE_KEYS = 16 * MAX_BLOCK_THREADS;
+constexpr uint32_t MAX_TILE_KEYS = 32 * MAX_BLOCK_THREADS;
 
 /* What fits 64 registers. */
 template <class Bits, bool IS_STABLE>
@@ -23,7 +25,6 @@ constexpr uint32_t SAMPLE_ITEMS = sizeof(Bits) == 4 && !IS_STABLE ? 32 : 16;
 enum class split_kind : uint32_t {
     linear, /* by a linear map */
     tree,   /* by splitters; a key that equals one goes to a twin bucket, which needs no sorting */
-    constant, /* such a twin as a node, which needs no split */
 };
 
 template <class Bits>
@@ -38,7 +39,8 @@ struct node {
     linear_map<Bits> map;
 };
 
-/* The work of one block of the last step. It is a range of a constant node if `tiles` is 0. */
+/* The work of one block of the last step. It is a range of a twin of the first split if `tiles` is
+ * 0. */
 template <class Bits>
 struct bucket {
     Bits low;

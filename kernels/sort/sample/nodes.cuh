@@ -1,7 +1,8 @@
-/* Prepares the nodes of a split, a block to each. */
+/* Prepares the nodes of a split: the root with several blocks, the others with one each. */
 #ifndef WG_SORT_SAMPLE_NODES_CUH
 #define WG_SORT_SAMPLE_NODES_CUH
 
+#include "sort/sample/buckets.cuh"
 #include "sort/sample/runs.cuh"
 #include "sort/sample/splitters.cuh"
 #include "sort/sample/zeros.cuh"
@@ -15,11 +16,15 @@ prepare_root(sort_job<Bits> job, split<Bits> level, node<Bits> root, sample_plan
              zero_census census)
 {
     allow_next_kernel();
-    if (census.totals && thread_index() == 0)
+    choose_split(level, root, ~Bits{0}, plan, block_index(), grid_blocks(),
+                 [&](const strata &sample, uint32_t i) {
+                     return job.coding.encode(job.input.keys[sample.rank_of(i)]);
+                 });
+    if (grid_thread_index() > 0)
+        return;
+    level.nodes[0] = root;
+    if (census.totals)
         *census.totals = {};
-    choose_split(level, 0, root, Bits{0}, ~Bits{0}, plan, [&](const strata &sample, uint32_t i) {
-        return job.coding.encode(job.input.keys[sample.rank_of(i)]);
-    });
 }
 
 template <class Bits>
@@ -84,10 +89,12 @@ WG_DEVICE void walk_runs(const second_split<Bits> &both, const node<Bits> &own, 
         for (uint32_t tile = (before + size - 1) / size; tile * size < before + length; ++tile) {
             uint32_t skip = tile * size - before;
             const uint32_t source_tile = i * BATCH + find(skip, position);
-            tasks[tile] = {block_index(), tile, own.first + tile * size,
-                           min_of(own.count - tile * size, size), source_tile, skip};
+            tasks[tile] = {
+                block_index(), tile, own.first + tile * size, min_of(own.count - tile * size, size),
+                source_tile,   skip};
         }
-        for (uint32_t s = before / sample.stride; s < sample.count && s * sample.stride < before + length; ++s)
+        for (uint32_t s = before / sample.stride;
+             s < sample.count && s * sample.stride < before + length; ++s)
             if (uint32_t offset = sample.rank_of(s) - before; offset < length) {
                 find(offset, position);
                 plan.space.staged<uint32_t>()[s] = position + offset;
@@ -113,18 +120,16 @@ prepare_nodes(second_split<Bits> both, sample_plan plan)
     const run tiles = numbers_for(range, level.tile_keys);
     const run buckets = numbers_for(range, level.bucket_keys);
 
-    node<Bits> own = {range.first,
-                      range.count,
-                      tiles.first * (level.max_buckets + 1),
-                      0,
-                      buckets.first,
-                      0,
-                      split_kind::constant,
-                      {}};
+    node<Bits> own = {
+        range.first,        range.count, tiles.first * (level.max_buckets + 1), 0, buckets.first, 0,
+        split_kind::linear, {}};
     if (IS_STABLE || !is_twin)
         own.tiles = (range.count + level.tile_keys - 1) / level.tile_keys;
     own.buckets =
         min_of((range.count + level.bucket_keys - 1) / level.bucket_keys, level.max_buckets);
+    /* A few buckets more than a power of two would cost every key another level of the tree. */
+    if (const uint32_t power = 1U << highest_bit(own.buckets | 1); own.buckets - power <= power / 8)
+        own.buckets = power;
     for (uint32_t i = own.tiles + thread_index(); i < tiles.count; i += block_threads())
         both.tasks[tiles.first + i] = {};
     /* A twin is cut into ranges. The numbers that are left over get empty ones. */
@@ -144,16 +149,17 @@ prepare_nodes(second_split<Bits> both, sample_plan plan)
         return;
 
     walk_runs<Bits, IS_STABLE>(both, own, both.tasks + tiles.first, plan);
-    if (is_twin) {
-        if (thread_index() == 0)
-            level.nodes[block_index()] = own;
+    if (is_twin)
         return;
-    }
-    choose_split(level, block_index(), own, parent.low, parent.high, plan,
-                 [&](const strata & /*sample*/, uint32_t i) {
-                     const Bits key = both.first.tiles.keys[plan.space.staged<uint32_t>()[i]];
-                     return IS_STABLE ? both.job.coding.encode(key) : key;
-                 });
+    choose_split(level, own, parent.high, plan, 0, 1, [&](const strata & /*sample*/, uint32_t i) {
+        const Bits key = both.first.tiles.keys[plan.space.staged<uint32_t>()[i]];
+        return IS_STABLE ? both.job.coding.encode(key) : key;
+    });
+    if (thread_index() == 0)
+        level.nodes[block_index()] = own;
+    block_sync();
+    describe_buckets(level, own, parent.low, parent.high,
+                     reinterpret_cast<Bits *>(plan.space.counters()));
 }
 
 } // namespace wg

@@ -38,6 +38,23 @@ struct bucket_runs {
                                     : run{first, low_half(counts)};
     }
 
+    /* This thread takes every `threads`-th run, and of a long one, which needs no help, the start.
+     */
+    template <class Bits>
+    WG_DEVICE void prefetch_keys(const Bits *keys, uint32_t thread, uint32_t threads) const
+    {
+        constexpr uint32_t STEP = 64 / sizeof(Bits);
+        constexpr uint32_t MOST = 64;
+        WG_NO_UNROLL
+        for (uint32_t tile = thread; tile < tiles; tile += threads) {
+            const run own = in_tile(tile);
+            const uint32_t stop = own.first + min_of(own.count, MOST);
+            WG_NO_UNROLL
+            for (uint32_t at = own.first; at < stop; at = (at | (STEP - 1)) + 1)
+                prefetch(keys + at);
+        }
+    }
+
     /* The whole block, once. */
     WG_DEVICE bucket_extent extent(sample_header &header) const
     {
@@ -126,7 +143,7 @@ WG_DEVICE void locate_items(const tile_source<IS_STABLE> &source, const tile_row
     });
 }
 
-/* Loads keys, and asks L2 for their values. */
+/* Loads keys, and asks L2 for their values unless `value_bytes` is 0. */
 template <class Bits, bool IS_STABLE, uint32_t ITEMS>
 WG_DEVICE void load_keys(Bits (&keys)[ITEMS], sort_arrays<Bits> from, uint32_t value_bytes,
                          const tile_source<IS_STABLE> &source, const tile_rows<ITEMS> &rows,

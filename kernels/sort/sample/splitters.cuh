@@ -2,7 +2,6 @@
 #ifndef WG_SORT_SAMPLE_SPLITTERS_CUH
 #define WG_SORT_SAMPLE_SPLITTERS_CUH
 
-
 #include "sort/rows.cuh"
 #include "sort/sample/layout.cuh"
 #include "sort/sample/merges.cuh"
@@ -59,57 +58,67 @@ WG_DEVICE linear_map<Bits> map_over(const tile_rows<SAMPLER_ITEMS> &rows,
                                   wave_reduce(static_cast<Bits>(other.at[1]), larger{}));
 }
 
-/* `whole` is the node as one bucket. */
+/* Several blocks can share the sorting of one sample: each has all of it, and takes the codes from
+ * one of them to the next larger that another block takes. */
 template <class Bits>
-WG_DEVICE void describe_linear_buckets(const split<Bits> &level, const node<Bits> &own,
-                                       const bucket<Bits> &whole)
-{
-    const uint32_t last = own.map.bin_of(own.map.high);
-    for (uint32_t i = thread_index(); i < own.buckets; i += block_threads()) {
-        bucket<Bits> part = whole;
-        part.table += i * own.tiles;
-        if (i > 0 && i <= last)
-            part.low = own.map.first_code(i);
-        if (i < last)
-            part.high = own.map.first_code(i + 1) - 1;
-        level.buckets[own.first_bucket + i] = part;
-    }
-}
+struct code_range {
+    Bits first;
+    Bits last;
+    bool is_taken; /* by an earlier block */
 
-template <class Bits>
-WG_DEVICE void describe_tree_buckets(const split<Bits> &level, const node<Bits> &own,
-                                     const bucket<Bits> &whole, const Bits *sorted,
-                                     uint32_t samples, Bits *splitters)
-{
-    for (uint32_t i = thread_index(); i < own.buckets; i += block_threads())
-        splitters[i] = i + 1 < own.buckets ? sorted[(i + 1) * samples / own.buckets] : whole.high;
-    block_sync();
-    for (uint32_t i = thread_index(); i < own.buckets; i += block_threads()) {
-        const Bits splitter = splitters[i];
-        uint32_t below = 0;
-        uint32_t up_to = 0;
-        for (uint32_t step = MAX_BUCKETS; step > 0; step /= 2) {
-            below +=
-                below + step <= own.buckets && splitters[below + step - 1] < splitter ? step : 0;
-            up_to +=
-                up_to + step <= own.buckets && splitters[up_to + step - 1] <= splitter ? step : 0;
+    WG_DEVICE code_range(const Bits *samples, uint32_t count, uint32_t part, uint32_t parts)
+    {
+        const auto last_of = [&](uint32_t i) {
+            return i + 1 < parts ? samples[(i + 1) * count / parts] : ~Bits{0};
+        };
+        last = last_of(part);
+        first = 0;
+        is_taken = false;
+        for (uint32_t i = lane_index(); i < parts; i += wave_width()) {
+            const Bits other = last_of(i);
+            first = other < last ? max_of(first, other + 1) : first;
+            is_taken |= other == last && i < part;
         }
-        bucket<Bits> part = whole;
-        part.low = i > 0 ? splitters[i - 1] : whole.low;
-        part.high = splitter;
-        part.table += below * own.tiles;
-        part.share = i - below;
-        part.shares = up_to - below;
-        level.buckets[own.first_bucket + i] = part;
-        level.splitters[own.first_bucket + i] = splitter;
+        first = wave_reduce(first, larger{});
+        is_taken = wave_ballot(is_taken) != 0;
     }
+};
+
+/* Writes those of the evenly ranked splitters that lie in the range. `tallies` are three zeros. */
+template <class Bits>
+WG_DEVICE void write_splitters(Bits *splitters, uint32_t buckets, const code_range<Bits> &range,
+                               const tile_rows<SAMPLER_ITEMS> &rows,
+                               const Bits (&codes)[SAMPLER_ITEMS], Bits *staged, uint32_t *tallies)
+{
+    uint32_t below = 0;
+    uint32_t up_to = 0;
+    block_sync();
+    rows.for_items([&](uint32_t row) {
+        below += codes[row] < range.first;
+        up_to += codes[row] <= range.last;
+        if (codes[row] >= range.first && codes[row] < range.last)
+            staged[atomic_add(&tallies[0], 1U)] = codes[row];
+    });
+    below = wave_total(below);
+    up_to = wave_total(up_to);
+    if (lane_index() == 0) {
+        atomic_add(&tallies[1], below);
+        atomic_add(&tallies[2], up_to);
+    }
+    block_sync();
+    merge_sort<SAMPLER_ITEMS, false>(staged, nullptr, tallies[0], 0);
+    for (uint32_t i = thread_index(); i + 1 < buckets; i += block_threads())
+        if (const uint32_t rank = (i + 1) * rows.count / buckets;
+            rank >= tallies[1] && rank < tallies[2])
+            splitters[i] = rank - tallies[1] < tallies[0] ? staged[rank - tallies[1]] : range.last;
 }
 
-/* The whole block completes a node, and describes its buckets. The node's codes lie from `low` to
- * `high`. A linear map is cheaper for every key, so it is taken if it spreads the sample well. */
+/* Completes a node, whose codes are at most `high`. This block is one of `parts` that do so. A
+ * linear map is cheaper for every key, so it is taken if it spreads the sample well. */
 template <class Bits, class Sample>
-WG_DEVICE void choose_split(const split<Bits> &level, uint32_t node_index, node<Bits> own, Bits low,
-                            Bits high, const sample_plan &plan, Sample code_of_sample)
+WG_DEVICE void choose_split(const split<Bits> &level, node<Bits> &own, Bits high,
+                            const sample_plan &plan, uint32_t part, uint32_t parts,
+                            Sample code_of_sample)
 {
     const strata sample(own.count, own.buckets, plan);
     const tile_rows<SAMPLER_ITEMS> rows(sample.count);
@@ -117,8 +126,10 @@ WG_DEVICE void choose_split(const split<Bits> &level, uint32_t node_index, node<
     uint32_t *counters = plan.space.counters();
     Bits *staged = plan.space.staged<Bits>();
     Bits codes[SAMPLER_ITEMS] = {};
-    rows.for_items([&](uint32_t row) { codes[row] = code_of_sample(sample, rows.slot(row)); });
-    for (uint32_t i = thread_index(); i < own.buckets; i += block_threads())
+    rows.for_rows([&](uint32_t row) {
+        codes[row] = code_of_sample(sample, min_of(rows.slot(row), sample.count - 1));
+    });
+    for (uint32_t i = thread_index(); i < own.buckets + 3; i += block_threads())
         counters[i] = 0;
     if (thread_index() == 0)
         header.fullest = 0;
@@ -132,15 +143,15 @@ WG_DEVICE void choose_split(const split<Bits> &level, uint32_t node_index, node<
         atomic_max(&header.fullest, counters[i]);
     block_sync();
 
-    const bucket<Bits> whole = {low, high, own.first, 0, own.table, own.tiles, 0, 1};
-    own.kind = header.fullest * sample.stride > level.bucket_room ? split_kind::tree : split_kind::linear;
-    if (thread_index() == 0)
-        level.nodes[node_index] = own;
+    own.kind =
+        header.fullest * sample.stride > level.bucket_room ? split_kind::tree : split_kind::linear;
     if (own.kind == split_kind::linear)
-        return describe_linear_buckets(level, own, whole);
-    merge_sort<SAMPLER_ITEMS, false>(staged, nullptr, sample.count, 0);
-    describe_tree_buckets(level, own, whole, staged, sample.count,
-                          reinterpret_cast<Bits *>(counters));
+        return;
+    Bits *splitters = level.splitters + own.first_bucket;
+    if (part == 0 && thread_index() == 0)
+        splitters[own.buckets - 1] = high;
+    if (const code_range<Bits> range(staged, sample.count, part, parts); !range.is_taken)
+        write_splitters(splitters, own.buckets, range, rows, codes, staged, counters + own.buckets);
 }
 
 } // namespace wg

@@ -3,6 +3,7 @@
 #define WG_SORT_SAMPLE_TILES_CUH
 
 #include "block/packed.cuh"
+#include "sort/lines.cuh"
 #include "sort/sample/nodes.cuh"
 
 namespace wg
@@ -99,6 +100,14 @@ struct tile_split {
         return reserve_items(shared, array + task.first, task.count);
     }
 
+    template <class T>
+    WG_DEVICE void write_out(T *array, const T *staged, uint32_t count) const
+    {
+        split_at_line(array + task.first, count, [&](uint32_t first, uint32_t length) {
+            unstage_items(array + task.first + first, staged + first, length);
+        });
+    }
+
     /* Turns counts into starts, and returns how many keys are in no twin. */
     WG_DEVICE uint32_t find_starts(const node<Bits> &own) const
     {
@@ -136,7 +145,7 @@ struct tile_split {
                     staged[places[row - begin]] = codes[row];
         });
         block_sync();
-        unstage_items(level.tiles.keys + task.first, staged, moved);
+        write_out(level.tiles.keys, staged, moved);
     }
 
     WG_DEVICE void sort_codes(const node<Bits> &own, const Bits (&codes)[ITEMS]) const
@@ -168,7 +177,7 @@ struct tile_split {
         block_sync();
         rows.for_rows([&](uint32_t row) { staged[places[row]] = items[row]; });
         block_sync();
-        unstage_items(array + task.first, staged, task.count);
+        write_out(array, staged, task.count);
     }
 
     WG_DEVICE void sort_stably(const node<Bits> &own, const Bits (&keys)[ITEMS]) const
@@ -208,11 +217,17 @@ struct tile_split {
     }
 };
 
+/* One more block describes the buckets. */
 template <class Bits, bool IS_STABLE>
 WG_KERNEL(MAX_BLOCK_THREADS)
 split_root(sort_job<Bits> job, split<Bits> level, workspace space, zero_census census)
 {
     constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
+    if (block_index() + 1 == grid_blocks()) {
+        wait_for_previous_kernel();
+        return describe_buckets(level, level.nodes[0], Bits{0}, ~Bits{0},
+                                reinterpret_cast<Bits *>(space.counters()));
+    }
     const uint32_t first = block_index() * level.tile_keys;
     const uint32_t count = min_of(static_cast<uint32_t>(job.count) - first, level.tile_keys);
     const tile_split<Bits, IS_STABLE> tile = {job,
@@ -249,7 +264,7 @@ split_nodes(second_split<Bits> both, workspace space)
     const tile_task task = both.tasks[block_index()];
     if (task.count == 0)
         return;
-    const node<Bits> own = both.second.nodes[task.node];
+
     const tile_split<Bits, IS_STABLE> tile = {
         both.job,
         both.second,
@@ -263,8 +278,10 @@ split_nodes(second_split<Bits> both, workspace space)
             return copy_pairs(both.second.tiles, task.first, tile.from, both.job.value_bytes,
                               tile.source, tile.rows, space);
     }
+    const node<Bits> own = both.second.nodes[task.node];
     Bits keys[ITEMS] = {};
-    load_keys(keys, tile.from, both.job.value_bytes, tile.source, tile.rows, space);
+    /* Prefetching values gains nothing where the runs are short. */
+    load_keys(keys, tile.from, 0, tile.source, tile.rows, space);
     load_tables(tile.tables(), both.second, own);
     block_sync();
     tile.sort(own, keys);
