@@ -41,7 +41,13 @@ void wg_free_buffer(const wg_case *c, wg_buffer *buffer)
     buffer->data = NULL;
 }
 
-static void *own_buffer(wg_case *c, const char *name, wg_role role, uint64_t bytes)
+void wg_free_buffers_from(wg_case *c, uint32_t first)
+{
+    while (c->buffer_count > first)
+        wg_free_buffer(c, &c->buffers[--c->buffer_count]);
+}
+
+static void *own_buffer(wg_case *c, wg_buffer wanted)
 {
     if (c->is_sizing || c->status.code != WG_OK)
         return NULL;
@@ -50,31 +56,38 @@ static void *own_buffer(wg_case *c, const char *name, wg_role role, uint64_t byt
         return NULL;
     }
     wg_buffer *buffer = &c->buffers[c->buffer_count++];
-    *buffer = (wg_buffer){.name = name, .role = role, .bytes = bytes};
+    *buffer = wanted;
     return wg_allocate_buffer(c, buffer) ? buffer->data : NULL;
 }
 
-void *wg_add_buffer(wg_case *c, const char *name, wg_role role, wg_type type, uint64_t count)
+void *wg_add_buffer(wg_case *c, const char *name, wg_role role, wg_shape shape)
 {
-    if (type == WG_NO_TYPE)
+    if (shape.type == WG_NO_TYPE)
         return NULL;
-    const uint64_t bytes = wg_multiply(c, count, wg_type_size(type));
+    const uint64_t bytes = wg_multiply(c, shape.count, wg_type_size(shape.type));
     if (bytes > WG_MAX_COUNT - c->buffer_bytes)
         wg_set_error(&c->status, WG_BAD_INPUT,
                      "size overflow: the buffers add up to more than 2^63 - 1 bytes");
     else
         c->buffer_bytes += bytes;
-    return own_buffer(c, name, role, bytes);
+    return own_buffer(c, (wg_buffer){.name = name, .role = role, .bytes = bytes, .shape = shape});
 }
 
 void *wg_output(wg_case *c, const char *name, wg_type type, uint64_t count)
 {
-    return wg_add_buffer(c, name, WG_OUTPUT, type, count);
+    return wg_add_buffer(c, name, WG_OUTPUT, (wg_shape){.type = type, .count = count});
+}
+
+void *wg_batch_output(wg_case *c, const char *name, wg_type type, uint64_t rows, uint64_t columns)
+{
+    const wg_shape shape = {type, wg_multiply(c, rows, columns), true, rows, columns};
+    return wg_add_buffer(c, name, WG_OUTPUT, shape);
 }
 
 void *wg_temporary(wg_case *c, uint64_t bytes)
 {
-    void *memory = own_buffer(c, "a temporary buffer", WG_TEMPORARY, bytes);
+    void *memory = own_buffer(
+        c, (wg_buffer){.name = "a temporary buffer", .role = WG_TEMPORARY, .bytes = bytes});
     return memory && wg_device_ok(c, c->backend->fill(memory, 0, bytes)) ? memory : NULL;
 }
 

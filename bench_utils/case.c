@@ -2,14 +2,24 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "subalgos.h"
 #include "values.h"
+
+wg_case wg_case_at(const wg_benchmark *benchmark, const wg_axes *axes, const wg_given_files *files,
+                   const wg_point *point)
+{
+    return (wg_case){.benchmark = wg_benchmark_at(benchmark, axes, point),
+                     .axes = axes,
+                     .files = files,
+                     .point = point};
+}
 
 static void run_setup(wg_case *c, bool is_sizing)
 {
     c->is_sizing = is_sizing;
     c->buffer_bytes = 0;
+    c->file_use = (wg_file_use){0};
     c->args = calloc(1, c->benchmark->args_bytes);
     if (c->args)
         c->benchmark->setup(c, c->args);
@@ -21,6 +31,7 @@ static void run_setup(wg_case *c, bool is_sizing)
 void wg_size_case(wg_case *c)
 {
     run_setup(c, true);
+    wg_takes_all_files(c);
     wg_close_case(c);
 }
 
@@ -37,8 +48,7 @@ void wg_open_case(wg_case *c)
 
 void wg_close_case(wg_case *c)
 {
-    while (c->buffer_count > 0)
-        wg_free_buffer(c, &c->buffers[--c->buffer_count]);
+    wg_free_buffers_from(c, 0);
     free(c->args);
     c->args = NULL;
 }
@@ -58,35 +68,6 @@ bool wg_check_case(wg_case *c, const wg_buffer *scratch)
         c->benchmark->check(c, c->args);
     wg_free_temporaries(c);
     return c->status.code == WG_OK;
-}
-
-/* 0 where the subalgo does not use the axis. */
-static uint64_t axis_value(wg_case *c, const char *name, wg_axis_kind kind)
-{
-    for (uint32_t i = 0; i < c->axes->own_count; ++i) {
-        const wg_axis *axis = &c->axes->at[i].declared;
-        const wg_axis_kind its_kind = axis->kind == WG_AXIS_SIZE ? WG_AXIS_COUNT : axis->kind;
-        if (its_kind == kind && strcmp(axis->name, name) == 0)
-            return c->point->values[i] == WG_UNUSED_AXIS ? 0 : c->point->values[i];
-    }
-    wg_set_error(&c->status, WG_BAD_INPUT, "the benchmark declares no axis %s of the kind it reads",
-                 name);
-    return 0;
-}
-
-uint64_t wg_axis_count(wg_case *c, const char *axis)
-{
-    return axis_value(c, axis, WG_AXIS_COUNT);
-}
-
-wg_type wg_axis_type(wg_case *c, const char *axis)
-{
-    return (wg_type)axis_value(c, axis, WG_AXIS_TYPE);
-}
-
-uint32_t wg_axis_choice(wg_case *c, const char *axis)
-{
-    return (uint32_t)axis_value(c, axis, WG_AXIS_CHOICE);
 }
 
 uint64_t wg_multiply(wg_case *c, uint64_t a, uint64_t b)
@@ -112,6 +93,22 @@ void wg_set_bytes(wg_case *c, uint64_t bytes)
 uint64_t wg_case_bytes(const wg_case *c)
 {
     return c->has_own_bytes ? c->own_bytes : c->buffer_bytes;
+}
+
+void wg_leave_stream_unheld(wg_case *c)
+{
+    c->is_unheld = true;
+}
+
+void wg_refuse(wg_case *c, const char *format, ...)
+{
+    /* Bad input must not hide behind a case that would have been skipped anyway. */
+    if (c->status.code == WG_SKIPPED)
+        c->status.code = WG_OK;
+    va_list arguments;
+    va_start(arguments, format);
+    wg_vset_error(&c->status, WG_BAD_INPUT, format, arguments);
+    va_end(arguments);
 }
 
 void wg_skip(wg_case *c, const char *format, ...)

@@ -1,6 +1,7 @@
 #include "command_line.h"
 
 #include "config.h"
+#include "segment_rule.h"
 
 enum { CONFIG = WG_OPTION_COUNT, SWITCH_COUNT };
 
@@ -62,7 +63,20 @@ static void write_axis_help(FILE *file, const wg_chosen_axis *axis)
     const char *const *choices = axis->declared.choices;
     for (uint32_t i = 0; choices && choices[i]; ++i)
         fprintf(file, "%s%s%s", i ? ", " : "  (of ", choices[i], choices[i + 1] ? "" : ")");
+    if (axis->declared.kind == WG_AXIS_SEGMENTS)
+        fputs("  (of " WG_SEGMENT_SYNTAX ")", file);
+    const char *const *users = axis->declared.only_for;
+    for (uint32_t i = 0; users && users[i]; ++i)
+        fprintf(file, "%s%s", i ? ", " : "  for ", users[i]);
     fputc('\n', file);
+}
+
+static void write_subalgo_help(FILE *file, const wg_subalgo *subalgo)
+{
+    if (subalgo->defaults)
+        fprintf(file, "\nOther defaults for subalgo %s:\n", subalgo->name);
+    for (const char *const *entry = subalgo->defaults; entry && *entry; ++entry)
+        fprintf(file, "  %s\n", *entry);
 }
 
 void wg_write_help(FILE *file, const char *program, const wg_axes *axes)
@@ -73,6 +87,8 @@ void wg_write_help(FILE *file, const char *program, const wg_axes *axes)
     fputs("\nAxes and their defaults:\n", file);
     for (uint32_t i = 0; i <= axes->own_count; ++i)
         write_axis_help(file, &axes->at[i]);
+    for (const wg_subalgo *subalgo = axes->subalgos; subalgo && subalgo->name; ++subalgo)
+        write_subalgo_help(file, subalgo);
     fputs("\nExit status: 0 fine, 1 a wrong result, 2 bad usage or input, 3 the environment.\n",
           file);
 }

@@ -29,6 +29,12 @@ static bool read_note(wg_yaml *yaml, char *key, void *options)
     return value && wg_add_note(options, key, value, yaml->status);
 }
 
+static bool read_input(wg_yaml *yaml, char *name, void *files)
+{
+    const char *path = wg_yaml_scalar(yaml);
+    return path && wg_give_file(files, name, path, yaml->status);
+}
+
 static bool read_option(wg_yaml *yaml, char *key, void *target)
 {
     config *c = target;
@@ -42,6 +48,8 @@ static bool read_option(wg_yaml *yaml, char *key, void *target)
         return wg_yaml_mapping(yaml, read_axis, c->options);
     if (strcmp(names[index], "benchmark_context") == 0 && !wg_yaml_is_text(yaml))
         return wg_yaml_mapping(yaml, read_note, c->options);
+    if (strcmp(names[index], "input") == 0 && !wg_yaml_is_text(yaml))
+        return wg_yaml_mapping(yaml, read_input, &c->options->files);
     const char *value = wg_yaml_scalar(yaml);
     return (value && wg_option_table[index].set(c->options, value, yaml->status)) ||
            wg_locate_error(yaml->status, "%s", key);

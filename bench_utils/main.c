@@ -33,13 +33,14 @@ static void list_or_run(const wg_backend *backend, const wg_benchmark *benchmark
     wg_free_plan(&plan);
 }
 
-int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
+static int run_program(const wg_backend *backend, const wg_benchmark *benchmark,
+                       const wg_subalgo *subalgos, int argc, char **argv)
 {
     wg_occupy_closed_streams();
     const char *program = basename(argv[0]);
     wg_status status = {.code = WG_OK};
     wg_request request = WG_REQUEST_RUN;
-    wg_options *options = wg_new_options(benchmark, backend->is_emulated, &status);
+    wg_options *options = wg_new_options(benchmark, subalgos, backend->is_emulated, &status);
     if (options && wg_read_command_line(options, argc, argv, &request, &status)) {
         if (request == WG_REQUEST_HELP)
             wg_write_help(stdout, program, &options->axes);
@@ -52,7 +53,18 @@ int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int arg
     return wg_end_program(program, &status);
 }
 
+int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
+{
+    return run_program(backend, benchmark, NULL, argc, argv);
+}
+
+int wg_main_with_subalgos(const wg_benchmark *benchmark, const wg_subalgo *subalgos, int argc,
+                          char **argv)
+{
+    return run_program(wg_linked_backend(), benchmark, subalgos, argc, argv);
+}
+
 int wg_main(const wg_benchmark *benchmark, int argc, char **argv)
 {
-    return wg_main_on(wg_linked_backend(), benchmark, argc, argv);
+    return wg_main_with_subalgos(benchmark, NULL, argc, argv);
 }

@@ -22,9 +22,9 @@ void wg_name_point(wg_name *name, const char *algo, const wg_axes *axes, const w
     name->impl = axes->impl_names[point->values[axes->own_count]];
     add_field(name, format, "algo", algo, false);
     for (uint32_t i = 0; i < axes->own_count; ++i) {
-        if (point->values[i] == WG_UNUSED_AXIS)
-            continue;
         const wg_axis *axis = &axes->at[i].declared;
+        if (!wg_is_shown(axis, point->values[i]))
+            continue;
         wg_axis_value *value = &name->axes[name->axis_count++];
         *value = wg_describe_value(axis, point->values[i]);
         add_field(name, format, axis->name, value->text, axis->kind == WG_AXIS_COUNT);

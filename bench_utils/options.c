@@ -30,18 +30,30 @@ wg_chosen_axis *wg_replace_axis(wg_options *options, const char *name, wg_status
     }
     options->axes_in_layer |= 1U << index;
     options->axes.at[index].value_count = 0;
+    options->axes.at[index].is_chosen = true;
     return &options->axes.at[index];
 }
 
 static bool set_axis(wg_options *options, const char *value, wg_status *status)
 {
-    const char *equals = strchr(value, '=');
-    if (!equals)
-        return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is not NAME=VALUES", value);
     char name[WG_VALUE_TEXT_BYTES];
-    snprintf(name, sizeof name, "%.*s", (int)(equals - value), value);
-    wg_chosen_axis *axis = wg_replace_axis(options, wg_trim(name), status);
-    return axis && wg_add_axis_values(axis, equals + 1, status);
+    if (!wg_split_assignment(value, "NAME=VALUES", name, sizeof name, &value, status))
+        return false;
+    wg_chosen_axis *axis = wg_replace_axis(options, name, status);
+    return axis && wg_add_axis_values(axis, value, status);
+}
+
+static bool set_input(wg_options *options, const char *value, wg_status *status)
+{
+    char name[WG_VALUE_TEXT_BYTES];
+    return wg_split_assignment(value, "NAME=FILE.npy", name, sizeof name, &value, status) &&
+           wg_give_file(&options->files, name, value, status);
+}
+
+static bool set_dump(wg_options *options, const char *value, wg_status *status)
+{
+    return *value ? replace_text(&options->dump_folder, value, status)
+                  : wg_set_error(status, WG_BAD_INPUT, "the folder's name is empty");
 }
 
 bool wg_add_note(wg_options *options, const char *key, const char *value, wg_status *status)
@@ -233,6 +245,8 @@ const wg_option wg_option_table[WG_OPTION_COUNT] = {
     {"run_shard", 0, "I", "Run shard I, counted from 0", set_shard},
     {"device", 0, "N", "The GPU to use (default 0)", set_device},
     {"seed", 0, "random|N", "Seed of the data (default random)", set_seed},
+    {"input", 0, "NAME=FILE.npy", "Take an input from a NumPy file", set_input},
+    {"dump", 0, "DIR", "Write the one selected row's buffers as DIR/NAME.npy", set_dump},
     {"benchmark_min_time", 0, "TIME|Nx", "GPU time per row (default 0.4s), or exactly N samples",
      set_min_time},
     {"precision", 0, "P%", "Instead, stop once the median is known that well", set_precision},
@@ -254,7 +268,8 @@ const wg_option wg_option_table[WG_OPTION_COUNT] = {
     {"samples", 0, NULL, "Keep the raw samples in the JSON", set_samples},
 };
 
-wg_options *wg_new_options(const wg_benchmark *benchmark, bool is_emulated, wg_status *status)
+wg_options *wg_new_options(const wg_benchmark *benchmark, const wg_subalgo *subalgos,
+                           bool is_emulated, wg_status *status)
 {
     wg_options *options = calloc(1, sizeof *options);
     if (!options) {
@@ -267,7 +282,7 @@ wg_options *wg_new_options(const wg_benchmark *benchmark, bool is_emulated, wg_s
     options->format = WG_FORMAT_OF_NAMES;
     options->out_format = WG_JSON;
     if (set_time_unit(options, "us", status) &&
-        wg_default_axes(&options->axes, benchmark, is_emulated, status))
+        wg_default_axes(&options->axes, benchmark, subalgos, is_emulated, status))
         return options;
     free(options);
     return NULL;
@@ -281,6 +296,8 @@ void wg_free_options(wg_options *options)
         free((char *)options->notes[i].key);
         free((char *)options->notes[i].value);
     }
+    wg_free_given(&options->files);
+    free(options->dump_folder);
     free(options->filter);
     free(options->out_path);
     free(options);
@@ -290,6 +307,7 @@ void wg_begin_layer(wg_options *options)
 {
     options->axes_in_layer = 0;
     options->notes_in_layer = 0;
+    options->files.in_layer = 0;
 }
 
 bool wg_settle_options(wg_options *options, wg_status *status)
@@ -315,5 +333,7 @@ bool wg_settle_options(wg_options *options, wg_status *status)
     if (timing->max_wall_seconds == 0)
         timing->max_wall_seconds =
             timing->goal == WG_GOAL_SAMPLE_COUNT ? HUGE_VAL : DEFAULT_MAX_WALL_SECONDS;
-    return true;
+    return options->files.count == 0 ||
+           (wg_load_given(&options->files, status) &&
+            wg_add_digest_axis(&options->axes, options->files.digest, status));
 }

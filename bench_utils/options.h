@@ -3,6 +3,7 @@
 #define WG_OPTIONS_H
 
 #include "axes.h"
+#include "given.h"
 
 enum { WG_MAX_NOTES = 64, WG_MAX_REPETITIONS = 1000 };
 
@@ -31,6 +32,8 @@ typedef struct wg_options {
     uint64_t device;
     bool has_seed;
     uint64_t seed;
+    wg_given_files files;
+    char *dump_folder;
     wg_timing timing;
     uint64_t repetitions;
     bool dry_run;
@@ -59,11 +62,12 @@ typedef struct wg_option {
     bool (*set)(wg_options *options, const char *value, wg_status *status);
 } wg_option;
 
-enum { WG_OPTION_COUNT = 23 };
+enum { WG_OPTION_COUNT = 25 };
 extern const wg_option wg_option_table[WG_OPTION_COUNT];
 
 /* NULL on failure. */
-wg_options *wg_new_options(const wg_benchmark *benchmark, bool is_emulated, wg_status *status);
+wg_options *wg_new_options(const wg_benchmark *benchmark, const wg_subalgo *subalgos,
+                           bool is_emulated, wg_status *status);
 void wg_free_options(wg_options *options);
 
 void wg_begin_layer(wg_options *options);

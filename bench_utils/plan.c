@@ -5,42 +5,9 @@
 #include <string.h>
 
 #include "case.h"
+#include "cross.h"
 #include "name_filter.h"
 #include "names.h"
-
-static bool is_used(const wg_axes *axes, const wg_point *point, uint32_t axis)
-{
-    const char *const *users = axes->at[axis].declared.only_for;
-    if (!users)
-        return true;
-    const char *subalgo = axes->at[0].declared.choices[point->values[0]];
-    while (*users && strcmp(*users, subalgo) != 0)
-        ++users;
-    return *users != NULL;
-}
-
-/* Counts like an odometer whose last wheel is `impl`. */
-static bool cross(wg_plan *plan, const wg_axes *axes, wg_status *status)
-{
-    uint32_t wheels[WG_MAX_AXES + 1] = {0};
-    for (bool has_next = true; has_next;) {
-        if (plan->row_count == WG_MAX_PLANNED_ROWS)
-            return wg_set_error(status, WG_BAD_INPUT,
-                                "the axes make more than the limit of %d rows",
-                                WG_MAX_PLANNED_ROWS);
-        wg_point *point = &plan->rows[plan->row_count++];
-        for (uint32_t i = 0; i <= axes->own_count; ++i)
-            point->values[i] =
-                is_used(axes, point, i) ? axes->at[i].values[wheels[i]] : WG_UNUSED_AXIS;
-        has_next = false;
-        for (uint32_t i = axes->own_count + 1; !has_next && i-- > 0;) {
-            has_next = point->values[i] != WG_UNUSED_AXIS && ++wheels[i] < axes->at[i].value_count;
-            if (!has_next)
-                wheels[i] = 0;
-        }
-    }
-    return true;
-}
 
 /* With its suffix, as in Google Benchmark, or without, so that "native$" works. */
 static bool matches(const wg_name_filter *regex, char *name)
@@ -103,11 +70,12 @@ static bool shard(wg_plan *plan, const wg_options *options, wg_status *status)
 }
 
 /* Finds overflow now rather than hours into a run. */
-static bool check_sizes(const wg_plan *plan, const wg_benchmark *benchmark, const wg_axes *axes,
-                        wg_status *status)
+static bool check_sizes(const wg_plan *plan, const wg_benchmark *benchmark,
+                        const wg_options *options, wg_status *status)
 {
+    const wg_axes *axes = &options->axes;
     for (uint64_t first = 0; first < plan->row_count; first += wg_rows_of_case(plan, axes, first)) {
-        wg_case c = {.benchmark = benchmark, .axes = axes, .point = &plan->rows[first]};
+        wg_case c = wg_case_at(benchmark, axes, &options->files, &plan->rows[first]);
         wg_size_case(&c);
         if (c.status.code != WG_OK && c.status.code != WG_SKIPPED) {
             wg_name name;
@@ -119,6 +87,21 @@ static bool check_sizes(const wg_plan *plan, const wg_benchmark *benchmark, cons
     return true;
 }
 
+static bool check_dump(const wg_plan *plan, const wg_options *options, wg_status *status)
+{
+    const wg_axes *axes = &options->axes;
+    if (!options->dump_folder || options->list_tests)
+        return true;
+    if (plan->row_count > 1)
+        return wg_set_error(
+            status, WG_BAD_INPUT,
+            "--dump takes one row, but %" PRIu64
+            " are selected: give each axis one value, impl too. --benchmark_list_tests shows them",
+            plan->row_count);
+    return plan->rows[0].values[axes->own_count] < axes->first_floor ||
+           wg_set_error(status, WG_BAD_INPUT, "--dump: a floor has no outputs");
+}
+
 static void measure_columns(wg_plan *plan, const wg_axes *axes)
 {
     for (uint32_t i = 0; i <= axes->own_count; ++i) {
@@ -127,7 +110,7 @@ static void measure_columns(wg_plan *plan, const wg_axes *axes)
         for (uint64_t row = 0; row < plan->row_count; ++row) {
             const uint64_t value = plan->rows[row].values[i];
             const size_t length =
-                value == WG_UNUSED_AXIS ? 0 : strlen(wg_describe_value(axis, value).text);
+                wg_is_shown(axis, value) ? strlen(wg_describe_value(axis, value).text) : 0;
             width = length > width ? length : width;
         }
         if (width > 0)
@@ -141,8 +124,9 @@ bool wg_make_plan(wg_plan *plan, const wg_benchmark *benchmark, const wg_options
     *plan = (wg_plan){.rows = calloc(WG_MAX_PLANNED_ROWS, sizeof(wg_point))};
     if (!plan->rows)
         return wg_out_of_memory(status);
-    if (!cross(plan, &options->axes, status) || !filter(plan, benchmark->algo, options, status) ||
-        !shard(plan, options, status) || !check_sizes(plan, benchmark, &options->axes, status))
+    if (!wg_cross_axes(plan, benchmark, options, status) ||
+        !filter(plan, benchmark->algo, options, status) || !shard(plan, options, status) ||
+        !check_sizes(plan, benchmark, options, status) || !check_dump(plan, options, status))
         return false;
     measure_columns(plan, &options->axes);
     return true;

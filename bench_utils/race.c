@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "dump.h"
 #include "floors.h"
 
 static void choose_impl(wg_sampler *sampler, const wg_track *track, const wg_point *point)
@@ -12,7 +13,7 @@ static void choose_impl(wg_sampler *sampler, const wg_track *track, const wg_poi
     const wg_type type = type_value == WG_UNUSED_AXIS ? WG_NO_TYPE : (wg_type)type_value;
     const wg_impl_table floors[] = {wg_floors, NULL};
     sampler->is_floor = index >= axes->first_floor;
-    for (const wg_impl_table *table = sampler->is_floor ? floors : track->benchmark->impls;
+    for (const wg_impl_table *table = sampler->is_floor ? floors : sampler->c->benchmark->impls;
          *table && !sampler->impl; ++table)
         sampler->impl = wg_find_impl((*table)(), axes->impl_names[index], type);
 }
@@ -52,9 +53,17 @@ static void open_case(wg_race *race)
     for (uint32_t i = 0; i < race->entrant_count; ++i) {
         wg_entrant *entrant = &race->entrants[i];
         const wg_series *last = &entrant->repetitions[race->track->options->repetitions - 1];
+        entrant->sampler.holds_stream &= !race->c.is_unheld;
         if (entrant->status.code == WG_OK && !last->stop_reason)
             entrant->status = race->c.status;
     }
+}
+
+static void dump(wg_race *race, wg_role role)
+{
+    const char *folder = race->track->options->dump_folder;
+    if (folder && race->dump_status.code == WG_OK)
+        wg_dump_buffers(&race->c, role, folder, &race->dump_status);
 }
 
 /* Moves the case's error to the entrant that caused it, so that the others can go on. */
@@ -65,6 +74,7 @@ static void retire(wg_race *race, wg_entrant *entrant)
     if (entrant->status.code == WG_SKIPPED) {
         race->c.status = (wg_status){.code = WG_OK};
     } else if (entrant->status.code == WG_WRONG_RESULT) {
+        dump(race, WG_OUTPUT);
         /* A wrong kernel may have damaged the inputs or the guards. */
         wg_close_case(&race->c);
         open_case(race);
@@ -97,20 +107,26 @@ static void run_repetition(wg_race *race, uint64_t repetition)
 bool wg_run_race(wg_race *race, const wg_track *track, const wg_point *points, uint32_t count,
                  wg_status *status)
 {
+    const wg_options *options = track->options;
     *race = (wg_race){.track = track,
-                      .c = {.benchmark = track->benchmark,
-                            .axes = &track->options->axes,
-                            .point = points,
-                            .backend = track->backend,
-                            .stream = track->device->stream,
-                            .seed = track->options->seed}};
+                      .c = wg_case_at(track->benchmark, &options->axes, &options->files, points)};
+    race->c.backend = track->backend;
+    race->c.stream = track->device->stream;
+    race->c.seed = options->seed;
     if (!enter(race, points, count))
         return wg_out_of_memory(status);
     open_case(race);
-    for (uint64_t repetition = 0; repetition < track->options->repetitions; ++repetition)
+    /* Now, since a wrong kernel may damage them. With --dump there is one entrant. */
+    if (is_running(race, race->entrants))
+        dump(race, WG_INPUT);
+    for (uint64_t repetition = 0;
+         repetition < options->repetitions && race->dump_status.code == WG_OK; ++repetition)
         run_repetition(race, repetition);
+    if (is_running(race, race->entrants))
+        dump(race, WG_OUTPUT);
 
-    const wg_status *ending = &race->c.status;
+    const wg_status *ending =
+        race->dump_status.code != WG_OK ? &race->dump_status : &race->c.status;
     const bool is_fatal = ending->code == WG_ENVIRONMENT || ending->code == WG_BAD_INPUT;
     return !is_fatal || wg_set_error(status, ending->code, "%s", ending->message);
 }

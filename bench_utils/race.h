@@ -26,6 +26,7 @@ typedef struct wg_race {
     wg_case c;
     wg_entrant *entrants;
     uint32_t entrant_count;
+    wg_status dump_status;
 } wg_race;
 
 /* False after an error that ends the run. What had finished by then is in `race` all the same. */

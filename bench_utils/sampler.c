@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "statistics.h"
 
@@ -38,11 +39,19 @@ bool wg_allocate_scratch(wg_sampler *sampler)
     return wg_allocate_buffer(sampler->c, &sampler->scratch);
 }
 
+static bool is_launched(wg_case *c, wg_error error)
+{
+    const char *const unsupported = WG_UNSUPPORTED("");
+    if (error && strncmp(error, unsupported, strlen(unsupported)) == 0)
+        wg_skip(c, "%s", error);
+    return wg_device_ok(c, error);
+}
+
 static bool launch_untimed(const wg_sampler *sampler)
 {
     wg_case *c = sampler->c;
     const wg_call call = call_of(sampler);
-    return wg_reset_case(c) && wg_device_ok(c, sampler->impl->launch(&call)) &&
+    return wg_reset_case(c) && is_launched(c, sampler->impl->launch(&call)) &&
            wg_device_ok(c, c->backend->synchronize());
 }
 

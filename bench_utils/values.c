@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@
 
 #define TYPE_NAME(id, type) #type,
 
-static const char *const type_names[] = {WG_FOR_EACH_TYPE(TYPE_NAME) NULL};
+static const char *const type_names[] = {WG_FOR_EACH_TYPE(TYPE_NAME) "half", "bfloat16", NULL};
 static const char *const entropy_names[] = {"1.000", "0.811", "0.544", "0.337",
                                             "0.201", "0.000", NULL};
 
@@ -36,6 +37,19 @@ char *wg_respell(char *text, char from, char to)
     for (char *at = strchr(text, from); at; at = strchr(at + 1, from))
         *at = to;
     return text;
+}
+
+bool wg_split_assignment(const char *text, const char *form, char *name, size_t name_bytes,
+                         const char **value, wg_status *status)
+{
+    const char *start = skip_space(text);
+    const char *equals = strchr(start, '=');
+    if (!equals)
+        return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is not %s", text, form);
+    snprintf(name, name_bytes, "%.*s", (int)(equals - start), start);
+    wg_trim(name);
+    *value = equals + 1;
+    return true;
 }
 
 /* Returns what follows the digits, or NULL. Leading zeros are refused: they are what "1,000,000"
@@ -153,9 +167,9 @@ bool wg_parse_flag(const char *text, bool *flag, wg_status *status)
 bool wg_parse_type(const char *text, wg_type *type, wg_status *status)
 {
     static const char *const short_names[][2] = {
-        {"int8", "i8"},     {"int16", "i16"},  {"int32", "i32"},  {"int64", "i64"},
-        {"uint8", "u8"},    {"uint16", "u16"}, {"uint32", "u32"}, {"uint64", "u64"},
-        {"float32", "f32"}, {"float64", "f64"}};
+        {"int8", "i8"},     {"int16", "i16"},   {"int32", "i32"},   {"int64", "i64"},
+        {"uint8", "u8"},    {"uint16", "u16"},  {"uint32", "u32"},  {"uint64", "u64"},
+        {"float32", "f32"}, {"float64", "f64"}, {"float16", "f16"}, {"bfloat16", "bf16"}};
     for (size_t i = 0; i < WG_LENGTH(short_names); ++i)
         if (strcasecmp(text, short_names[i][0]) == 0 || strcasecmp(text, short_names[i][1]) == 0)
             text = type_names[i];

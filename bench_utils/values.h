@@ -15,6 +15,11 @@ char *wg_trim(char *text);
 /* Replaces each `from` by `to`, in place. */
 char *wg_respell(char *text, char from, char to);
 
+/* Copies what precedes the first `=`, trimmed, and points `value` behind it. `form` is for errors.
+ */
+bool wg_split_assignment(const char *text, const char *form, char *name, size_t name_bytes,
+                         const char **value, wg_status *status);
+
 /* 65536, 2^16 or 1<<16, from `min` to `max`. */
 bool wg_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count,
                     wg_status *status);

@@ -11,18 +11,32 @@ static const wg_axis axes[] = {
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000,0.201"},
     {.name = "lhs_ratio", .kind = WG_AXIS_COUNT, .defaults = "50", .max = 100},
     WG_VALUE_TYPE_AXIS,
+    WG_DISTRIBUTION_AXIS,
     {0},
 };
+
+static void choose_counts(wg_case *c, wg_merge_args *a)
+{
+    if (wg_count_of_file(c, "lhs", &a->lhs_count) && wg_count_of_file(c, "rhs", &a->rhs_count)) {
+        wg_adopt_count(c, "elements", a->lhs_count + a->rhs_count);
+        return;
+    }
+    const uint64_t count = wg_axis_count(c, "elements");
+    const uint64_t percent = wg_axis_count(c, "lhs_ratio");
+    a->lhs_count = count / 100 * percent + count % 100 * percent / 100;
+    a->rhs_count = count - a->lhs_count;
+}
 
 static void setup(wg_case *c, void *args)
 {
     wg_merge_args *a = args;
-    const uint64_t count = wg_axis_count(c, "elements");
-    const uint64_t percent = wg_axis_count(c, "lhs_ratio");
+    wg_adopt_file(c, "lhs", "input_type", NULL);
+    wg_adopt_file(c, "lhs_values", "value_type", NULL);
+    wg_adopt_file(c, "rhs_values", "value_type", NULL);
     a->type = wg_axis_type(c, "input_type");
     a->value_type = wg_axis_type(c, "value_type");
-    a->lhs_count = count / 100 * percent + count % 100 * percent / 100;
-    a->rhs_count = count - a->lhs_count;
+    choose_counts(c, a);
+    const uint64_t count = a->lhs_count + a->rhs_count;
     wg_dealt_inputs(c, a->type, &a->lhs, a->lhs_count, &a->rhs, a->rhs_count);
     /* Ascending values let the checker see stability. */
     a->lhs_values =

@@ -1,28 +1,54 @@
-/* Prefix sums and maxima. */
-#include <warpgauge/algorithms.h>
+/* Prefix sums and maxima, and sums within runs of equal keys. */
+#include <warpgauge/segments.h>
 
 static const wg_axis axes[] = {
     {.name = "subalgo",
      .kind = WG_AXIS_CHOICE,
      .defaults = "exclusive_sum",
-     .choices =
-         WG_WORDS([WG_EXCLUSIVE_SUM] = "exclusive_sum", [WG_INCLUSIVE_SUM] = "inclusive_sum",
-                  [WG_EXCLUSIVE_MAX] = "exclusive_max", [WG_INCLUSIVE_MAX] = "inclusive_max")},
+     .choices = WG_WORDS([WG_EXCLUSIVE_SUM] = "exclusive_sum", [WG_INCLUSIVE_SUM] = "inclusive_sum",
+                         [WG_EXCLUSIVE_MAX] = "exclusive_max", [WG_INCLUSIVE_MAX] = "inclusive_max",
+                         "by_key")},
     {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
     WG_ELEMENTS_AXIS,
+    {.name = "key_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = "int32_t",
+     .choices = WG_WORDS(WG_INTEGER_WORDS),
+     .only_for = WG_WORDS("by_key")},
+    WG_SEGMENTS_AXIS("by_key"),
+    WG_DISTRIBUTION_AXIS,
     {0},
 };
+
+static const void *values_input(wg_case *c, wg_type type, uint64_t count)
+{
+    /* Sums of full-range floats would overflow. */
+    const bool is_float = type == WG_FLOAT || type == WG_DOUBLE;
+    return wg_input(c, "values", type, count,
+                    (wg_data){.has_range = is_float, .min = -1, .max = 1});
+}
 
 static void setup(wg_case *c, void *args)
 {
     wg_scan_args *a = args;
+    wg_adopt_file(c, "values", "input_type", "elements");
     a->mode = (wg_scan_mode)wg_axis_choice(c, "subalgo");
     a->type = wg_axis_type(c, "input_type");
     a->count = wg_axis_count(c, "elements");
-    /* Sums of full-range floats would overflow. */
-    const bool is_float = a->type == WG_FLOAT || a->type == WG_DOUBLE;
-    a->values = wg_input(c, "values", a->type, a->count,
-                         (wg_data){.has_range = is_float, .min = -1, .max = 1});
+    a->values = values_input(c, a->type, a->count);
+    a->result = wg_output(c, "result", a->type, a->count);
+    wg_set_items(c, a->count);
+}
+
+static void setup_by_key(wg_case *c, void *args)
+{
+    wg_scan_by_key_args *a = args;
+    wg_adopt_file(c, "values", "input_type", NULL);
+    wg_adopt_file(c, "keys", "key_type", NULL);
+    a->type = wg_axis_type(c, "input_type");
+    a->key_type = wg_axis_type(c, "key_type");
+    a->keys = wg_key_segments_input(c, a->key_type, "values", &a->count);
+    a->values = values_input(c, a->type, a->count);
     a->result = wg_output(c, "result", a->type, a->count);
     wg_set_items(c, a->count);
 }
@@ -36,7 +62,16 @@ static const wg_benchmark benchmark = {
     .check = wg_scan_check,
 };
 
+static const wg_subalgo subalgos[] = {
+    {.name = "by_key",
+     .benchmark = {.impls = (const wg_impl_table[]){wg_scan_by_key_vendor, NULL},
+                   .args_bytes = sizeof(wg_scan_by_key_args),
+                   .setup = setup_by_key,
+                   .check = wg_scan_by_key_check}},
+    {0},
+};
+
 int main(int argc, char **argv)
 {
-    return wg_main(&benchmark, argc, argv);
+    return wg_main_with_subalgos(&benchmark, subalgos, argc, argv);
 }

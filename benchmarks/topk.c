@@ -1,18 +1,34 @@
-/* Selects the k largest or smallest keys, in any order. */
+/* Selects the k largest or smallest keys, of one array or of each row of a batch, in any order. */
 #include <inttypes.h>
 
-#include <warpgauge/algorithms.h>
+#include <warpgauge/segments.h>
 
-enum { KEYS, PAIRS };
+enum { KEYS, PAIRS, BATCHED };
 enum { LARGEST, SMALLEST };
 
 static const wg_axis axes[] = {
     {.name = "subalgo",
      .kind = WG_AXIS_CHOICE,
      .defaults = "keys",
-     .choices = WG_WORDS([KEYS] = "keys", [PAIRS] = "pairs")},
-    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
-    WG_ELEMENTS_AXIS,
+     .choices = WG_WORDS([KEYS] = "keys", [PAIRS] = "pairs", [BATCHED] = "batched")},
+    {.name = "input_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = WG_SIGNED_TYPES,
+     .choices = WG_WORDS(WG_INTEGER_WORDS, "float", "double", "half", "bfloat16")},
+    {.name = "elements", WG_ELEMENTS, .only_for = WG_WORDS("keys", "pairs")},
+    {.name = "rows",
+     .kind = WG_AXIS_COUNT,
+     .defaults = "1,16,256",
+     .emulated_defaults = "1,4",
+     .only_for = WG_WORDS("batched"),
+     .min = 1},
+    {.name = "row_length",
+     .kind = WG_AXIS_SIZE,
+     .defaults = "2^15,2^17,2^18",
+     .emulated_defaults = "2^12,2^14",
+     .only_for = WG_WORDS("batched"),
+     .min = 1},
+    WG_LAYOUT_AXIS("batched"),
     {.name = "k",
      .kind = WG_AXIS_COUNT,
      .defaults = "128,32768",
@@ -23,13 +39,17 @@ static const wg_axis axes[] = {
      .kind = WG_AXIS_CHOICE,
      .defaults = "largest",
      .choices = WG_WORDS([LARGEST] = "largest", [SMALLEST] = "smallest")},
+    WG_DISTRIBUTION_AXIS,
     {0},
 };
 
 static void setup(wg_case *c, void *args)
 {
     wg_topk_args *a = args;
+    wg_adopt_file(c, "keys", "input_type", "elements");
     a->type = wg_axis_type(c, "input_type");
+    if (wg_is_16_bit_float(a->type))
+        wg_refuse(c, "%s needs subalgo=batched", wg_type_name(a->type));
     a->smallest = wg_axis_choice(c, "order") == SMALLEST;
     a->with_indices = wg_axis_choice(c, "subalgo") == PAIRS;
     a->count = wg_axis_count(c, "elements");
@@ -43,6 +63,20 @@ static void setup(wg_case *c, void *args)
     wg_set_items(c, a->count);
 }
 
+static void setup_batched(wg_case *c, void *args)
+{
+    wg_batched_topk_args *a = args;
+    wg_adopt_file(c, "keys", "input_type", NULL);
+    a->type = wg_axis_type(c, "input_type");
+    a->smallest = wg_axis_choice(c, "order") == SMALLEST;
+    a->k = wg_axis_count(c, "k");
+    a->rows = wg_rows_input(c, "keys", &a->count);
+    a->keys = wg_input(c, "keys", a->type, a->count, (wg_data){0});
+    a->result = wg_batch_output(c, "result", a->type, a->rows.count, a->k);
+    a->result_indices = wg_batch_output(c, "result_indices", WG_UINT32, a->rows.count, a->k);
+    wg_set_items(c, a->count);
+}
+
 static const wg_benchmark benchmark = {
     .algo = "topk",
     .axes = axes,
@@ -52,7 +86,18 @@ static const wg_benchmark benchmark = {
     .check = wg_topk_check,
 };
 
+static const wg_subalgo subalgos[] = {
+    {.name = "batched",
+     .defaults = WG_WORDS("input_type=float,half,bfloat16", "k=1,50,2048", "entropy=1.000",
+                          "distribution=normal"),
+     .benchmark = {.impls = (const wg_impl_table[]){wg_batched_topk_vendor, NULL},
+                   .args_bytes = sizeof(wg_batched_topk_args),
+                   .setup = setup_batched,
+                   .check = wg_batched_topk_check}},
+    {0},
+};
+
 int main(int argc, char **argv)
 {
-    return wg_main(&benchmark, argc, argv);
+    return wg_main_with_subalgos(&benchmark, subalgos, argc, argv);
 }

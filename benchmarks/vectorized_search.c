@@ -1,5 +1,7 @@
-/* Looks up many unsorted needles in one sorted haystack. */
+/* Looks up many needles in one sorted haystack. */
 #include <warpgauge/algorithms.h>
+
+enum { UNSORTED, SORTED };
 
 static const wg_axis axes[] = {
     {.name = "subalgo",
@@ -11,20 +13,31 @@ static const wg_axis axes[] = {
     WG_ELEMENTS_AXIS,
     {.name = "needles_ratio", .kind = WG_AXIS_COUNT, .defaults = "1,25,50"},
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000"},
+    WG_DISTRIBUTION_AXIS,
+    {.name = "needle_order",
+     .kind = WG_AXIS_QUIET_CHOICE,
+     .defaults = "unsorted",
+     .choices = WG_WORDS([UNSORTED] = "unsorted", [SORTED] = "sorted")},
     {0},
 };
 
 static void setup(wg_case *c, void *args)
 {
     wg_search_args *a = args;
+    wg_adopt_file(c, "haystack", "input_type", "elements");
+    wg_adopt_file(c, "needles", "input_type", NULL);
     a->mode = (wg_search_mode)wg_axis_choice(c, "subalgo");
     a->type = wg_axis_type(c, "input_type");
     a->count = wg_axis_count(c, "elements");
-    a->needle_count = wg_multiply(c, wg_axis_count(c, "needles_ratio"), a->count / 100);
+    wg_data needles = {0};
+    if (!wg_count_of_file(c, "needles", &a->needle_count)) {
+        a->needle_count = wg_multiply(c, wg_axis_count(c, "needles_ratio"), a->count / 100);
+        needles.sorted = wg_axis_choice(c, "needle_order") == SORTED;
+    }
     if (a->needle_count == 0)
         wg_skip(c, "there are no needles: that takes 100 elements and a ratio of 1");
     a->haystack = wg_input(c, "haystack", a->type, a->count, (wg_data){.sorted = true});
-    a->needles = wg_input(c, "needles", a->type, a->needle_count, (wg_data){0});
+    a->needles = wg_input(c, "needles", a->type, a->needle_count, needles);
     a->result = wg_output(c, "result", wg_search_result_type(a), a->needle_count);
     wg_set_items(c, a->needle_count);
     /* No search has to read the whole haystack. */

@@ -58,6 +58,13 @@ WG_DEVICE uint64_t unsigned_at(const void *items, bool is_wide, uint64_t i)
                    : static_cast<const uint32_t *>(items)[i];
 }
 
+WG_DEVICE uint64_t bits_at(const void *items, uint64_t item_bytes, uint64_t i)
+{
+    return item_bytes == 1   ? static_cast<const uint8_t *>(items)[i]
+           : item_bytes == 2 ? static_cast<const uint16_t *>(items)[i]
+                             : unsigned_at(items, item_bytes == 8, i);
+}
+
 template <class T>
 WG_ANYWHERE bool has_sign_bit(T key)
 {

@@ -14,7 +14,6 @@ struct findings {
     first_index tie_out_of_order;
     first_index input_value_not_ascending;
     uint64_t item_hash_difference;
-    uint64_t zero_hash_difference;
 };
 
 template <class T>
@@ -84,13 +83,28 @@ count_zeros(zero_finder<T> zeros, uint64_t count, uint64_t *totals)
 
 template <class T>
 WG_KERNEL(PLAIN_THREADS)
-hash_zeros(zero_finder<T> zeros, uint64_t count, const uint64_t *totals, findings *found)
+hash_zeros(zero_finder<T> zeros, uint64_t count, const uint64_t *totals, uint64_t *difference)
 {
     uint64_t hash = 0;
     rank_stretch(count, totals, zeros, [&](uint64_t i, bool is_zero, uint64_t rank) {
         hash += is_zero ? hash_pair(bits_of(zeros.key(i)), rank) : 0;
     });
-    add_to_total(&found->zero_hash_difference, zeros.in_result ? 0 - hash : hash);
+    add_to_total(difference, zeros.in_result ? 0 - hash : hash);
+}
+
+template <class T>
+void check_zeros(wg_case *c, const wg_merge_args &a)
+{
+    const uint64_t count = a.lhs_count + a.rhs_count;
+    uint64_t *difference = temporary<uint64_t>(c);
+    uint64_t *totals = temporary<uint64_t>(c, MAX_STRETCHES);
+    const zero_finder<T> sides[] = {{a, false}, {a, true}};
+    for (const zero_finder<T> &zeros : sides) {
+        run_check(c, count_zeros<T>, count, zeros, count, totals);
+        run_check(c, hash_zeros<T>, count, zeros, count, totals, difference);
+    }
+    if (fetch(c, difference))
+        wg_fail(c, "the order of -0 and +0 is not stable");
 }
 
 template <class T>
@@ -99,15 +113,6 @@ void check(wg_case *c, const wg_merge_args &a, bool descending)
     const uint64_t count = a.lhs_count + a.rhs_count;
     findings *on_device = temporary<findings>(c);
     run_check(c, survey<T>, count, a, descending, on_device);
-    if constexpr (std::is_floating_point_v<T>) {
-        uint64_t *totals = temporary<uint64_t>(c, MAX_STRETCHES);
-        const zero_finder<T> sides[] = {{a, false}, {a, true}};
-        for (const zero_finder<T> &zeros : sides) {
-            run_check(c, count_zeros<T>, count, zeros, count, totals);
-            run_check(c, hash_zeros<T>, count, zeros, count, totals, on_device);
-        }
-    }
-
     const findings found = fetch(c, on_device);
     fail_at(c, found.out_of_order, "result", "is out of order");
     if (found.item_hash_difference)
@@ -115,8 +120,6 @@ void check(wg_case *c, const wg_merge_args &a, bool descending)
     /* Only values that ascend in the input tell which of two equal keys came first. */
     if (!found.input_value_not_ascending.inverted)
         fail_at(c, found.tie_out_of_order, "result_values", "is not stable");
-    if (found.zero_hash_difference)
-        wg_fail(c, "the order of -0 and +0 is not stable");
 }
 
 } // namespace
@@ -124,6 +127,15 @@ void check(wg_case *c, const wg_merge_args &a, bool descending)
 void check_stable_order(wg_case *c, const wg_merge_args &args, bool descending)
 {
     with_type(args.type, [&](auto zero) { check<decltype(zero)>(c, args, descending); });
+    check_order_of_zeros(c, args);
+}
+
+void check_order_of_zeros(wg_case *c, const wg_merge_args &args)
+{
+    if (args.type == WG_FLOAT)
+        check_zeros<float>(c, args);
+    else if (args.type == WG_DOUBLE)
+        check_zeros<double>(c, args);
 }
 
 } // namespace wg

@@ -1,3 +1,5 @@
+#include "data/draws.cuh"
+#include "data/halves.cuh"
 #include "data/random.cuh"
 
 namespace wg
@@ -6,15 +8,19 @@ namespace
 {
 
 /* An exponent of all ones loses its top bit, which makes infinities and NaNs finite. */
+template <class Bits>
+WG_DEVICE Bits made_finite(Bits bits, Bits infinity)
+{
+    constexpr Bits TOP_OF_EXPONENT = Bits{1} << (8 * sizeof(Bits) - 2);
+    return (bits & infinity) == infinity ? bits ^ TOP_OF_EXPONENT : bits;
+}
+
 template <class T>
 WG_DEVICE T from_bits(uint64_t word)
 {
     bits_t<T> bits = static_cast<bits_t<T>>(word);
-    if constexpr (std::is_floating_point_v<T>) {
-        const bits_t<T> exponent = bits_of(static_cast<T>(INFINITY));
-        if ((bits & exponent) == exponent)
-            bits ^= bits_t<T>{1} << (8 * sizeof(T) - 2);
-    }
+    if constexpr (std::is_floating_point_v<T>)
+        bits = made_finite(bits, bits_of(static_cast<T>(INFINITY)));
     return bit_cast<T>(bits);
 }
 
@@ -34,25 +40,97 @@ WG_DEVICE T from_range(uint64_t word, double min, double max)
     }
 }
 
+/* A normal word: about 2^63, with a deviation of 2^60. Its low bits are random too. */
+WG_DEVICE uint64_t bell_word(uint64_t word)
+{
+    const double steps = min_of(max_of(floor(normal_draw(word) * 0x1p44), -0x1p47), 0x1p47 - 1);
+    return static_cast<uint64_t>(steps + 0x1p47) << 16 | split_mix(word, 2) >> 48;
+}
+
+struct drawer {
+    wg_distribution distribution;
+    wg_data data;
+    random_words words;
+    uint64_t zipf_state; /* from the seed alone, so that all inputs share their frequent values */
+
+    WG_DEVICE uint64_t word(uint64_t i) const
+    {
+        const uint64_t drawn = word_at(words, i);
+        return distribution == WG_NORMAL ? bell_word(drawn)
+               : distribution == WG_ZIPF ? split_mix(zipf_state, zipf_draw(drawn))
+                                         : drawn;
+    }
+
+    template <class T>
+    WG_DEVICE T item(uint64_t i) const
+    {
+        if (data.counting)
+            return static_cast<T>(data.first + i);
+        if (data.has_range)
+            return from_range<T>(word(i), data.min, data.max);
+        if (distribution != WG_NORMAL)
+            return from_bits<T>(word(i));
+        if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<T>(normal_draw(word_at(words, i)));
+        } else {
+            const uint64_t centred = std::is_signed_v<T> ? word(i) ^ uint64_t { 1 } << 63 : word(i);
+            return from_bits<T>(centred >> (64 - 8 * sizeof(T)));
+        }
+    }
+};
+
 template <class T>
 WG_KERNEL(PLAIN_THREADS)
-generate(T *items, uint64_t count, wg_data data, random_words words)
+generate(T *items, uint64_t count, drawer draw)
 {
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
-        items[i] = data.counting    ? static_cast<T>(data.first + i)
-                   : data.has_range ? from_range<T>(word_at(words, i), data.min, data.max)
-                                    : from_bits<T>(word_at(words, i));
+        items[i] = draw.item<T>(i);
+}
+
+WG_KERNEL(PLAIN_THREADS)
+generate_halves(uint16_t *items, uint64_t count, drawer draw, half_format format)
+{
+    const bool is_bits =
+        !draw.data.counting && !draw.data.has_range && draw.distribution != WG_NORMAL;
+    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
+        items[i] =
+            is_bits ? made_finite(draw.item<uint16_t>(i), static_cast<uint16_t>(format.infinity()))
+                    : format.round(draw.item<double>(i));
+}
+
+WG_KERNEL(PLAIN_THREADS) recode_halves(uint16_t *to, const uint16_t *from, uint64_t count)
+{
+    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
+        to[i] = from[i] & 0x8000 ? from[i] ^ 0x7FFF : from[i];
 }
 
 } // namespace
 } // namespace wg
 
+wg_error wg_generate_from(wg_distribution distribution, void *items, wg_type type, uint64_t count,
+                          const wg_data *data, wg_source source, wg_stream stream)
+{
+    using namespace wg;
+    const drawer draw = {distribution, *data, random_words_of(source, data->entropy),
+                         hash_pair(source.seed, 1)};
+    if (wg_is_16_bit_float(type))
+        return launch(generate_halves, plain_shape(count), stream, static_cast<uint16_t *>(items),
+                      count, draw, half_format_of(type));
+    return with_type(type, [&](auto zero) {
+        using T = decltype(zero);
+        return launch(generate<T>, plain_shape(count), stream, static_cast<T *>(items), count,
+                      draw);
+    });
+}
+
 wg_error wg_generate(void *items, wg_type type, uint64_t count, const wg_data *data,
                      wg_source source, wg_stream stream)
 {
-    return wg::with_type(type, [&](auto zero) {
-        using T = decltype(zero);
-        return wg::launch(wg::generate<T>, wg::plain_shape(count), stream, static_cast<T *>(items),
-                          count, *data, wg::random_words_of(source, data->entropy));
-    });
+    return wg_generate_from(WG_UNIFORM, items, type, count, data, source, stream);
+}
+
+wg_error wg_recode_halves(void *to, const void *from, uint64_t count, wg_stream stream)
+{
+    return wg::launch(wg::recode_halves, wg::plain_shape(count), stream,
+                      static_cast<uint16_t *>(to), static_cast<const uint16_t *>(from), count);
 }

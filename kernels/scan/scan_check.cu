@@ -1,9 +1,9 @@
-#include <float.h>
 #include <limits>
 #include <vector>
 
 #include "block/stretch.cuh"
 #include "check/findings.cuh"
+#include "check/tolerance.cuh"
 
 namespace wg
 {
@@ -64,14 +64,6 @@ sum_stretches(wg_scan_args a, stretch_sum *sums)
         sums[own.index] = {sum, peak};
 }
 
-/* Roundings add up like a random walk, one step for each tile of a few hundred items or more. */
-template <class T>
-WG_DEVICE double tolerance(uint64_t i, double peak)
-{
-    const double epsilon = sizeof(T) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
-    return epsilon * peak * (64 + sqrt(static_cast<double>(i)) / 8);
-}
-
 template <class T>
 WG_KERNEL(PLAIN_THREADS)
 check_sums(wg_scan_args a, const stretch_sum *sums, first_index *wrong)
@@ -80,7 +72,8 @@ check_sums(wg_scan_args a, const stretch_sum *sums, first_index *wrong)
     const stretch_sum start = sums[own.index];
     walk_sums<T>(a, own, start.sum, [&](uint64_t i, double before, double with) {
         const double expected = a.mode == WG_EXCLUSIVE_SUM ? before : with;
-        if (!(fabs(static_cast<const T *>(a.result)[i] - expected) <= tolerance<T>(i, start.peak)))
+        if (!(fabs(static_cast<const T *>(a.result)[i] - expected) <=
+              sum_tolerance<T>(i, start.peak)))
             wrong->note(i);
     });
 }

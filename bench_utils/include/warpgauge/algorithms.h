@@ -145,6 +145,8 @@ typedef struct wg_batched_topk_args {
 
 const wg_impl *wg_batched_topk_native(void);
 const wg_impl *wg_batched_topk_vendor(void);
+/* What wg_batched_topk_vendor returns where the vendor's library has no batched top-k. */
+const wg_impl *wg_batched_topk_sort_then_take(void);
 void wg_batched_topk_check(wg_case *c, const void *args);
 
 #ifdef __cplusplus

@@ -14,7 +14,9 @@ typedef enum wg_axis_kind {
     WG_AXIS_SIZE, /* a count whose powers of two read "1 << 16" in names */
     WG_AXIS_TYPE,
     WG_AXIS_ENTROPY,
-    WG_AXIS_CHOICE
+    WG_AXIS_CHOICE,
+    WG_AXIS_QUIET_CHOICE, /* its first word is left out of rows, so adding one renames none */
+    WG_AXIS_SEGMENTS      /* a generator of segments, such as uniform:1:64 */
 } wg_axis_kind;
 
 typedef struct wg_axis {
@@ -29,17 +31,27 @@ typedef struct wg_axis {
 } wg_axis;
 
 #define WG_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define WG_INTEGER_WORDS                                                                           \
+    "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t"
 #define WG_SIGNED_INTEGERS "int8_t,int16_t,int32_t,int64_t"
 #define WG_SIGNED_TYPES WG_SIGNED_INTEGERS ",float,double"
+#define WG_ELEMENTS                                                                                \
+    .kind = WG_AXIS_SIZE, .defaults = "2^16,2^20,2^24,2^28",                                       \
+    .emulated_defaults = "2^10,2^12,2^14,2^16"
 #define WG_ELEMENTS_AXIS                                                                           \
     {                                                                                              \
-        .name = "elements", .kind = WG_AXIS_SIZE, .defaults = "2^16,2^20,2^24,2^28",               \
-        .emulated_defaults = "2^10,2^12,2^14,2^16"                                                 \
+        .name = "elements", WG_ELEMENTS                                                            \
     }
 #define WG_VALUE_TYPE_AXIS                                                                         \
     {                                                                                              \
         .name = "value_type", .kind = WG_AXIS_TYPE, .defaults = "uint32_t",                        \
         .choices = WG_WORDS("uint32_t", "uint64_t"), .only_for = WG_WORDS("pairs")                 \
+    }
+/* wg_input and wg_dealt_inputs follow this axis. */
+#define WG_DISTRIBUTION_AXIS                                                                       \
+    {                                                                                              \
+        .name = "distribution", .kind = WG_AXIS_QUIET_CHOICE, .defaults = "uniform",               \
+        .choices = WG_WORDS("uniform", "normal", "zipf", "sorted", "reversed")                     \
     }
 
 /* One point of the cross product. It owns every buffer and keeps the first error: after one, its
@@ -63,17 +75,41 @@ typedef struct wg_benchmark {
 /* The whole program. Returns its exit status. */
 int wg_main(const wg_benchmark *benchmark, int argc, char **argv);
 
+/* A word of the `subalgo` axis that has arguments and implementations of its own. */
+typedef struct wg_subalgo {
+    const char *name;            /* NULL ends a list */
+    const char *const *defaults; /* NAME=VALUES for axes whose defaults differ here; or NULL */
+    wg_benchmark benchmark;      /* `algo` and `axes` are not read: they are the program's */
+} wg_subalgo;
+
+int wg_main_with_subalgos(const wg_benchmark *benchmark, const wg_subalgo *subalgos, int argc,
+                          char **argv);
+
 uint64_t wg_axis_count(wg_case *c, const char *axis);
 /* WG_NO_TYPE if this subalgo does not use the axis. */
 wg_type wg_axis_type(wg_case *c, const char *axis);
 /* The index of the chosen word in the axis's `choices`. */
 uint32_t wg_axis_choice(wg_case *c, const char *axis);
 
-/* Device buffers. An input depends only on the seed and these arguments. WG_NO_TYPE gives NULL. */
+/* Files of --input. `setup` calls these before it reads the axes that they set. Where there are
+ * files, an axis that `setup` neither sets nor reads is left out of the rows. */
+
+/* If a file gives this input, the axes take its type and its count. Either may be NULL. */
+void wg_adopt_file(wg_case *c, const char *input, const char *type_axis, const char *count_axis);
+/* If a file gives this input, stores its count and returns true. */
+bool wg_count_of_file(const wg_case *c, const char *input, uint64_t *count);
+/* Gives an axis a count that follows from files. */
+void wg_adopt_count(wg_case *c, const char *axis, uint64_t count);
+
+/* Device buffers. An input depends only on the seed, the case's entropy and distribution, and these
+ * arguments, unless a file gives it. WG_NO_TYPE gives NULL. */
 const void *wg_input(wg_case *c, const char *name, wg_type type, uint64_t count, wg_data data);
 void *wg_output(wg_case *c, const char *name, wg_type type, uint64_t count);
+/* An output that --dump writes as a 2-D array. */
+void *wg_batch_output(wg_case *c, const char *name, wg_type type, uint64_t rows, uint64_t columns);
 
-/* The inputs "lhs" and "rhs": one sorted sequence, dealt to two sides at the case's entropy. */
+/* The inputs "lhs" and "rhs": one sorted sequence, dealt to two sides at the case's entropy. The
+ * distribution `sorted` gives lhs all its low items, and `reversed` gives them to rhs. */
 void wg_dealt_inputs(wg_case *c, wg_type type, const void **lhs, uint64_t lhs_count,
                      const void **rhs, uint64_t rhs_count);
 
@@ -84,6 +120,11 @@ uint64_t wg_multiply(wg_case *c, uint64_t a, uint64_t b);
 void wg_set_items(wg_case *c, uint64_t items);
 void wg_set_bytes(wg_case *c, uint64_t bytes);
 
+/* Some implementation waits for the device, so all are timed without holding the stream. */
+void wg_leave_stream_unheld(wg_case *c);
+
+/* The case makes no sense; the program ends with this reason, as bad input. */
+void wg_refuse(wg_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The case cannot run; its rows are skipped with this reason. */
 void wg_skip(wg_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The result is wrong; the row fails with this reason. */

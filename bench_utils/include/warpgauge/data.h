@@ -40,6 +40,52 @@ typedef struct wg_source {
 wg_error wg_generate(void *items, wg_type type, uint64_t count, const wg_data *data,
                      wg_source source, wg_stream stream);
 
+typedef enum wg_distribution {
+    WG_UNIFORM,
+    WG_NORMAL,
+    WG_ZIPF,
+    WG_SORTED, /* this and the next are uniform until the caller sorts them */
+    WG_REVERSED
+} wg_distribution;
+
+/* wg_generate for any distribution. See docs/workloads.md. */
+wg_error wg_generate_from(wg_distribution distribution, void *items, wg_type type, uint64_t count,
+                          const wg_data *data, wg_source source, wg_stream stream);
+
+/* Enqueues a copy, which may be in place, that turns 16-bit floats of either kind into int16_t of
+ * the same order, or back. */
+wg_error wg_recode_halves(void *to, const void *from, uint64_t count, wg_stream stream);
+
+typedef enum wg_cut {
+    WG_CUT_FIXED,     /* segments of `max` items; the last takes what is left */
+    WG_CUT_UNIFORM,   /* of `min` to `max` items; the last is cut to fit */
+    WG_CUT_POWER_LAW, /* of log-normal sizes, scaled to the total */
+    WG_CUT_RAGGED     /* as fixed, but each inner offset moves by up to max / 4 either way */
+} wg_cut;
+
+enum { WG_CUT_SCRATCH_BYTES = 1 << 17 };
+
+typedef struct wg_cut_args {
+    wg_cut cut;
+    uint64_t min;
+    uint64_t max;
+    uint64_t items;
+    uint64_t count; /* of segments */
+    void *offsets;  /* count + 1 of wg_position_type(items) */
+    wg_source source;
+    void *scratch; /* WG_CUT_SCRATCH_BYTES, zeroed */
+} wg_cut_args;
+
+/* Enqueues the adding to *count of how many uniform segments cover the items. */
+wg_error wg_count_uniform_segments(const wg_cut_args *args, uint64_t *count, wg_stream stream);
+
+/* Enqueues the filling of the offsets. */
+wg_error wg_cut_segments(const wg_cut_args *args, wg_stream stream);
+
+/* Enqueues the giving to each item of its segment's number as a key, wrapped to `key_type`. */
+wg_error wg_number_segments(void *keys, wg_type key_type, uint64_t items, const void *offsets,
+                            uint64_t segment_count, wg_stream stream);
+
 enum { WG_DEAL_SCRATCH_BYTES = 1 << 16 };
 
 typedef struct wg_deal_args {

@@ -16,6 +16,9 @@ typedef struct wg_call {
     wg_stream stream;
 } wg_call;
 
+/* For a launch to return where it cannot serve its arguments. The row is then skipped. */
+#define WG_UNSUPPORTED(reason) ("unsupported: " reason)
+
 typedef struct wg_impl {
     const char *name;   /* the value on the `impl` axis; NULL ends a table */
     const char *label;  /* what really runs, for reports */

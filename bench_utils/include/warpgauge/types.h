@@ -46,6 +46,11 @@ typedef enum wg_type {
     X(WG_FLOAT, float)                                                                             \
     X(WG_DOUBLE, double)
 
+static inline bool wg_is_16_bit_float(wg_type type)
+{
+    return type == WG_HALF || type == WG_BFLOAT16;
+}
+
 /* 0 for WG_NO_TYPE. */
 uint64_t wg_type_size(wg_type type);
 

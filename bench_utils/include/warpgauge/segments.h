@@ -1,0 +1,40 @@
+/* Inputs that come in segments, for a benchmark's `setup`. See docs/workloads.md.
+ *
+ * `items` names the input that is cut. If a file gives it as a 2-D array, the segments are its
+ * rows. While `setup` only adds up sizes, the number of uniform segments is an estimate. */
+#ifndef WARPGAUGE_SEGMENTS_H
+#define WARPGAUGE_SEGMENTS_H
+
+#include <warpgauge/algorithms.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WG_SEGMENTS_AXIS(subalgo)                                                                  \
+    {                                                                                              \
+        .name = "segments", .kind = WG_AXIS_SEGMENTS, .only_for = WG_WORDS(subalgo),               \
+        .defaults = "fixed:32,fixed:1024,uniform:1:64,uniform:1:2048,power_law_mean:32,"           \
+                    "power_law_mean:1024"                                                          \
+    }
+
+/* The input "offsets", from the axes `elements` and `segments`. Stores the number of items. */
+wg_segments wg_segments_input(wg_case *c, const char *items, uint64_t *count);
+
+/* The input "keys", which numbers the same segments, wrapping within `key_type`. */
+const void *wg_key_segments_input(wg_case *c, wg_type key_type, const char *items, uint64_t *count);
+
+#define WG_LAYOUT_AXIS(subalgo)                                                                    \
+    {                                                                                              \
+        .name = "layout", .kind = WG_AXIS_CHOICE, .defaults = "equal",                             \
+        .choices = WG_WORDS("equal", "ragged"), .only_for = WG_WORDS(subalgo)                      \
+    }
+
+/* The input "offsets", from the axes `rows`, `row_length` and `layout`. Each row is shorter than
+ * 2^32 - 1. */
+wg_segments wg_rows_input(wg_case *c, const char *items, uint64_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
