@@ -64,7 +64,8 @@ static const wg_benchmark benchmark = {
 
 static const wg_subalgo subalgos[] = {
     {.name = "by_key",
-     .benchmark = {.impls = (const wg_impl_table[]){wg_scan_by_key_vendor, NULL},
+     .benchmark = {.impls =
+                       (const wg_impl_table[]){wg_scan_by_key_native, wg_scan_by_key_vendor, NULL},
                    .args_bytes = sizeof(wg_scan_by_key_args),
                    .setup = setup_by_key,
                    .check = wg_scan_by_key_check}},

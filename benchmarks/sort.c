@@ -67,7 +67,8 @@ static const wg_benchmark benchmark = {
 static const wg_subalgo subalgos[] = {
     {.name = "segmented",
      .defaults = WG_WORDS("entropy=1.000"),
-     .benchmark = {.impls = (const wg_impl_table[]){wg_segmented_sort_vendor, NULL},
+     .benchmark = {.impls = (const wg_impl_table[]){wg_segmented_sort_native,
+                                                    wg_segmented_sort_vendor, NULL},
                    .args_bytes = sizeof(wg_segmented_sort_args),
                    .setup = setup_segmented,
                    .check = wg_segmented_sort_check}},

@@ -18,10 +18,19 @@ struct merge_sides {
     }
 };
 
+struct smaller {
+    template <class T>
+    WG_DEVICE bool operator()(T a, T b) const
+    {
+        return a < b;
+    }
+};
+
 /* A team of 2^lane_bits lanes searches; the whole wave makes the call. Probes lie on a grid of
  * powers of two, so that the searches for different ranks share their first cache misses. */
-template <class T>
-WG_DEVICE uint64_t find_split(const merge_sides<T> &sides, uint64_t rank, uint32_t lane_bits)
+template <class T, class Less = smaller>
+WG_DEVICE uint64_t find_split(const merge_sides<T> &sides, uint64_t rank, uint32_t lane_bits,
+                              Less precedes = {})
 {
     const uint32_t member = lane_index() & ((1U << lane_bits) - 1);
     const uint64_t team_mask = team_mask_of(1U << lane_bits, member);
@@ -36,7 +45,7 @@ WG_DEVICE uint64_t find_split(const merge_sides<T> &sides, uint64_t rank, uint32
         const uint64_t probe = split + (uint64_t{member + 1} << bits) - 1;
         const bool goes_first =
             probe < least ||
-            (probe < end && !(sides.rhs.items[rank - 1 - probe] < sides.lhs.items[probe]));
+            (probe < end && !precedes(sides.rhs.items[rank - 1 - probe], sides.lhs.items[probe]));
         split += uint64_t{count_ones(wave_ballot(goes_first) & team_mask)} << bits;
         end = min_of(end, split + (uint64_t{1} << bits) - 1);
     }

@@ -37,6 +37,13 @@ struct bulletin {
     }
 };
 
+static WG_KERNEL(PLAIN_THREADS) clear_words(uint64_t *words, uint64_t count)
+{
+    allow_next_kernel();
+    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
+        words[i] = 0;
+}
+
 /* All zeros before the launch. */
 template <class Sum>
 struct bulletin_board {

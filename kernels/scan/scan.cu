@@ -29,13 +29,6 @@ constexpr wg_scan_policy default_policy()
     return policy;
 }
 
-WG_KERNEL(PLAIN_THREADS) clear_words(uint64_t *words, uint64_t count)
-{
-    allow_next_kernel();
-    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
-        words[i] = 0;
-}
-
 template <class Sum>
 bulletin_board<Sum> cleared_board(uint64_t tiles, scan_call &call)
 {

@@ -1,7 +1,7 @@
 /* 8- and 16-bit keys alone: count how often each value occurs, then write that many of each.
  * The values form groups of 256, of which 8-bit keys have one. */
+#include "block/lines.cuh"
 #include "sort/histogram.cuh"
-#include "sort/lines.cuh"
 
 namespace wg
 {
@@ -163,7 +163,8 @@ WG_DEVICE piece find_piece(const counts &counted, uint32_t piece_bits, fill_head
     return header.own;
 }
 
-/* Follows ascending places through the runs of equal keys, none of which is empty. */
+/* Follows ascending places through the runs of equal keys. Only those before the piece are
+ * empty, and `seek` passes over them. */
 template <class Bits>
 struct run_cursor {
     const key_run *runs;
@@ -189,7 +190,7 @@ struct run_cursor {
         seek(place);
         const uint32_t word = current.key * (~0U / static_cast<Bits>(~0U));
         pack<uint32_t, 4> words = {{word, word, word, word}};
-        if (place + PACK_ITEMS < Bits >> current.end) {
+        if (current.end - place < PACK_ITEMS<Bits>) {
             words = {};
             WG_UNROLL
             for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j) {

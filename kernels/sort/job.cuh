@@ -42,6 +42,17 @@ struct key_coding {
     }
 };
 
+/* -0 gets the code of +0. */
+template <class T>
+key_coding<bits_t<T>> coding_of(bool descending)
+{
+    using Bits = bits_t<T>;
+    constexpr Bits ALL = static_cast<Bits>(~uint64_t{0});
+    return {static_cast<Bits>((std::is_signed_v<T> ? SIGN_BIT<Bits> : Bits{0}) ^
+                              (descending ? ALL : Bits{0})),
+            std::is_floating_point_v<T> ? static_cast<Bits>(SIGN_BIT<Bits> - 1) : ALL};
+}
+
 template <class Bits>
 struct sort_arrays {
     Bits *keys;
@@ -53,8 +64,8 @@ struct sort_job {
     sort_arrays<Bits> input; /* only read */
     sort_arrays<Bits> result;
     uint64_t count;
-    uint32_t value_bytes;    /* 0 for keys alone */
-    key_coding<Bits> coding; /* -0 gets the code of +0 */
+    uint32_t value_bytes; /* 0 for keys alone */
+    key_coding<Bits> coding;
 };
 
 using sort_call = native_call<wg_sort_policy>;

@@ -33,7 +33,7 @@ typedef struct wg_sort_policy {
     uint32_t min_threads;
     uint32_t spread_threads; /* while the blocks are too few to fill the device */
     uint32_t max_bin_keys;
-    uint32_t min_merge_items;
+    uint32_t min_merge_strip;
 
 } wg_sort_policy;
 

@@ -1,7 +1,7 @@
 /* Any keys, a byte at a time from the lowest. A histogram of each block's chunk tells it where to
  * write, so it waits for no other. A chunk is one tile if scratch allows: blocks that run together
  * then write next to each other, which doubles the memory's speed. */
-#include "sort/lines.cuh"
+#include "block/lines.cuh"
 #include "sort/radix_offsets.cuh"
 #include "sort/stable_ranks.cuh"
 

@@ -151,7 +151,7 @@ struct sample_sorter {
         call.launch(finish_buckets<Bits, IS_STABLE>,
                     {buckets, threads_for(room, buckets), finish_bytes(), last.buckets != nullptr},
                     {job, last, finish_space(), room, policy.max_bin_keys,
-                     are_few ? 0 : policy.min_merge_items, call.limits.multiprocessors});
+                     are_few ? 0 : policy.min_merge_strip, call.limits.multiprocessors});
     }
 
     void restore_zeros(zero_census census, uint32_t tile_keys, uint32_t tiles)

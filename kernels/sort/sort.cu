@@ -34,7 +34,7 @@ constexpr wg_sort_policy default_policy()
     policy.min_threads = 256;
     policy.spread_threads = 512;
     policy.max_bin_keys = 24;
-    policy.min_merge_items = 9;
+    policy.min_merge_strip = 9;
     return policy;
 }
 
@@ -42,7 +42,7 @@ template <class T>
 void sort(const wg_sort_args &a, sort_call &call)
 {
     using Bits = bits_t<T>;
-    constexpr Bits ALL = static_cast<Bits>(~uint64_t{0});
+
     if (a.value_type != WG_NO_TYPE && a.value_type != WG_UINT32 && a.value_type != WG_UINT64)
         call.error = "value_type is none of WG_UINT32, WG_UINT64 and WG_NO_TYPE";
     if (a.count == 0 || call.error)
@@ -52,9 +52,7 @@ void sort(const wg_sort_args &a, sort_call &call)
     job.result = {static_cast<Bits *>(a.result), a.result_values};
     job.count = a.count;
     job.value_bytes = static_cast<uint32_t>(wg_type_size(a.value_type));
-    job.coding.flip = static_cast<Bits>((std::is_signed_v<T> ? SIGN_BIT<Bits> : Bits{0}) ^
-                                        (a.descending ? ALL : Bits{0}));
-    job.coding.fold_above = std::is_floating_point_v<T> ? SIGN_BIT<Bits> - 1 : ALL;
+    job.coding = coding_of<T>(a.descending);
 
     if constexpr (sizeof(T) <= 2) {
         if (job.value_bytes == 0)

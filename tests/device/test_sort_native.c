@@ -23,7 +23,7 @@ static wg_sort_policy small_policy(void)
     policy.min_fill_keys = 64U << random_below(8);
     policy.max_fill_bytes = 4096U << random_below(6);
     policy.radix_threads = 256U << random_below(2);
-    policy.max_radix_blocks = random_from(1, 100);
+    policy.max_radix_blocks = random_from(1, random_below(2) ? 3 : 100);
     policy.min_radix_tile_keys = 128U << random_below(5);
     policy.max_radix_tile_bytes = random_from(18, 64) << 10;
     policy.max_buckets = random_from(8, 40);
@@ -36,7 +36,7 @@ static wg_sort_policy small_policy(void)
     policy.min_threads = 64;
     policy.spread_threads = 64U << random_below(2);
     policy.max_bin_keys = random_from(1, 40);
-    policy.min_merge_items = random_from(0, 33);
+    policy.min_merge_strip = random_from(0, 33);
     return policy;
 }
 
@@ -134,6 +134,8 @@ static void allow_few_buckets(wg_sort_policy *policy)
 {
     policy->max_buckets = random_from(10, 16);
     policy->bucket_room = random_from(100, 500);
+    if (random_below(3) == 0)
+        policy->max_tile_keys = random_from(16, 40);
 }
 
 static void sample_poorly(wg_sort_policy *policy)

@@ -3,7 +3,7 @@
 #define WG_SORT_SAMPLE_FINISH_CUH
 
 #include "block/copy.cuh"
-#include "sort/lines.cuh"
+#include "block/lines.cuh"
 #include "sort/sample/bins.cuh"
 #include "sort/sample/digits.cuh"
 #include "sort/sample/merges.cuh"
@@ -203,7 +203,8 @@ WG_DEVICE window<Bits, IS_STABLE> open_bucket(const finish_plan<Bits> &plan)
 }
 
 /* Now and then a bucket is too large, by the luck of the sample. It is then copied to the result,
- * and sorted there by insertion, with halves of a window for items. */
+ * and sorted there by insertion, with halves of a window for items. That is quadratic, which only
+ * keys placed to fool the sample can show. */
 template <class Bits, bool IS_STABLE>
 WG_KERNEL(MAX_BLOCK_THREADS)
 finish_buckets(finish_plan<Bits> plan)

@@ -2,13 +2,10 @@
 #ifndef WG_SORT_SAMPLE_MERGES_CUH
 #define WG_SORT_SAMPLE_MERGES_CUH
 
-#include "block/basics.cuh"
+#include "sort/merge_strip.cuh"
 
 namespace wg
 {
-
-/* The arrays need so much room behind their items. */
-constexpr uint32_t MERGE_SLACK = 40;
 
 /* Batcher's odd-even merge sort, as a list of pairs to put in order. */
 template <uint32_t COUNT>
@@ -74,49 +71,6 @@ WG_DEVICE void sort_strip(Bits *codes, uint16_t *slots, uint32_t count)
     }
 }
 
-/* How a thread merged its strip: where it started in the two runs, and when it took the second. */
-struct merge_path {
-    uint32_t a;
-    uint32_t b;
-    uint64_t takes_b;
-};
-
-/* COUNT codes from place `first` on of the merge of [begin, middle) and [middle, end). */
-template <class Bits, uint32_t COUNT>
-WG_DEVICE merge_path merge_strip(Bits (&merged)[COUNT], const Bits *codes, uint32_t first,
-                                 uint32_t begin, uint32_t middle, uint32_t end)
-{
-    const uint32_t mirror = first + middle - 1;
-    uint32_t a = max_of(first + middle, begin + end) - end;
-    for (uint32_t limit = min_of(first, middle); a < limit;) {
-        const uint32_t probe = (a + limit) / 2;
-        if (codes[probe] <= codes[mirror - probe])
-            a = probe + 1;
-        else
-            limit = probe;
-    }
-    merge_path path = {a, mirror + 1 - a, 0};
-    uint32_t b = path.b;
-    Bits of_a = codes[a];
-    Bits of_b = codes[b];
-    WG_UNROLL
-    for (uint32_t i = 0; i < COUNT; ++i) {
-        const bool takes_b = (b < end) & ((a >= middle) | (of_b < of_a));
-        merged[i] = takes_b ? of_b : of_a;
-        path.takes_b |= takes_b ? uint64_t{1} << i : 0;
-        const uint32_t next = (takes_b ? b : a) + 1;
-        const Bits code = codes[next];
-        if (takes_b) {
-            b = next;
-            of_b = code;
-        } else {
-            a = next;
-            of_a = code;
-        }
-    }
-    return path;
-}
-
 template <uint32_t COUNT, bool IS_STABLE, class Bits>
 WG_DEVICE void merge_sort_by_strips(Bits *codes, uint16_t *slots, uint32_t count)
 {
@@ -136,7 +90,8 @@ WG_DEVICE void merge_sort_by_strips(Bits *codes, uint16_t *slots, uint32_t count
         sync();
         if (merges)
             path = merge_strip(merged, codes, first, begin, middle,
-                               min_of(middle + strips * COUNT, padded));
+                               min_of(middle + strips * COUNT, padded),
+                               [](Bits code) { return code; });
         sync();
         if (merges) {
             WG_UNROLL

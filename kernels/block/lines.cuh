@@ -1,7 +1,7 @@
 /* Stores that start where lines of memory do. A wave that writes part of a sector costs the cache
  * far more than one that writes all of it. */
-#ifndef WG_SORT_LINES_CUH
-#define WG_SORT_LINES_CUH
+#ifndef WG_LINES_CUH
+#define WG_LINES_CUH
 
 #include "block/basics.cuh"
 

@@ -1,0 +1,119 @@
+/* Segments are cut into pieces, which fit shared memory; most are only one. The array is cut into
+ * tiles of the same size, and a tile answers for the pieces that start in it. */
+#ifndef WG_SORT_SEGMENTED_PIECES_CUH
+#define WG_SORT_SEGMENTED_PIECES_CUH
+
+#include "block/offsets.cuh"
+#include "sort/job.cuh"
+
+namespace wg
+{
+
+/* The segment that holds a tile's first key. */
+struct tile_border {
+    uint64_t segment;
+    uint64_t begin;
+    uint64_t end;
+    uint64_t cut; /* the first start of a piece from that key on */
+};
+
+template <class Bits>
+struct segmented_job {
+    const Bits *keys;
+    Bits *result;
+    Bits *spare;
+    uint64_t count;
+    segment_offsets offsets;
+    uint64_t segments;
+    key_coding<Bits> coding;
+    uint32_t piece_bits;
+    uint32_t tiles;
+    tile_border *borders;  /* one more than tiles */
+    uint32_t *most_passes; /* that any segment needs */
+
+    /* How often a segment's sorted pieces are merged. */
+    WG_DEVICE uint32_t passes_of(const tile_border &segment) const
+    {
+        return bit_length((segment.end - segment.begin - 1) >> piece_bits);
+    }
+
+    /* Passes alternate between the two arrays, and the last writes the result. */
+    WG_DEVICE Bits *array_before(uint32_t passes_left) const
+    {
+        return passes_left % 2 ? spare : result;
+    }
+};
+
+/* A wave for each border, whose lanes probe that many offsets at once. */
+template <class Bits>
+WG_KERNEL(PLAIN_THREADS)
+find_borders(segmented_job<Bits> job)
+{
+    allow_next_kernel();
+    const uint64_t tile = grid_thread_index() / wave_width();
+    if (tile > job.tiles)
+        return;
+    const uint64_t position = min_of(tile << job.piece_bits, job.count);
+    const uint64_t key = min_of(position, job.count - 1);
+    uint64_t segment = 0;
+    WG_NO_UNROLL
+    for (uint64_t span = job.segments - 1; span > 0;) {
+        const uint64_t step = divide_up(span, wave_width());
+        const uint64_t probe = min_of(segment + (lane_index() + 1) * step, job.segments);
+        segment += count_ones(wave_ballot(job.offsets[probe] <= key)) * step;
+        span = step - 1;
+    }
+    if (lane_index() > 0)
+        return;
+    const uint64_t begin = job.offsets[segment];
+    const uint64_t end = job.offsets[segment + 1];
+    const uint64_t next_piece = begin + round_up(position - begin, uint64_t{1} << job.piece_bits);
+    job.borders[tile] = {segment, begin, end, min_of(next_piece, end)};
+    if (tile == 0)
+        *job.most_passes = 0;
+}
+
+/* How keys wait in shared memory: as codes, widened to a register. Floats wait as they are, since a
+ * code loses the sign of a zero. */
+template <class Bits, bool IS_FLOAT>
+struct staging {
+    using item = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
+    key_coding<Bits> coding;
+
+    WG_DEVICE item from_key(Bits key) const
+    {
+        return IS_FLOAT ? key : static_cast<Bits>(key ^ coding.flip);
+    }
+
+    WG_DEVICE Bits to_key(item staged) const
+    {
+        return static_cast<Bits>(IS_FLOAT ? staged : staged ^ coding.flip);
+    }
+
+    WG_DEVICE item operator()(item staged) const
+    {
+        return IS_FLOAT ? coding.encode(static_cast<Bits>(staged)) : staged;
+    }
+
+    /* The whole block. */
+    WG_DEVICE void load(item *to, const Bits *from, uint32_t count) const
+    {
+        constexpr uint32_t BATCH = 9;
+        WG_NO_UNROLL
+        for (uint32_t first = thread_index(); first < count; first += BATCH * block_threads()) {
+            Bits keys[BATCH] = {};
+            WG_UNROLL
+            for (uint32_t j = 0; j < BATCH; ++j)
+                if (first + j * block_threads() < count)
+                    keys[j] = from[first + j * block_threads()];
+            WG_UNROLL
+            for (uint32_t j = 0; j < BATCH; ++j)
+                if (first + j * block_threads() < count)
+                    to[first + j * block_threads()] = from_key(keys[j]);
+        }
+    }
+};
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,82 @@
+/* The native segmented sort: pieces are sorted in shared memory, and those of long segments merged.
+ * Only the device knows how long segments are, so passes that turn out needless end at once. */
+#include <warpgauge/algorithms.h>
+
+#include "sort/segmented/passes.cuh"
+#include "sort/segmented/policy.h"
+
+namespace wg
+{
+namespace
+{
+
+using segmented_call = native_call<wg_segmented_sort_policy>;
+
+/* Measured on an H100. */
+constexpr wg_segmented_sort_policy default_policy()
+{
+    wg_segmented_sort_policy policy = {};
+    policy.threads = 512;
+    policy.merge_blocks_per_multiprocessor = 4;
+    return policy;
+}
+
+template <class Bits, bool IS_FLOAT>
+void sort_segments(segmented_job<Bits> job, segmented_call &call)
+{
+    const auto bytes_for = [](uint32_t items) {
+        return (items + MERGE_SLACK) * uint32_t{sizeof(typename staging<Bits, IS_FLOAT>::item)};
+    };
+    const auto window_bytes = [&](uint32_t threads) {
+        return uint32_t{sizeof(window_header)} + bytes_for(2 * PIECE_KEYS_PER_THREAD * threads);
+    };
+    uint32_t threads = call.policy.threads;
+    while (window_bytes(threads) > call.limits.shared_bytes)
+        threads /= 2;
+    job.piece_bits = log2_down(uint64_t{PIECE_KEYS_PER_THREAD} * threads);
+    job.tiles = static_cast<uint32_t>(divide_up(job.count, 1U << job.piece_bits));
+    job.spare = call.scratch.take<Bits>(job.tiles > 1 ? job.count : 0);
+    job.borders = call.scratch.take<tile_border>(job.tiles + 1);
+    job.most_passes = call.scratch.take<uint32_t>(1);
+
+    const uint32_t finders = job.tiles / (PLAIN_THREADS / call.limits.wave_width) + 1;
+    call.launch(find_borders<Bits>, {finders, PLAIN_THREADS}, job);
+    call.launch(sort_windows<Bits, IS_FLOAT>, {job.tiles, threads, window_bytes(threads), true},
+                job);
+    const launch_shape shape = {min_of(job.tiles, call.policy.merge_blocks_per_multiprocessor *
+                                                      call.limits.multiprocessors),
+                                max_of(threads / 2, call.limits.wave_width),
+                                uint32_t{sizeof(pass_header)} + bytes_for(1U << job.piece_bits),
+                                true};
+    for (uint32_t pass = 0; pass < log2_up(job.tiles); ++pass)
+        call.launch(merge_pieces<Bits, IS_FLOAT>, shape, job, pass);
+}
+
+template <class T>
+void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
+{
+    using Bits = bits_t<T>;
+    if (a.sort.value_type != WG_NO_TYPE)
+        call.error = "the segmented sort takes no values";
+    if (a.sort.count == 0 || call.error)
+        return;
+    segmented_job<Bits> job = {};
+    job.keys = static_cast<const Bits *>(a.sort.keys);
+    job.result = static_cast<Bits *>(a.sort.result);
+    job.count = a.sort.count;
+    job.offsets = offsets_of(a.segments, a.sort.count);
+    job.segments = a.segments.count;
+    job.coding = coding_of<T>(a.sort.descending);
+    sort_segments<Bits, std::is_floating_point_v<T>>(job, call);
+}
+
+} // namespace
+} // namespace wg
+
+const wg_impl *wg_segmented_sort_native(void)
+{
+    static constexpr wg_segmented_sort_policy policy = wg::default_policy();
+#define ROW(id, T) wg::native_row<wg::segmented_sort<T>>(id, policy),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    return rows;
+}

@@ -1,0 +1,100 @@
+#include "scan/by_key_policy.h"
+#include "support/cuts.h"
+#include "support/device.h"
+#include "support/test.h"
+
+/* Neighbouring runs differ in one bit, which may be any. */
+static keys keys_for(wg_type type, keys offsets, uint64_t count)
+{
+    const keys run_keys = new_keys(type, count);
+    uint64_t key = random_word();
+    for (uint64_t run = 0; run + 1 < offsets.count; ++run) {
+        key ^= UINT64_C(1) << random_below(8 * wg_type_size(type));
+        for (uint64_t i = bits_at(offsets, run); i < bits_at(offsets, run + 1); ++i)
+            set_bits(run_keys, i, key);
+    }
+    return run_keys;
+}
+
+/* Floats are small whole numbers, whose sums are exact in any order. */
+static keys values_for(wg_type type, uint64_t count)
+{
+    const keys values = random_keys(type, count, SHAPE_UNIFORM);
+    for (uint64_t i = 0; is_float(type) && i < count; ++i)
+        set_value(values, i, (double)random_from(1, 9));
+    return values;
+}
+
+static keys reference(keys run_keys, keys values)
+{
+    const keys sums = new_keys(values.type, values.count);
+    for (uint64_t i = 1; i < values.count; ++i) {
+        if (bits_at(run_keys, i) != bits_at(run_keys, i - 1))
+            continue;
+        if (is_float(values.type))
+            set_value(sums, i, (double)(value_at(sums, i - 1) + value_at(values, i - 1)));
+        else
+            set_bits(sums, i, bits_at(sums, i - 1) + bits_at(values, i - 1));
+    }
+    return sums;
+}
+
+static void assert_scans(wg_type type, uint64_t count, const wg_scan_by_key_policy *policy)
+{
+    const keys offsets = random_offsets(count, random_below(4) ? count : 2);
+    const keys run_keys = keys_for((wg_type)random_from(WG_INT8, WG_UINT64), offsets, count);
+    const keys values = values_for(type, count);
+    const wg_scan_by_key_args args = {type,
+                                      run_keys.type,
+                                      upload(run_keys, random_below(17)),
+                                      upload(values, random_below(3)),
+                                      count,
+                                      device_output(type, count, random_below(3))};
+    const wg_impl impl = row_of(wg_scan_by_key_native(), type, policy);
+    run_impl(&impl, &args);
+    assert_same_keys(download(args.result, type, count), reference(run_keys, values));
+    assert_string_equal(verdict_of(wg_scan_by_key_check, &args), "");
+    free_all();
+}
+
+TEST(resident_tiles_scan_by_key)
+{
+    seed_random(1);
+    for (uint32_t round = 0; round < 60; ++round)
+        assert_scans((wg_type)(WG_INT8 + round % 10), random_size(14), NULL);
+}
+
+TEST(streaming_tiles_scan_by_key)
+{
+    seed_random(2);
+    for (uint32_t round = 0; round < 80; ++round) {
+        const wg_scan_by_key_policy policy = {.threads = 64 * random_from(1, 3),
+                                              .tile_bytes = 256U << random_below(8),
+                                              .resident_threads = 64};
+        assert_scans((wg_type)(WG_INT8 + round % 10), random_size(15), &policy);
+    }
+}
+
+TEST(the_default_policy_streams)
+{
+    seed_random(3);
+    assert_scans(WG_INT64, backend->is_emulated ? 100003 : 10000019, NULL);
+}
+
+TEST(float_keys_are_refused)
+{
+    const wg_scan_by_key_args args = {.type = WG_INT32, .key_type = WG_FLOAT, .count = 1};
+    const wg_impl impl = row_of(wg_scan_by_key_native(), WG_INT32, NULL);
+    assert_contains(impl.launch(&(wg_call){.args = &args, .policy = impl.policy}), "key_type");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(resident_tiles_scan_by_key),
+        cmocka_unit_test(streaming_tiles_scan_by_key),
+        cmocka_unit_test(the_default_policy_streams),
+        cmocka_unit_test(float_keys_are_refused),
+    };
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}

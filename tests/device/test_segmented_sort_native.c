@@ -1,0 +1,72 @@
+#include "sort/segmented/policy.h"
+#include "support/cuts.h"
+#include "support/device.h"
+#include "support/test.h"
+
+static void assert_sorts(keys input, keys offsets, const wg_segmented_sort_policy *policy)
+{
+    const wg_segmented_sort_args args = {
+        {.type = input.type,
+         .descending = random_below(2),
+         .keys = upload(input, random_below(5)),
+         .count = input.count,
+         .result = device_output(input.type, input.count, random_below(5))},
+        {upload(offsets, 0), offsets.count - 1}};
+    const wg_impl impl = row_of(wg_segmented_sort_native(), input.type, policy);
+    run_impl(&impl, &args);
+    const keys result = download(args.sort.result, input.type, input.count);
+    for (uint64_t i = 0; i < args.segments.count; ++i) {
+        const keys segment = segment_of(input, offsets, i);
+        assert_same_keys(segment_of(result, offsets, i),
+                         gather(segment, sorted_order(segment, args.sort.descending)));
+    }
+    assert_string_equal(verdict_of(wg_segmented_sort_check, &args), "");
+    free_all();
+}
+
+static void assert_random_segments_sort(uint32_t rounds, uint32_t max_bits, bool varies_policy)
+{
+    for (uint32_t round = 0; round < rounds; ++round) {
+        const wg_segmented_sort_policy policy = {64U << random_below(3), random_from(1, 3)};
+        const keys input = random_keys((wg_type)(WG_INT8 + round % 10), random_size(max_bits),
+                                       (key_shape)random_below(SHAPE_COUNT));
+        assert_sorts(input, random_offsets(input.count, 400), varies_policy ? &policy : NULL);
+    }
+}
+
+TEST(segments_of_any_length_sort)
+{
+    seed_random(1);
+    assert_random_segments_sort(200, 14, true);
+}
+
+TEST(the_default_policy_sorts_segments)
+{
+    seed_random(2);
+    assert_random_segments_sort(30, 16, false);
+}
+
+TEST(zeros_keep_their_order_in_each_segment)
+{
+    assert_sorts(KEYS(WG_FLOAT, +0., -0., -1, -0., 1, +0., NAN), KEYS(WG_UINT32, 0, 0, 3, 7, 7),
+                 NULL);
+}
+
+TEST(values_are_refused)
+{
+    const wg_segmented_sort_args args = {{.type = WG_INT32, .value_type = WG_UINT32, .count = 1},
+                                         {NULL, 1}};
+    const wg_impl impl = row_of(wg_segmented_sort_native(), WG_INT32, NULL);
+    assert_contains(impl.launch(&(wg_call){.args = &args, .policy = impl.policy}), "no values");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(segments_of_any_length_sort),
+        cmocka_unit_test(the_default_policy_sorts_segments),
+        cmocka_unit_test(zeros_keep_their_order_in_each_segment),
+        cmocka_unit_test(values_are_refused),
+    };
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}
