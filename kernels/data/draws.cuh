@@ -1,6 +1,7 @@
 /* Draws from distributions, with the same bits on every back end. Libraries round log, exp and sin
  * differently, and a compiler may fuse a product with a sum: so these are series, and every such
- * pair is an explicit fma. */
+ * pair is an explicit fma. Sums start from 0, since an fma by a constant 1 may become a plain sum.
+ */
 #ifndef WG_DRAWS_CUH
 #define WG_DRAWS_CUH
 
@@ -35,9 +36,9 @@ WG_DEVICE double series_exp(double x)
 {
     const double exponent = floor(fma(x, 1 / LN_2, 0.5));
     const double rest = fma(-exponent, LN_2, x);
-    double sum = 1;
+    double sum = 0;
     WG_UNROLL
-    for (int n = 13; n > 0; --n)
+    for (int n = 14; n > 0; --n)
         sum = fma(sum, rest * (1.0 / n), 1.0);
     const int64_t biased = static_cast<int64_t>(exponent) + DOUBLE_BIAS;
     return sum * bit_cast<double>(static_cast<uint64_t>(biased) << DOUBLE_FRACTION_BITS);
@@ -46,9 +47,9 @@ WG_DEVICE double series_exp(double x)
 /* For |x| <= pi / 2. */
 WG_DEVICE double series_sin(double x)
 {
-    double sum = 1;
+    double sum = 0;
     WG_UNROLL
-    for (int n = 20; n > 0; n -= 2)
+    for (int n = 22; n > 0; n -= 2)
         sum = fma(sum, x * x * (-1.0 / (n * (n + 1))), 1.0);
     return x * sum;
 }
