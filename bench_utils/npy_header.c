@@ -61,7 +61,7 @@ static bool read_word(parser *p, char word[WORD_BYTES])
 
 static bool read_type(parser *p)
 {
-    char word[WORD_BYTES];
+    char word[WORD_BYTES] = "";
     if (accept(p, "["))
         return wg_set_error(p->status, WG_BAD_INPUT,
                             "a structured dtype is not supported: save one field");
@@ -124,7 +124,7 @@ static bool read_entry(parser *p, uint32_t *keys_seen)
         const char *key;
         bool (*read)(parser *p);
     } entries[] = {{"descr", read_type}, {"fortran_order", read_order}, {"shape", read_shape}};
-    char key[WORD_BYTES];
+    char key[WORD_BYTES] = "";
     if (!read_word(p, key) || !expect(p, ":"))
         return false;
     for (uint32_t i = 0; i < WG_LENGTH(entries); ++i) {

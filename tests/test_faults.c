@@ -49,10 +49,11 @@ TEST(what_does_not_fit_is_skipped_and_the_rest_run)
     assert_contains(text_of(row_at(report, 0), "skip_message"), "are free");
     assert_true(is_verified(row_at(report, 1)));
 
-    report = run_json(0, PLANTED "-a impl=needs_huge_scratch,only_for_doubles,vendor");
+    report = run_json(0, PLANTED "-a impl=needs_huge_scratch,only_for_doubles,declines,vendor");
     assert_contains(text_of(row_at(report, 0), "skip_message"), "scratch needs");
     assert_contains(text_of(row_at(report, 1), "skip_message"), "not implemented");
-    assert_true(is_verified(row_at(report, 2)));
+    assert_contains(text_of(row_at(report, 2), "skip_message"), "too many items");
+    assert_true(is_verified(row_at(report, 3)));
 }
 
 TEST(a_device_fault_leaves_valid_output_with_the_finished_rows)
