@@ -30,7 +30,7 @@ const wg_given *wg_allow_batch(wg_case *c, const char *input)
 
 static bool is_unwanted_batch(const wg_case *c, uint32_t index)
 {
-    return c->files->at[index].shape.rows > 1 && !(c->file_use.batches_allowed & 1U << index);
+    return c->files->at[index].shape.is_batch && !(c->file_use.batches_allowed & 1U << index);
 }
 
 bool wg_takes_all_files(wg_case *c)
