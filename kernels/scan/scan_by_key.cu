@@ -18,9 +18,9 @@ using by_key_call = native_call<wg_scan_by_key_policy>;
 constexpr wg_scan_by_key_policy default_policy()
 {
     wg_scan_by_key_policy policy = {};
-    policy.threads = 256;
-    policy.tile_bytes = 36 << 10;
-    policy.resident_threads = 512;
+    policy.threads = 512;
+    policy.tile_bytes = 72 << 10;
+    policy.resident_threads = 256;
     policy.resident_max_bytes = 24 << 20;
     return policy;
 }

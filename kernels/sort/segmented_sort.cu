@@ -17,15 +17,15 @@ constexpr wg_segmented_sort_policy default_policy()
 {
     wg_segmented_sort_policy policy = {};
     policy.threads = 512;
-    policy.merge_blocks_per_multiprocessor = 4;
+    policy.merge_blocks_per_multiprocessor = 6;
     return policy;
 }
 
-template <class Bits, bool IS_FLOAT>
+template <class Bits>
 void sort_segments(segmented_job<Bits> job, segmented_call &call)
 {
     const auto bytes_for = [](uint32_t items) {
-        return (items + MERGE_SLACK) * uint32_t{sizeof(typename staging<Bits, IS_FLOAT>::item)};
+        return (items + MERGE_SLACK) * uint32_t{sizeof(typename staging<Bits>::item)};
     };
     const auto window_bytes = [&](uint32_t threads) {
         return uint32_t{sizeof(window_header)} + bytes_for(2 * PIECE_KEYS_PER_THREAD * threads);
@@ -41,7 +41,7 @@ void sort_segments(segmented_job<Bits> job, segmented_call &call)
 
     const uint32_t finders = job.tiles / (PLAIN_THREADS / call.limits.wave_width) + 1;
     call.launch(find_borders<Bits>, {finders, PLAIN_THREADS}, job);
-    call.launch(sort_windows<Bits, IS_FLOAT>, {job.tiles, threads, window_bytes(threads), true},
+    call.launch(sort_windows<Bits>, {job.tiles, threads, window_bytes(threads), true},
                 job);
     const launch_shape shape = {min_of(job.tiles, call.policy.merge_blocks_per_multiprocessor *
                                                       call.limits.multiprocessors),
@@ -49,7 +49,7 @@ void sort_segments(segmented_job<Bits> job, segmented_call &call)
                                 uint32_t{sizeof(pass_header)} + bytes_for(1U << job.piece_bits),
                                 true};
     for (uint32_t pass = 0; pass < log2_up(job.tiles); ++pass)
-        call.launch(merge_pieces<Bits, IS_FLOAT>, shape, job, pass);
+        call.launch(merge_pieces<Bits>, shape, job, pass);
 }
 
 template <class T>
@@ -67,7 +67,7 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
     job.offsets = offsets_of(a.segments, a.sort.count);
     job.segments = a.segments.count;
     job.coding = coding_of<T>(a.sort.descending);
-    sort_segments<Bits, std::is_floating_point_v<T>>(job, call);
+    sort_segments(job, call);
 }
 
 } // namespace

@@ -75,7 +75,7 @@ struct filter_header {
     contender<Bits> group_bests[SAMPLE_GROUPS];
     contender<Bits> bar;
     uint64_t first_slot;
-    uint64_t staged;
+    uint32_t staged;
 };
 
 template <class Bits>
@@ -161,15 +161,17 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
     const uint64_t packs = (job.keys.count - head) / WIDTH;
     const word_pack<Bits> *aligned =
         reinterpret_cast<const word_pack<Bits> *>(job.keys.items + head);
+    const uint32_t stride = grid_blocks() * block_threads();
     word_pack<Bits> batch[BATCH];
     const auto load_batch = [&](uint64_t first) {
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
-            batch[j] = aligned[min_of(first + j * block_threads(), packs - 1)];
+            batch[j] = aligned[min_of(first + j * stride, packs - 1)];
     };
 
-    /* The first keys travel while the bar is being found. */
-    uint64_t first = uint64_t{block_index()} * BATCH * block_threads() + thread_index();
+    /* Neighbouring waves' worth of keys go to different blocks, since in sorted input all candidates
+     * are neighbours. The first keys travel while the bar is being found. */
+    uint64_t first = (wave_index() * grid_blocks() + block_index()) * wave_width() + lane_index();
     load_batch(first);
     if (thread_index() == 0)
         header.staged = 0;
@@ -181,16 +183,16 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
         uint64_t passed = 0;
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
-            if (first + j * block_threads() < packs)
+            if (first + j * stride < packs)
                 passed |=
-                    uint64_t{passing_keys(batch[j], head + (first + j * block_threads()) * WIDTH,
+                    uint64_t{passing_keys(batch[j], head + (first + j * stride) * WIDTH,
                                           job.rank_of, bar)}
                     << 16 * j;
-        const uint64_t next = first + BATCH * grid_threads();
+        const uint64_t next = first + BATCH * stride;
         if (next < packs)
             load_batch(next);
         WG_NO_UNROLL
-        for (; passed; passed >>= 16, first += block_threads())
+        for (; passed; passed >>= 16, first += stride)
             if (passed & 0xFFFF)
                 keep(job, header, room, head + first * WIDTH, passed & 0xFFFF);
         first = next;

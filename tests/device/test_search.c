@@ -83,7 +83,15 @@ static keys needles_for(keys haystack, uint64_t count, key_shape shape)
                      bits_at(haystack, random_below(haystack.count)) + random_below(3) - 1);
     if (count > 0 && is_float(haystack.type))
         set_value(needles, random_below(count), random_below(2) ? NAN : -NAN);
-    return random_below(5) ? needles : sorted(needles);
+    if (random_below(3))
+        return needles;
+    /* In order, up or down: all, all but a few, or only the first half. */
+    const keys ordered = gather(needles, sorted_order(needles, random_below(2)));
+    const uint64_t kind = random_below(3);
+    for (uint64_t i = 0; i < count; ++i)
+        if (kind == 1 ? random_below(300) == 0 : kind == 2 && i > count / 2)
+            set_bits(ordered, i, bits_at(needles, i));
+    return ordered;
 }
 
 static void hold_to_reference(const wg_impl *impl, uint64_t count, uint64_t needle_count,

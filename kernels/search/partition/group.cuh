@@ -123,6 +123,10 @@ group_needles(search_job<T> job, partition_plan plan)
     shared.boundaries.template fill<4>(
         [&](uint32_t slice) { return key_before(job, slice << plan.slice_levels); });
 
+    wait_for_previous_kernel();
+    if (*plan.is_answered)
+        return;
+
     for (uint32_t index = block_index(); index < plan.tiles; index += grid_blocks()) {
         const needle_tile<T> tile(job, plan, index);
         for (uint32_t slice = thread_index(); slice < shared.boundaries.gaps();

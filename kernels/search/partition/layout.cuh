@@ -27,6 +27,7 @@ struct partition_plan {
     uint32_t *words; /* [tile][slot]: codes, then positions */
     uint16_t *slots; /* [needle] */
     uint16_t *run_starts;
+    uint32_t *is_answered; /* already, since the needles are in order */
 
     /* A sector holds one tile's starts in 16 slices: it is written whole, and read with its
      * neighbours. The start in the slice after the last is the end of the last. */

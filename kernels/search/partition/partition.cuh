@@ -4,6 +4,7 @@
 #define WG_SEARCH_PARTITION_CUH
 
 #include "search/partition/group.cuh"
+#include "search/partition/ordered.cuh"
 #include "search/partition/restore.cuh"
 #include "search/partition/slices.cuh"
 
@@ -69,13 +70,16 @@ void run_partition(const search_job<T> &job, search_call &call)
     plan.run_starts =
         call.scratch.take<uint16_t>(plan.tiles * round_up(plan.slices + 1, partition_plan::GROUP));
 
+    plan.is_answered = call.scratch.take<uint32_t>(1);
+
     const launch_shape grouping = {min_of(plan.tiles, call.limits.multiprocessors),
                                    MAX_BLOCK_THREADS,
-                                   tile_memory<T>::bytes(plan.boundary_levels, plan.tile_needles)};
+                                   tile_memory<T>::bytes(plan.boundary_levels, plan.tile_needles), true};
     const launch_shape searching = {plan.slices, plan.slice_threads,
                                     search_tree<uint32_t>::bytes(plan.slice_levels), true};
     const launch_shape restoring = {plan.tiles, MAX_BLOCK_THREADS,
                                     RESTORE_BYTES_PER_NEEDLE * plan.tile_needles + 4, true};
+    run_ordered(job, plan.is_answered, call);
     call.launch(group_needles<T>, grouping, job, plan);
     call.launch(search_slices<T>, searching, job, plan);
     call.launch(restore_order<T>, restoring, job, plan);

@@ -36,6 +36,8 @@ restore_order(search_job<T> job, partition_plan plan)
     if (thread_index() == 0)
         *unsettled_count = 0;
     wait_for_previous_kernel();
+    if (*plan.is_answered)
+        return;
     prefetch_share(tile.slots, 2 * tile.size, thread_index(), block_threads());
     copy_in_block(positions, tile.words, tile.size);
     block_sync();

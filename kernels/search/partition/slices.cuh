@@ -66,6 +66,8 @@ search_slices(search_job<T> job, partition_plan plan)
     const uint32_t stride = block_threads() / wave_width() * plan.tiles_per_wave;
     uint32_t first_tile = wave_index() * plan.tiles_per_wave;
     wait_for_previous_kernel();
+    if (*plan.is_answered)
+        return;
     lane_run run = run_of_lane(plan, first_tile, slice);
 
     const slice_coder<ordered_t<T>> coder(key_before(job, first_position),

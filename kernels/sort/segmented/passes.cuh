@@ -14,15 +14,16 @@ constexpr uint32_t PASS_STRIP = 2 * PIECE_KEYS_PER_THREAD + 1;
 /* Followed by the items of a piece. */
 struct alignas(16) pass_header {
     uint64_t splits[2];
+ uint32_t has_negative_zero;
 };
 
 /* `offset` counts from the segment's start. */
-template <class Bits, bool IS_FLOAT>
+template <class Bits>
 WG_DEVICE void merge_piece(const segmented_job<Bits> &job, const tile_border &segment,
                            uint64_t offset, uint32_t pass)
 {
-    using Item = typename staging<Bits, IS_FLOAT>::item;
-    const staging<Bits, IS_FLOAT> stage = {job.coding};
+    using Item = typename staging<Bits>::item;
+    const staging<Bits> stage(job.coding);
     pass_header &header = *block_shared<pass_header>();
     Item *items = reinterpret_cast<Item *>(&header + 1);
     const uint64_t run = uint64_t{1} << (job.piece_bits + pass);
@@ -35,8 +36,8 @@ WG_DEVICE void merge_piece(const segmented_job<Bits> &job, const tile_border &se
     const uint64_t left = min_of(run, length);
     const merge_sides<Bits> sides = {{from, left}, {from + left, length - left}};
 
-    if (wave_index() < 2)
-        for (uint32_t side = wave_index(); side < 2; side += block_threads() / wave_width()) {
+    if (thread_index() == 0) header.has_negative_zero = 0;
+ for (uint32_t side = wave_index(); side < 2; side += block_threads() / wave_width()) {
             const uint64_t split = find_split(
                 sides, rank + side * count, trailing_zeros(wave_width()),
                 [&](Bits a, Bits b) { return job.coding.encode(a) < job.coding.encode(b); });
@@ -45,13 +46,13 @@ WG_DEVICE void merge_piece(const segmented_job<Bits> &job, const tile_border &se
         }
     block_sync();
     const uint32_t middle = static_cast<uint32_t>(header.splits[1] - header.splits[0]);
-    stage.load(items, sides.lhs.items + header.splits[0], middle);
-    stage.load(items + middle, sides.rhs.items + (rank - header.splits[0]), count - middle);
+    stage.load(items, sides.lhs.items + header.splits[0], middle, &header.has_negative_zero);
+    stage.load(items + middle, sides.rhs.items + (rank - header.splits[0]), count - middle, &header.has_negative_zero);
     block_sync();
     const uint32_t first = thread_index() * PASS_STRIP;
     Item merged[PASS_STRIP] = {};
     if (first < count)
-        merge_strip(merged, items, first, 0, middle, count, stage);
+        stage.with_order(header.has_negative_zero, [&](auto order_of) { merge_strip(merged, items, first, 0, middle, count, order_of); });
     block_sync();
     WG_UNROLL
     for (uint32_t i = 0; first < count && i < PASS_STRIP; ++i)
@@ -61,7 +62,7 @@ WG_DEVICE void merge_piece(const segmented_job<Bits> &job, const tile_border &se
                    [&](int32_t i) { return stage.to_key(items[i]); });
 }
 
-template <class Bits, bool IS_FLOAT>
+template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 merge_pieces(segmented_job<Bits> job, uint32_t pass)
 {
@@ -80,7 +81,7 @@ merge_pieces(segmented_job<Bits> job, uint32_t pass)
             const bool starts_here =
                 is_next ? next.segment > own.segment && next.begin < next.cut : own.cut < own.end;
             if (starts_here && pass < job.passes_of(segment))
-                merge_piece<Bits, IS_FLOAT>(job, segment, is_next ? 0 : own.cut - own.begin, pass);
+                merge_piece<Bits>(job, segment, is_next ? 0 : own.cut - own.begin, pass);
         }
     }
 }

@@ -73,32 +73,40 @@ find_borders(segmented_job<Bits> job)
         *job.most_passes = 0;
 }
 
-/* How keys wait in shared memory: as codes, widened to a register. Floats wait as they are, since a
- * code loses the sign of a zero. */
-template <class Bits, bool IS_FLOAT>
+/* Keys wait in shared memory as codes, widened to a register. -0 waits as the one code that no float
+ * has, so that it keeps its sign. */
+template <class Bits>
 struct staging {
     using item = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
     key_coding<Bits> coding;
 
-    WG_DEVICE item from_key(Bits key) const
+    WG_DEVICE explicit staging(key_coding<Bits> of_sort)
+        : coding{of_sort.flip, of_sort.is_float() ? SIGN_BIT<Bits> : of_sort.fold_above}
     {
-        return IS_FLOAT ? key : static_cast<Bits>(key ^ coding.flip);
     }
 
     WG_DEVICE Bits to_key(item staged) const
     {
-        return static_cast<Bits>(IS_FLOAT ? staged : staged ^ coding.flip);
+        return coding.decode(static_cast<Bits>(staged));
     }
 
-    WG_DEVICE item operator()(item staged) const
+    /* Calls run(a function from items to their order), which is cheaper if `load` saw no -0. */
+    template <class Run>
+    WG_DEVICE void with_order(uint32_t has_negative_zero, Run run) const
     {
-        return IS_FLOAT ? coding.encode(static_cast<Bits>(staged)) : staged;
+        if constexpr (sizeof(Bits) >= 4) {
+            const item negative_zero = coding.encode(SIGN_BIT<Bits>);
+            if (has_negative_zero)
+                return run([&](item staged) { return staged == negative_zero ? coding.flip : staged; });
+        }
+        run([](item staged) { return staged; });
     }
 
     /* The whole block. */
-    WG_DEVICE void load(item *to, const Bits *from, uint32_t count) const
+    WG_DEVICE void load(item *to, const Bits *from, uint32_t count, uint32_t *has_negative_zero) const
     {
         constexpr uint32_t BATCH = 9;
+ bool saw_sign_bit = false;
         WG_NO_UNROLL
         for (uint32_t first = thread_index(); first < count; first += BATCH * block_threads()) {
             Bits keys[BATCH] = {};
@@ -108,9 +116,14 @@ struct staging {
                     keys[j] = from[first + j * block_threads()];
             WG_UNROLL
             for (uint32_t j = 0; j < BATCH; ++j)
+                {
+                saw_sign_bit |= keys[j] == SIGN_BIT<Bits>;
                 if (first + j * block_threads() < count)
-                    to[first + j * block_threads()] = from_key(keys[j]);
+                    to[first + j * block_threads()] = coding.encode(keys[j]);
+            }
         }
+        if (saw_sign_bit && coding.is_float())
+            atomic_or(has_negative_zero, 1);
     }
 };
 

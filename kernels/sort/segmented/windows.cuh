@@ -16,6 +16,7 @@ constexpr uint32_t PIECE_KEYS_PER_THREAD = 8;
 struct alignas(16) window_header {
     uint32_t
         starts[2 * PIECE_KEYS_PER_THREAD * MAX_BLOCK_THREADS / 32 + 4]; /* a bit for each key */
+    uint32_t has_negative_zero;
     /* Of the run that begins with this thread's strip. */
     uint16_t first_start[MAX_BLOCK_THREADS];
     uint16_t last_start[MAX_BLOCK_THREADS];
@@ -96,16 +97,17 @@ WG_DEVICE void sort_pieces(window_header &header, Item *items, uint32_t count, C
     block_sync();
 }
 
-template <class Bits, bool IS_FLOAT>
+template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 sort_windows(segmented_job<Bits> job)
 {
-    using Item = typename staging<Bits, IS_FLOAT>::item;
-    const staging<Bits, IS_FLOAT> stage = {job.coding};
+    using Item = typename staging<Bits>::item;
+    const staging<Bits> stage(job.coding);
     window_header &header = *block_shared<window_header>();
     Item *items = reinterpret_cast<Item *>(&header + 1);
     if (thread_index() < block_threads() / 2 + 4)
         header.starts[thread_index()] = 0;
+ if (thread_index() == 0) header.has_negative_zero = 0;
     block_sync();
     wait_for_previous_kernel();
     allow_next_kernel();
@@ -119,16 +121,18 @@ sort_windows(segmented_job<Bits> job)
     const auto mark = [&](uint32_t slot) { atomic_or(&header.starts[slot / 32], 1U << slot % 32); };
     if (thread_index() == 0)
         mark(count);
-    stage.load(items, job.keys + own.cut, count);
+    stage.load(items, job.keys + own.cut, count, &header.has_negative_zero);
     for (uint64_t segment = own.segment + 1 + thread_index(); segment <= next.segment;
          segment += block_threads())
         mark(static_cast<uint32_t>(job.offsets[segment] - own.cut));
     block_sync();
     constexpr uint32_t SHORT = PIECE_KEYS_PER_THREAD + 1;
-    if (count <= SHORT * block_threads())
-        sort_pieces<SHORT>(header, items, count, stage);
-    else
-        sort_pieces<2 * SHORT - 1>(header, items, count, stage);
+    stage.with_order(header.has_negative_zero, [&](auto order_of) {
+        if (count <= SHORT * block_threads())
+            sort_pieces<SHORT>(header, items, count, order_of);
+        else
+            sort_pieces<2 * SHORT - 1>(header, items, count, order_of);
+    });
 
     /* Only the first and the last piece can have merges ahead of them. */
     const uint32_t head =
