@@ -2,7 +2,7 @@
  * Only the device knows how long segments are, so passes that turn out needless end at once. */
 #include <warpgauge/algorithms.h>
 
-#include "sort/segmented/passes.cuh"
+#include "sort/segmented/few.cuh"
 #include "sort/segmented/policy.h"
 
 namespace wg
@@ -18,7 +18,28 @@ constexpr wg_segmented_sort_policy default_policy()
     wg_segmented_sort_policy policy = {};
     policy.threads = 512;
     policy.merge_blocks_per_multiprocessor = 6;
+    policy.few_max_segments = 512;
+    policy.few_max_keys = 1 << 19;
+    policy.few_max_mean_keys = 4096;
     return policy;
+}
+
+template <class Bits>
+void sort_few(segmented_job<Bits> job, segmented_call &call)
+{
+    const auto space_for = [](uint32_t threads) {
+        return workspace{FEW_COUNTER_BYTES, (FEW_ITEMS * threads + MAX_PADDING) *
+                                                uint32_t{sizeof(typename staging<Bits>::item)}};
+    };
+    uint32_t threads = call.policy.threads;
+    while (space_for(threads).bytes_before_slots() > call.limits.shared_bytes)
+        threads /= 2;
+    job.piece_bits = log2_down(uint64_t{FEW_ITEMS} * threads);
+    job.spare = call.scratch.take<Bits>(job.count);
+    call.launch(
+        sort_few_segments<Bits>,
+        {static_cast<uint32_t>(job.segments), threads, space_for(threads).bytes_before_slots()},
+        job, space_for(threads));
 }
 
 template <class Bits>
@@ -41,8 +62,7 @@ void sort_segments(segmented_job<Bits> job, segmented_call &call)
 
     const uint32_t finders = job.tiles / (PLAIN_THREADS / call.limits.wave_width) + 1;
     call.launch(find_borders<Bits>, {finders, PLAIN_THREADS}, job);
-    call.launch(sort_windows<Bits>, {job.tiles, threads, window_bytes(threads), true},
-                job);
+    call.launch(sort_windows<Bits>, {job.tiles, threads, window_bytes(threads), true}, job);
     const launch_shape shape = {min_of(job.tiles, call.policy.merge_blocks_per_multiprocessor *
                                                       call.limits.multiprocessors),
                                 max_of(threads / 2, call.limits.wave_width),
@@ -67,7 +87,12 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
     job.offsets = offsets_of(a.segments, a.sort.count);
     job.segments = a.segments.count;
     job.coding = coding_of<T>(a.sort.descending);
-    sort_segments(job, call);
+    const wg_segmented_sort_policy &policy = call.policy;
+    if (job.segments <= policy.few_max_segments &&
+        job.count <= min_of(job.segments * policy.few_max_mean_keys, policy.few_max_keys))
+        sort_few(job, call);
+    else
+        sort_segments(job, call);
 }
 
 } // namespace

@@ -169,8 +169,8 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
             batch[j] = aligned[min_of(first + j * stride, packs - 1)];
     };
 
-    /* Neighbouring waves' worth of keys go to different blocks, since in sorted input all candidates
-     * are neighbours. The first keys travel while the bar is being found. */
+    /* Neighbouring waves' worth of keys go to different blocks, since in sorted input all
+     * candidates are neighbours. The first keys travel while the bar is being found. */
     uint64_t first = (wave_index() * grid_blocks() + block_index()) * wave_width() + lane_index();
     load_batch(first);
     if (thread_index() == 0)
@@ -184,10 +184,9 @@ filter_keys(topk_job<Bits> job, sample_plan<Bits> plan, uint32_t room)
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
             if (first + j * stride < packs)
-                passed |=
-                    uint64_t{passing_keys(batch[j], head + (first + j * stride) * WIDTH,
-                                          job.rank_of, bar)}
-                    << 16 * j;
+                passed |= uint64_t{passing_keys(batch[j], head + (first + j * stride) * WIDTH,
+                                                job.rank_of, bar)}
+                          << 16 * j;
         const uint64_t next = first + BATCH * stride;
         if (next < packs)
             load_batch(next);

@@ -27,7 +27,12 @@ static void assert_sorts(keys input, keys offsets, const wg_segmented_sort_polic
 static void assert_random_segments_sort(uint32_t rounds, uint32_t max_bits, bool varies_policy)
 {
     for (uint32_t round = 0; round < rounds; ++round) {
-        const wg_segmented_sort_policy policy = {64U << random_below(3), random_from(1, 3)};
+        const wg_segmented_sort_policy policy = {.threads = 64U << random_below(3),
+                                                 .merge_blocks_per_multiprocessor =
+                                                     random_from(1, 3),
+                                                 .few_max_segments = random_below(2) ? 0 : 100,
+                                                 .few_max_keys = UINT32_MAX,
+                                                 .few_max_mean_keys = UINT32_MAX};
         const keys input = random_keys((wg_type)(WG_INT8 + round % 10), random_size(max_bits),
                                        (key_shape)random_below(SHAPE_COUNT));
         assert_sorts(input, random_offsets(input.count, 400), varies_policy ? &policy : NULL);
@@ -37,7 +42,7 @@ static void assert_random_segments_sort(uint32_t rounds, uint32_t max_bits, bool
 TEST(segments_of_any_length_sort)
 {
     seed_random(1);
-    assert_random_segments_sort(200, 14, true);
+    assert_random_segments_sort(260, 14, true);
 }
 
 TEST(the_default_policy_sorts_segments)

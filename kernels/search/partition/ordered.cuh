@@ -17,7 +17,8 @@ template <class T>
 WG_DEVICE bool needles_look_ordered(const search_job<T> &job)
 {
     const uint64_t gap = min_of((job.needle_count - 1) / 2, 64);
-    const T *first = job.needles + multiply_high(split_mix(0, lane_index()), job.needle_count - 2 * gap);
+    const T *first =
+        job.needles + multiply_high(split_mix(0, lane_index()), job.needle_count - 2 * gap);
     const ordered_t<T> a = ordered(first[0]);
     const ordered_t<T> b = ordered(first[gap]);
     const ordered_t<T> c = ordered(first[2 * gap]);
@@ -97,8 +98,8 @@ void run_ordered(const search_job<T> &job, uint32_t *is_answered, search_call &c
     const uint64_t each = divide_up(job.needle_count, threads * ORDERED_ROWS);
     /* As many groups as have borders in one wave, but so that all waves get as many. */
     const uint64_t groups = divide_up(each, divide_up(each, limits.wave_width - 1));
-    call.launch(answer_ordered<T>, {static_cast<uint32_t>(threads / PLAIN_THREADS), PLAIN_THREADS}, job,
-                static_cast<uint32_t>(groups), is_answered);
+    call.launch(answer_ordered<T>, {static_cast<uint32_t>(threads / PLAIN_THREADS), PLAIN_THREADS},
+                job, static_cast<uint32_t>(groups), is_answered);
 }
 
 } // namespace wg

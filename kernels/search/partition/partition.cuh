@@ -72,9 +72,9 @@ void run_partition(const search_job<T> &job, search_call &call)
 
     plan.is_answered = call.scratch.take<uint32_t>(1);
 
-    const launch_shape grouping = {min_of(plan.tiles, call.limits.multiprocessors),
-                                   MAX_BLOCK_THREADS,
-                                   tile_memory<T>::bytes(plan.boundary_levels, plan.tile_needles), true};
+    const launch_shape grouping = {
+        min_of(plan.tiles, call.limits.multiprocessors), MAX_BLOCK_THREADS,
+        tile_memory<T>::bytes(plan.boundary_levels, plan.tile_needles), true};
     const launch_shape searching = {plan.slices, plan.slice_threads,
                                     search_tree<uint32_t>::bytes(plan.slice_levels), true};
     const launch_shape restoring = {plan.tiles, MAX_BLOCK_THREADS,

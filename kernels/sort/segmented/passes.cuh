@@ -14,7 +14,7 @@ constexpr uint32_t PASS_STRIP = 2 * PIECE_KEYS_PER_THREAD + 1;
 /* Followed by the items of a piece. */
 struct alignas(16) pass_header {
     uint64_t splits[2];
- uint32_t has_negative_zero;
+    uint32_t has_negative_zero;
 };
 
 /* `offset` counts from the segment's start. */
@@ -36,23 +36,27 @@ WG_DEVICE void merge_piece(const segmented_job<Bits> &job, const tile_border &se
     const uint64_t left = min_of(run, length);
     const merge_sides<Bits> sides = {{from, left}, {from + left, length - left}};
 
-    if (thread_index() == 0) header.has_negative_zero = 0;
- for (uint32_t side = wave_index(); side < 2; side += block_threads() / wave_width()) {
-            const uint64_t split = find_split(
-                sides, rank + side * count, trailing_zeros(wave_width()),
-                [&](Bits a, Bits b) { return job.coding.encode(a) < job.coding.encode(b); });
-            if (lane_index() == 0)
-                header.splits[side] = split;
-        }
+    if (thread_index() == 0)
+        header.has_negative_zero = 0;
+    for (uint32_t side = wave_index(); side < 2; side += block_threads() / wave_width()) {
+        const uint64_t split =
+            find_split(sides, rank + side * count, trailing_zeros(wave_width()),
+                       [&](Bits a, Bits b) { return job.coding.encode(a) < job.coding.encode(b); });
+        if (lane_index() == 0)
+            header.splits[side] = split;
+    }
     block_sync();
     const uint32_t middle = static_cast<uint32_t>(header.splits[1] - header.splits[0]);
     stage.load(items, sides.lhs.items + header.splits[0], middle, &header.has_negative_zero);
-    stage.load(items + middle, sides.rhs.items + (rank - header.splits[0]), count - middle, &header.has_negative_zero);
+    stage.load(items + middle, sides.rhs.items + (rank - header.splits[0]), count - middle,
+               &header.has_negative_zero);
     block_sync();
     const uint32_t first = thread_index() * PASS_STRIP;
     Item merged[PASS_STRIP] = {};
     if (first < count)
-        stage.with_order(header.has_negative_zero, [&](auto order_of) { merge_strip(merged, items, first, 0, middle, count, order_of); });
+        stage.with_order(header.has_negative_zero, [&](auto order_of) {
+            merge_strip(merged, items, first, 0, middle, count, order_of);
+        });
     block_sync();
     WG_UNROLL
     for (uint32_t i = 0; first < count && i < PASS_STRIP; ++i)

@@ -73,8 +73,8 @@ find_borders(segmented_job<Bits> job)
         *job.most_passes = 0;
 }
 
-/* Keys wait in shared memory as codes, widened to a register. -0 waits as the one code that no float
- * has, so that it keeps its sign. */
+/* Keys wait in shared memory as codes, widened to a register. -0 waits as the one code that no
+ * float has, so that it keeps its sign. */
 template <class Bits>
 struct staging {
     using item = std::conditional_t<sizeof(Bits) == 8, uint64_t, uint32_t>;
@@ -97,16 +97,18 @@ struct staging {
         if constexpr (sizeof(Bits) >= 4) {
             const item negative_zero = coding.encode(SIGN_BIT<Bits>);
             if (has_negative_zero)
-                return run([&](item staged) { return staged == negative_zero ? coding.flip : staged; });
+                return run(
+                    [&](item staged) { return staged == negative_zero ? coding.flip : staged; });
         }
         run([](item staged) { return staged; });
     }
 
     /* The whole block. */
-    WG_DEVICE void load(item *to, const Bits *from, uint32_t count, uint32_t *has_negative_zero) const
+    WG_DEVICE void load(item *to, const Bits *from, uint32_t count,
+                        uint32_t *has_negative_zero) const
     {
         constexpr uint32_t BATCH = 9;
- bool saw_sign_bit = false;
+        bool saw_sign_bit = false;
         WG_NO_UNROLL
         for (uint32_t first = thread_index(); first < count; first += BATCH * block_threads()) {
             Bits keys[BATCH] = {};
@@ -115,8 +117,7 @@ struct staging {
                 if (first + j * block_threads() < count)
                     keys[j] = from[first + j * block_threads()];
             WG_UNROLL
-            for (uint32_t j = 0; j < BATCH; ++j)
-                {
+            for (uint32_t j = 0; j < BATCH; ++j) {
                 saw_sign_bit |= keys[j] == SIGN_BIT<Bits>;
                 if (first + j * block_threads() < count)
                     to[first + j * block_threads()] = coding.encode(keys[j]);

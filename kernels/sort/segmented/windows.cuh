@@ -20,6 +20,30 @@ struct alignas(16) window_header {
     /* Of the run that begins with this thread's strip. */
     uint16_t first_start[MAX_BLOCK_THREADS];
     uint16_t last_start[MAX_BLOCK_THREADS];
+
+    /* The whole block. */
+    WG_DEVICE void clear()
+    {
+        if (thread_index() < block_threads() / 2 + 4)
+            starts[thread_index()] = 0;
+        if (thread_index() == 0)
+            has_negative_zero = 0;
+        block_sync();
+    }
+
+    WG_DEVICE void mark(uint32_t slot)
+    {
+        atomic_or(&starts[slot / 32], 1U << slot % 32);
+    }
+
+    /* The whole block. A start at the end keeps what lies behind it apart. */
+    template <class Bits, class Item>
+    WG_DEVICE void load(const staging<Bits> &stage, Item *items, const Bits *keys, uint32_t count)
+    {
+        if (thread_index() == 0)
+            mark(count);
+        stage.load(items, keys, count, &has_negative_zero);
+    }
 };
 
 constexpr uint16_t NO_START = UINT16_MAX;
@@ -97,6 +121,20 @@ WG_DEVICE void sort_pieces(window_header &header, Item *items, uint32_t count, C
     block_sync();
 }
 
+/* With the shortest strips, from COUNT on, that cover the items. Starts and ends with a barrier. */
+template <uint32_t COUNT, class Bits, class Item>
+WG_DEVICE void sort_window_items(window_header &header, const staging<Bits> &stage, Item *items,
+                                 uint32_t count)
+{
+    if constexpr (COUNT < 2 * PIECE_KEYS_PER_THREAD) {
+        if (count > COUNT * block_threads())
+            return sort_window_items<2 * COUNT - 1>(header, stage, items, count);
+    }
+    block_sync();
+    stage.with_order(header.has_negative_zero,
+                     [&](auto order_of) { sort_pieces<COUNT>(header, items, count, order_of); });
+}
+
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 sort_windows(segmented_job<Bits> job)
@@ -105,10 +143,7 @@ sort_windows(segmented_job<Bits> job)
     const staging<Bits> stage(job.coding);
     window_header &header = *block_shared<window_header>();
     Item *items = reinterpret_cast<Item *>(&header + 1);
-    if (thread_index() < block_threads() / 2 + 4)
-        header.starts[thread_index()] = 0;
- if (thread_index() == 0) header.has_negative_zero = 0;
-    block_sync();
+    header.clear();
     wait_for_previous_kernel();
     allow_next_kernel();
     const tile_border own = job.borders[block_index()];
@@ -117,22 +152,11 @@ sort_windows(segmented_job<Bits> job)
     if (thread_index() == 0 && job.passes_of(own) > 0)
         atomic_max(job.most_passes, job.passes_of(own));
 
-    /* A start at the end keeps what lies behind it apart. */
-    const auto mark = [&](uint32_t slot) { atomic_or(&header.starts[slot / 32], 1U << slot % 32); };
-    if (thread_index() == 0)
-        mark(count);
-    stage.load(items, job.keys + own.cut, count, &header.has_negative_zero);
+    header.load(stage, items, job.keys + own.cut, count);
     for (uint64_t segment = own.segment + 1 + thread_index(); segment <= next.segment;
          segment += block_threads())
-        mark(static_cast<uint32_t>(job.offsets[segment] - own.cut));
-    block_sync();
-    constexpr uint32_t SHORT = PIECE_KEYS_PER_THREAD + 1;
-    stage.with_order(header.has_negative_zero, [&](auto order_of) {
-        if (count <= SHORT * block_threads())
-            sort_pieces<SHORT>(header, items, count, order_of);
-        else
-            sort_pieces<2 * SHORT - 1>(header, items, count, order_of);
-    });
+        header.mark(static_cast<uint32_t>(job.offsets[segment] - own.cut));
+    sort_window_items<PIECE_KEYS_PER_THREAD + 1>(header, stage, items, count);
 
     /* Only the first and the last piece can have merges ahead of them. */
     const uint32_t head =
