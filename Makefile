@@ -29,7 +29,8 @@ include mk/$(BACKEND).mk
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(wildcard $(addprefix backends/$(BACKEND)/*.,cu cpp c) kernels/*/*.cu \
                               bench_utils/*.c reporters/*.c)
-PROGRAMS := $(patsubst benchmarks/%.c,bench_%,$(wildcard benchmarks/*.c))
+BENCHMARKS := $(patsubst benchmarks/%.c,bench_%,$(wildcard benchmarks/*.c))
+PROGRAMS := $(BENCHMARKS) warpgauge
 
 .PHONY: all run clean FORCE
 all: $(addprefix $(BUILD)/bin/,$(PROGRAMS))
@@ -39,7 +40,7 @@ endif
 	@echo "Built the $(BACKEND) back end in $(BUILD)/bin ($(BACKEND_REASON))."
 
 run: all
-	@set -e; for program in $(PROGRAMS); do \
+	@set -e; for program in $(BENCHMARKS); do \
 	    echo; echo "$$program"; $(BUILD)/bin/$$program --config configs/short.yaml; done
 
 clean:
@@ -50,8 +51,7 @@ $(BUILD)/bin/bench_%: $(BUILD)/obj/benchmarks/%.c.o $(LIBRARY)
 	$(call announce,link)$(LINK)
 
 $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES) $(BUILD)/revision.c)
-	@mkdir -p $(@D) && rm -f $@
-	$(call announce,pack)$(AR) rcs $@ $^
+	$(pack)
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/c.flags | libraries
 	@mkdir -p $(@D)
@@ -63,6 +63,7 @@ $(BUILD)/obj/%.o: % $(BUILD)/device.flags | libraries
 
 COMPILE_C = $(CC) $(C_FLAGS) $(SANITIZERS) $(CFLAGS)
 LINK = $(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+pack = $(call announce,pack)mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^
 announce = $(if $(V),,@echo "  $(1) $(@:$(BUILD)/obj/%.o=%)" && )
 
 # Rewritten only when they change, so that they rebuild what depends on them and no more.
@@ -77,8 +78,9 @@ $(BUILD)/device.flags: FORCE
 
 .PHONY: libraries
 libraries:
-	@CC='$(CC)' scripts/fetch-libraries $(DEPS) yaml jansson $(BACKEND_NEEDS)
+	@CC='$(CC)' scripts/fetch-libraries $(DEPS) yaml jansson sqlite3 $(BACKEND_NEEDS)
 
+include mk/tool.mk
 include mk/test.mk
 include mk/lint.mk
 

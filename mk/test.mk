@@ -5,14 +5,14 @@ PROGRAM_TESTS := $(call test_programs_in,tests)
 DEVICE_TESTS := $(call test_programs_in,tests/device)
 FIXTURES := $(patsubst tests/fixtures/%.c,$(BUILD)/tests/%,$(wildcard tests/fixtures/bench_*.c))
 TEST_SUPPORT := $(call objects_of,$(wildcard tests/support/*.c))
-TEST_INCLUDES := -Ibench_utils -Ikernels -Itests
+TEST_INCLUDES := $(TOOL_INCLUDES) -Ikernels -Itests
 
 $(BUILD)/obj/tests/%: private C_FLAGS += $(TEST_INCLUDES)
 $(call objects_of,$(wildcard tests/*.c tests/device/*.c tests/support/*.c)): | test-libraries
 
-$(PROGRAM_TESTS) $(DEVICE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(TEST_SUPPORT) $(LIBRARY)
+$(PROGRAM_TESTS) $(DEVICE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(TEST_SUPPORT) $(TOOL_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
+	$(call announce,link)$(LINK) $(TOOL_LIBRARIES) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
 
 $(FIXTURES): $(BUILD)/tests/%: $(call objects_of,tests/fixtures/%.c $(wildcard tests/fixtures/*.cu)) $(LIBRARY)
 	@mkdir -p $(@D)

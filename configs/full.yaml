@@ -1,0 +1,38 @@
+# Every subalgo and type, skewed and constant keys, and the floors. For a release, or a weekend.
+warpgauge_suite: 1
+seed: 1
+precision: 0.5%
+max_time: 0.5s
+timeout: 2m
+threshold: 2%
+fail_on_missing: true
+p0: p0.yaml
+axes:
+  input_type: [int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, float, double]
+benchmarks:
+  - name: vectorized_search
+    axes:
+      subalgo: [lower_bound, upper_bound, binary_search]
+      entropy: [1.000, 0.544, 0.000]
+  - name: merge
+    axes:
+      subalgo: [keys, pairs]
+      entropy: [1.000, 0.201, 0.000]
+      lhs_ratio: [10, 50]
+  - name: sort
+    axes:
+      subalgo: [keys, pairs]
+      entropy: [1.000, 0.544, 0.201, 0.000]
+      order: [ascending, descending]
+  - name: scan
+    axes:
+      subalgo: [exclusive_sum, inclusive_sum, exclusive_max, inclusive_max]
+  - name: topk
+    axes:
+      subalgo: [keys, pairs]
+      entropy: [1.000, 0.201, 0.000]
+      order: [largest, smallest]
+  - {name: merge, axes: {entropy: 1.000, impl: copy}}
+  - {name: sort, axes: {entropy: 1.000, impl: copy}}
+  - {name: scan, axes: {impl: copy}}
+  - {name: topk, axes: {k: 128, entropy: 1.000, impl: read}}

@@ -1,0 +1,21 @@
+# The `warpgauge` command. It takes only plain host code from the library, and needs no GPU runtime.
+
+TOOL_INCLUDES := -Itool -Ibench_utils -Ireporters
+TOOL_LIBRARY := $(BUILD)/lib/libwarpgauge-tool.a
+TOOL_LIBRARIES := -L$(DEPS)/lib -lsqlite3 -lyaml -ljansson -lm -ldl -pthread
+EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.c,$(wildcard $(addprefix tool/*/*.,sql sh html css js)))
+
+$(BUILD)/obj/tool/%: private C_FLAGS += $(TOOL_INCLUDES)
+
+$(BUILD)/bin/warpgauge: $(call objects_of,tool/main.c) $(TOOL_LIBRARY) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call announce,link)$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBRARIES)
+
+$(TOOL_LIBRARY): $(call objects_of,$(wildcard tool/*/*.c) $(EMBEDDED))
+	$(pack)
+
+# tool/report/page.css becomes the string wg_page_css.
+$(BUILD)/embedded/%.c: %
+	@mkdir -p $(@D)
+	@{ echo 'const char wg_$(subst .,_,$(<F))[] = {'; \
+	   od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo '0};'; } > $@

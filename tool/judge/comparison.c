@@ -1,0 +1,209 @@
+#include "judge/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "judge/distributions.h"
+#include "statistics.h"
+
+const char *const wg_verdict_names[WG_VERDICT_COUNT] = {
+    "failed", "slower", "missing", "inconclusive", "faster", "new", "same"};
+
+const double WG_DEFAULT_THRESHOLD = 0.02;
+
+/* The chance that any row of an unchanged build has the evidence to be called slower. */
+static const double FALSE_ALARM_RATE = 0.01;
+
+/* A suspect needs less of both than a regression, since its first time may have been a lucky one.
+ */
+static const double SUSPECT_SHARE_OF_THRESHOLD = 0.75;
+static const double SUSPECT_DEVIATIONS = 2;
+
+enum { MIN_ROWS_TO_WIDEN = 12 };
+
+wg_finding *wg_add_finding(wg_comparison *comparison, const char *key, const char *name,
+                           wg_estimate base, const wg_result *result)
+{
+    if (base.count == 0 && (!result || result->state == WG_NOT_RUN)) {
+        comparison->skipped += result != NULL;
+        return NULL;
+    }
+    const wg_finding finding = {.key = key,
+                                .name = name,
+                                .result = result,
+                                .base = base,
+                                .now =
+                                    wg_estimate_result(result, comparison->criteria.is_interleaved),
+                                .u_test_p = NAN,
+                                .advice = result ? result->message : NULL,
+                                .change = NAN,
+                                .low = NAN,
+                                .high = NAN,
+                                .spread = NAN};
+    WG_PUSH(&comparison->pool, comparison->findings, comparison->count, finding);
+    return &comparison->findings[comparison->count - 1];
+}
+
+static bool is_matched(const wg_finding *finding)
+{
+    return finding->base.count > 0 && finding->now.count > 0;
+}
+
+static double log_change(const wg_finding *finding)
+{
+    return log(finding->now.seconds / finding->base.seconds);
+}
+
+static double error_of_change(const wg_finding *finding, double spread)
+{
+    const double between = spread * sqrt(finding->base.weight + finding->now.weight);
+    return hypot(between, hypot(finding->base.error, finding->now.error));
+}
+
+/* Noise moves rows both ways, and a regression only one way. So the spreads are too narrow if a
+ * quarter of the rows are too far up, and another quarter too far down. */
+static double find_widening(wg_comparison *comparison)
+{
+    static const double NORMAL_QUARTILE = 0.6745;
+    if (comparison->matched < MIN_ROWS_TO_WIDEN)
+        return 1;
+    double *scores = wg_take(&comparison->pool, comparison->matched, sizeof *scores);
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->count; ++i) {
+        const wg_finding *f = &comparison->findings[i];
+        if (is_matched(f))
+            scores[count++] =
+                log_change(f) /
+                error_of_change(f, wg_pool_spread(comparison->timer, &f->base, &f->now).deviation);
+    }
+    wg_sort_samples(scores, count);
+    return fmax(1, fmin(-scores[count / 4], scores[count - 1 - count / 4]) / NORMAL_QUARTILE);
+}
+
+static const char *advise(wg_pool *pool, const wg_finding *finding, double spread)
+{
+    if (finding->result->doubt)
+        return wg_print(pool, "marked %s: measure again on a quiet GPU", finding->result->doubt);
+    if (finding->verdict != WG_INCONCLUSIVE)
+        return NULL;
+    if (hypot(finding->base.error, finding->now.error) > spread)
+        return "the samples disagree: take more, with a finer --precision or a longer time";
+    return wg_print(pool, "runs differ by about %.1f%%: measure more processes of the %s",
+                    100 * spread,
+                    finding->base.weight > finding->now.weight ? "base" : "new build");
+}
+
+static void judge_change(wg_comparison *comparison, wg_finding *finding)
+{
+    const wg_spread spread = wg_pool_spread(comparison->timer, &finding->base, &finding->now);
+    const double error = comparison->widening * error_of_change(finding, spread.deviation);
+    const double margin =
+        error * wg_student_quantile(FALSE_ALARM_RATE / (double)comparison->matched, spread.degrees);
+    const double change = log_change(finding);
+    finding->spread = comparison->widening * spread.deviation;
+    finding->change = finding->now.seconds / finding->base.seconds - 1;
+    finding->low = expm1(change - margin);
+    finding->high = expm1(change + margin);
+    /* The allowance keeps a change of exactly the threshold from depending on rounding. */
+    const bool is_large = fabs(finding->change) >= finding->threshold - 1e-12;
+    finding->verdict = !is_large           ? WG_SAME
+                       : finding->low > 0  ? WG_SLOWER
+                       : finding->high < 0 ? WG_FASTER
+                                           : WG_INCONCLUSIVE;
+    finding->is_suspect = finding->change >= SUSPECT_SHARE_OF_THRESHOLD * finding->threshold &&
+                          change >= SUSPECT_DEVIATIONS * error;
+    if (finding->verdict == WG_SLOWER || finding->verdict == WG_INCONCLUSIVE)
+        finding->advice = advise(&comparison->pool, finding, finding->spread);
+}
+
+static void judge_row(wg_comparison *comparison, wg_finding *finding)
+{
+    const wg_result *result = finding->result;
+    const double own = wg_number_at(result ? result->fields : NULL, "threshold", 0);
+    finding->threshold = comparison->criteria.threshold > 0 ? comparison->criteria.threshold
+                         : own > 0                          ? own
+                                                            : WG_DEFAULT_THRESHOLD;
+    if (result && is_matched(finding))
+        judge_change(comparison, finding);
+    else if (result && result->state == WG_BROKEN)
+        finding->verdict = WG_FAILED;
+    else
+        finding->verdict = finding->now.count > 0 ? WG_NEW : WG_MISSING;
+}
+
+static int by_gravity(const void *a, const void *b)
+{
+    const wg_finding *left = a;
+    const wg_finding *right = b;
+    if (left->verdict != right->verdict)
+        return left->verdict < right->verdict ? -1 : 1;
+    if (left->verdict != WG_SAME && is_matched(left) && is_matched(right) &&
+        left->change != right->change)
+        return fabs(left->change) > fabs(right->change) ? -1 : 1;
+    return strverscmp(left->name, right->name);
+}
+
+void wg_judge(wg_comparison *comparison)
+{
+    double changes = 0;
+    for (size_t i = 0; i < comparison->count; ++i) {
+        if (is_matched(&comparison->findings[i])) {
+            ++comparison->matched;
+            changes += log_change(&comparison->findings[i]);
+        }
+    }
+    comparison->mean_change =
+        comparison->matched ? expm1(changes / (double)comparison->matched) : NAN;
+    comparison->widening = find_widening(comparison);
+    for (size_t i = 0; i < comparison->count; ++i) {
+        judge_row(comparison, &comparison->findings[i]);
+        ++comparison->counts[comparison->findings[i].verdict];
+    }
+    if (comparison->count > 0)
+        qsort(comparison->findings, comparison->count, sizeof(wg_finding), by_gravity);
+}
+
+static double u_test_of(const wg_result *base, const wg_result *now)
+{
+    const size_t count = base->count + now->count;
+    if (base->count < 2 || now->count < 2 || count > WG_MAX_U_TEST_VALUES)
+        return NAN;
+    double values[WG_MAX_U_TEST_VALUES];
+    for (size_t i = 0; i < count; ++i)
+        values[i] = i < base->count ? base->observations[i].seconds
+                                    : now->observations[i - base->count].seconds;
+    return wg_u_test(values, base->count, count);
+}
+
+void wg_compare_results(wg_comparison *comparison, const wg_results *base, const wg_results *now)
+{
+    const bool is_interleaved = comparison->criteria.is_interleaved;
+    comparison->timer = base->timer > now->timer ? base->timer : now->timer;
+    for (size_t i = 0; i < now->count; ++i) {
+        const wg_result *result = &now->rows[i];
+        const wg_result *old = wg_find_result(base, result->key);
+        wg_finding *finding = wg_add_finding(comparison, result->key, result->name,
+                                             wg_estimate_result(old, is_interleaved), result);
+        if (finding && old && is_matched(finding))
+            finding->u_test_p = u_test_of(old, result);
+    }
+    for (size_t i = 0; i < base->count; ++i) {
+        const wg_result *old = &base->rows[i];
+        if (!wg_find_result(now, old->key))
+            wg_add_finding(comparison, old->key, old->name, wg_estimate_result(old, is_interleaved),
+                           NULL);
+    }
+    wg_judge(comparison);
+}
+
+bool wg_fails_gate(const wg_comparison *comparison, wg_verdict verdict)
+{
+    return verdict == WG_FAILED || verdict == WG_SLOWER ||
+           (verdict == WG_MISSING && comparison->criteria.fails_on_missing);
+}
+
+bool wg_passes_gate(const wg_comparison *comparison)
+{
+    /* The gravest is first. */
+    return comparison->count == 0 || !wg_fails_gate(comparison, comparison->findings[0].verdict);
+}

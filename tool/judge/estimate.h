@@ -1,0 +1,32 @@
+/* What one side of a comparison knows of a row: its time, and how that moves between processes.
+ * Spreads and errors are standard deviations of the time's logarithm. See docs/nightly.md. */
+#ifndef WG_ESTIMATE_H
+#define WG_ESTIMATE_H
+
+#include "results/results.h"
+
+typedef struct wg_estimate {
+    size_t count; /* of the times behind it; 0 if there is no estimate */
+    size_t processes;
+    double seconds;
+    double weight;  /* its variance, in units of the squared spread */
+    double error;   /* what its own samples leave open */
+    double squares; /* evidence of the spread: a sum of squares, and its degrees of freedom */
+    double degrees;
+} wg_estimate;
+
+/* The processes of one run share a machine and an hour, unless both sides took turns in it. */
+wg_estimate wg_estimate_result(const wg_result *result, bool is_interleaved);
+
+/* From the times of consecutive runs. Those from `first` on give the level, all give the spread. */
+wg_estimate wg_estimate_runs(const double *seconds, size_t first, size_t count);
+
+typedef struct wg_spread {
+    double deviation;
+    uint32_t degrees;
+} wg_spread;
+
+/* What is usual for such a time, corrected by the evidence of both sides. */
+wg_spread wg_pool_spread(wg_timer timer, const wg_estimate *a, const wg_estimate *b);
+
+#endif

@@ -1,0 +1,174 @@
+/* Cuts the series into levels. Where a ramp fits two neighbouring levels far better than a step,
+ * they are part of a drift. */
+#include "judge/shifts.h"
+
+#include <math.h>
+
+/* In spreads. High, because a history offers a million places to find a step in. */
+static const double STEP_DEVIATIONS = 6;
+static const double OUTLIER_DEVIATIONS = 4;
+static const double RAMP_DEVIATIONS = 4;
+
+/* Cuts finer than the threshold show the shape of a drift. */
+static const double CUT_SHARE_OF_THRESHOLD = 0.5;
+
+enum { MIN_LEVEL_RUNS = 2 };
+
+/* Running sums of the log times x, and of i * x, over i below the index. */
+typedef struct series {
+    double *sums;
+    double *moments;
+    size_t count;
+    double spread;
+} series;
+
+/* Flat up to `before`, then straight to `after`, then flat, over the runs from `first` to `end`. */
+typedef struct ramp {
+    size_t first;
+    size_t before;
+    size_t after;
+    size_t end;
+    double height;
+    double gain; /* the sum of squares that it explains */
+} ramp;
+
+/* An outlier lies far from both its neighbours, on one side. */
+static double cleaned(const double *logs, size_t count, size_t i, double spread)
+{
+    const double left = logs[i > 0 ? i - 1 : i + 1];
+    const double right = logs[i + 1 < count ? i + 1 : i - 1];
+    const double nearest = fmin(fmax(logs[i], fmin(left, right)), fmax(left, right));
+    return fabs(logs[i] - nearest) > OUTLIER_DEVIATIONS * spread ? nearest : logs[i];
+}
+
+static series sum_up(wg_pool *pool, const double *seconds, size_t count, double spread)
+{
+    const series s = {wg_take(pool, count + 1, sizeof(double)),
+                      wg_take(pool, count + 1, sizeof(double)), count, spread};
+    double *logs = wg_take(pool, count, sizeof *logs);
+    for (size_t i = 0; i < count; ++i)
+        logs[i] = log(seconds[i] / seconds[0]);
+    for (size_t i = 0; i < count; ++i) {
+        const double x = cleaned(logs, count, i, spread);
+        s.sums[i + 1] = s.sums[i] + x;
+        s.moments[i + 1] = s.moments[i] + (double)i * x;
+    }
+    return s;
+}
+
+/* Least squares of x on a shape that rises from 0 to 1. */
+static ramp fit(const series *s, size_t first, size_t before, size_t after, size_t end)
+{
+    const double width = (double)(after - before);
+    const double top = (double)(end - after);
+    const double all = (double)(end - first);
+    const double shape = (width - 1) / 2 + top;
+    const double squares = (width - 1) * (2 * width - 1) / (6 * width) + top;
+    const double on_slope = s->moments[after] - s->moments[before] -
+                            (double)before * (s->sums[after] - s->sums[before]);
+    const double products = on_slope / width + s->sums[end] - s->sums[after];
+    const double covariance = products - shape * (s->sums[end] - s->sums[first]) / all;
+    const double height = covariance / (squares - shape * shape / all);
+    return (ramp){first, before, after, end, height, height * covariance};
+}
+
+static bool is_slope(const ramp *r)
+{
+    return r->after > r->before + 1;
+}
+
+static ramp better(ramp a, ramp b)
+{
+    return b.gain > a.gain ? b : a;
+}
+
+static ramp best_step(const series *s, size_t first, size_t end)
+{
+    ramp best = {.gain = -1};
+    for (size_t at = first + MIN_LEVEL_RUNS; at + MIN_LEVEL_RUNS <= end; ++at)
+        best = better(best, fit(s, first, at - 1, at, end));
+    return best;
+}
+
+/* Moves each end of the slope in turn to its best place. */
+static ramp best_ramp(const series *s, ramp best)
+{
+    for (int round = 0; round < 4; ++round) {
+        for (size_t before = best.first; before < best.after; ++before)
+            best = better(best, fit(s, best.first, before, best.after, best.end));
+        for (size_t after = best.before + 1; after < best.end; ++after)
+            best = better(best, fit(s, best.first, best.before, after, best.end));
+    }
+    return best;
+}
+
+static bool is_clear(const series *s, ramp step, double least_height)
+{
+    return fabs(step.height) >= least_height && step.gain >= pow(STEP_DEVIATIONS * s->spread, 2);
+}
+
+/* Where the level that starts at `first` ends. It grows a run at a time, so that a regression
+ * which lasted three nights is not lost in the mean of a year. */
+static size_t end_of_level(const series *s, size_t first, double least_height)
+{
+    for (size_t end = first; end <= s->count; ++end)
+        for (size_t tail = MIN_LEVEL_RUNS; first + MIN_LEVEL_RUNS + tail <= end; tail += tail / 2)
+            if (is_clear(s, fit(s, first, end - tail - 1, end - tail, end), least_height))
+                return best_step(s, first, end).after;
+    return s->count;
+}
+
+static ramp step_or_ramp(const series *s, size_t first, size_t cut, size_t end)
+{
+    const ramp step = better(fit(s, first, cut - 1, cut, end), best_step(s, first, end));
+    const ramp slope = best_ramp(s, step);
+    return slope.gain - step.gain > pow(RAMP_DEVIATIONS * s->spread, 2) ? slope : step;
+}
+
+/* Whether `next` goes on where `last` ended: a drift that noise has cut into pieces. */
+static bool join(const series *s, ramp *last, ramp next, double threshold)
+{
+    if (last->height * next.height <= 0)
+        return false;
+    const ramp whole = best_ramp(s, fit(s, last->first, last->before, next.after, next.end));
+    const bool are_small = fabs(last->height) < threshold || fabs(next.height) < threshold;
+    const bool are_slopes = is_slope(last) && is_slope(&next);
+    /* Two steps explain the three levels between them. One slope must do nearly as well. */
+    const double steps_gain = fit(s, last->first, next.after - 1, next.after, next.end).gain +
+                              fit(s, last->first, last->before, last->after, next.after).gain;
+    if (!are_slopes && !(are_small && whole.gain > 0.95 * steps_gain) && whole.gain < steps_gain)
+        return false;
+    *last = whole;
+    return true;
+}
+
+wg_shifts wg_find_shifts(wg_pool *pool, const double *seconds, size_t count, wg_timer timer,
+                         double threshold)
+{
+    if (count == 0)
+        return (wg_shifts){0};
+    const wg_estimate estimate = wg_estimate_runs(seconds, 0, count);
+    wg_shifts shifts = {.spread = wg_pool_spread(timer, &estimate, &(wg_estimate){0}).deviation};
+    if (count < 2 * MIN_LEVEL_RUNS)
+        return shifts;
+    wg_pool scratch = {0};
+    const series s = sum_up(&scratch, seconds, count, shifts.spread);
+    const double least_height = CUT_SHARE_OF_THRESHOLD * threshold;
+    ramp *ramps = wg_take(&scratch, count, sizeof *ramps);
+    size_t found = 0;
+    for (size_t first = 0, cut = end_of_level(&s, 0, least_height); cut < count;) {
+        const size_t end = end_of_level(&s, cut, least_height);
+        const ramp next = step_or_ramp(&s, first, cut, end);
+        if (found == 0 || !join(&s, &ramps[found - 1], next, threshold))
+            ramps[found++] = next;
+        first = cut;
+        cut = end;
+    }
+    for (size_t i = 0; i < found; ++i)
+        if (fabs(expm1(ramps[i].height)) >= threshold && is_clear(&s, ramps[i], 0))
+            WG_PUSH(pool, shifts.at, shifts.count,
+                    (wg_shift){ramps[i].before, ramps[i].after, expm1(ramps[i].height),
+                               is_slope(&ramps[i])});
+    wg_free_pool(&scratch);
+    return shifts;
+}

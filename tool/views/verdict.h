@@ -1,0 +1,23 @@
+/* A comparison as text. */
+#ifndef WG_VERDICT_H
+#define WG_VERDICT_H
+
+#include "judge/comparison.h"
+
+/* In the order of the words of --format. */
+typedef enum wg_verdict_format {
+    WG_VERDICT_HUMAN,
+    WG_VERDICT_JSON,
+    WG_VERDICT_MARKDOWN,
+    WG_VERDICT_JUNIT
+} wg_verdict_format;
+
+void wg_write_verdict(FILE *file, const wg_comparison *comparison, wg_verdict_format format);
+
+/* A new reference. */
+json_t *wg_finding_fields(const wg_finding *finding);
+
+/* Makes the exit status 1 if the comparison fails the gate. */
+bool wg_enforce_gate(const wg_comparison *comparison, wg_status *status);
+
+#endif
