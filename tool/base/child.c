@@ -62,7 +62,7 @@ bool wg_start_child(wg_child *child, const json_t *command, wg_status *status)
         close(child->errors);
         return false;
     }
-    child->buffer = wg_allocate_or_exit(MAX_LINE_BYTES);
+    child->buffer = wg_allocate_or_exit(MAX_LINE_BYTES + 1);
     return true;
 }
 
@@ -73,9 +73,9 @@ const char *wg_next_line(wg_child *child, double timeout)
         char *line = child->buffer + child->start;
         const size_t length = child->end - child->start;
         char *newline = memchr(line, '\n', length);
-        if (newline) {
-            *newline = '\0';
-            child->start += (size_t)(newline - line) + 1;
+        *(newline ? newline : line + length) = '\0';
+        if (newline || (length > 0 && child->is_whole && child->is_whole(line))) {
+            child->start += newline ? (size_t)(newline - line) + 1 : length;
             return line;
         }
         /* A line that fills the buffer is nothing that we read. */

@@ -13,6 +13,8 @@ typedef struct wg_child {
     char *buffer;
     size_t start;
     size_t end;
+    /* Optional: whether a line that has no newline yet is complete all the same. */
+    bool (*is_whole)(const char *line);
     bool is_late; /* the last read ended by its timeout */
 } wg_child;
 

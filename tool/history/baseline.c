@@ -44,11 +44,11 @@ static window window_of(const wg_row_history *row, size_t position, size_t accep
 }
 
 /* A gain that has lasted is the new level, so that losing it again is a regression. */
-static size_t start_of_level(const window *w, wg_timer timer)
+static size_t start_of_level(const window *w, wg_row_kind kind)
 {
     wg_pool pool = {0};
     const wg_shifts shifts =
-        wg_find_shifts(&pool, w->seconds, w->count, timer, WG_DEFAULT_THRESHOLD);
+        wg_find_shifts(&pool, w->seconds, w->count, kind, WG_DEFAULT_THRESHOLD);
     const wg_shift *last = shifts.count ? &shifts.at[shifts.count - 1] : NULL;
     const size_t start = last && last->change < 0 && !last->is_drift ? last->after : 0;
     wg_free_pool(&pool);
@@ -78,7 +78,7 @@ static wg_estimate baseline_of(const viewpoint *view, const wg_row_history *row)
     if (view->pinned != WG_NO_RUN)
         return level_of_run(row, &w,
                             acceptance && accepted > view->pinned ? accepted : view->pinned);
-    size_t first = start_of_level(&w, view->timeline->timer);
+    size_t first = start_of_level(&w, wg_kind_of(view->timeline->timer, row->key));
     while (acceptance && first < w.count && w.runs[first] < accepted)
         ++first;
     return wg_estimate_runs(w.seconds, first, w.count);

@@ -143,7 +143,8 @@ wg_shifts wg_shifts_of(wg_pool *pool, const wg_timeline *timeline, const wg_row_
             runs[count++] = row->results[i].run;
         }
     }
-    const wg_shifts shifts = wg_find_shifts(pool, seconds, count, timeline->timer, threshold);
+    const wg_shifts shifts =
+        wg_find_shifts(pool, seconds, count, wg_kind_of(timeline->timer, row->key), threshold);
     for (size_t i = 0; i < shifts.count; ++i) {
         shifts.at[i].before = runs[shifts.at[i].before];
         shifts.at[i].after = runs[shifts.at[i].after];

@@ -54,10 +54,17 @@ static double log_change(const wg_finding *finding)
     return log(finding->now.seconds / finding->base.seconds);
 }
 
+static wg_spread spread_of(const wg_comparison *comparison, const wg_finding *finding)
+{
+    return wg_pool_spread(wg_kind_of(comparison->timer, finding->key), &finding->base,
+                          &finding->now);
+}
+
+/* The spread includes a process's usual error, so its own counts only where that is larger. */
 static double error_of_change(const wg_finding *finding, double spread)
 {
-    const double between = spread * sqrt(finding->base.weight + finding->now.weight);
-    return hypot(between, hypot(finding->base.error, finding->now.error));
+    return hypot(fmax(spread * sqrt(finding->base.weight), finding->base.error),
+                 fmax(spread * sqrt(finding->now.weight), finding->now.error));
 }
 
 /* Noise moves rows both ways, and a regression only one way. So the spreads are too narrow if a
@@ -73,8 +80,7 @@ static double find_widening(wg_comparison *comparison)
         const wg_finding *f = &comparison->findings[i];
         if (is_matched(f))
             scores[count++] =
-                log_change(f) /
-                error_of_change(f, wg_pool_spread(comparison->timer, &f->base, &f->now).deviation);
+                log_change(f) / error_of_change(f, spread_of(comparison, f).deviation);
     }
     wg_sort_samples(scores, count);
     return fmax(1, fmin(-scores[count / 4], scores[count - 1 - count / 4]) / NORMAL_QUARTILE);
@@ -95,7 +101,7 @@ static const char *advise(wg_pool *pool, const wg_finding *finding, double sprea
 
 static void judge_change(wg_comparison *comparison, wg_finding *finding)
 {
-    const wg_spread spread = wg_pool_spread(comparison->timer, &finding->base, &finding->now);
+    const wg_spread spread = spread_of(comparison, finding);
     const double error = comparison->widening * error_of_change(finding, spread.deviation);
     const double margin =
         error * wg_student_quantile(FALSE_ALARM_RATE / (double)comparison->matched, spread.degrees);
@@ -110,8 +116,9 @@ static void judge_change(wg_comparison *comparison, wg_finding *finding)
                        : finding->low > 0  ? WG_SLOWER
                        : finding->high < 0 ? WG_FASTER
                                            : WG_INCONCLUSIVE;
+    /* Two processes that disagree need a third to say which was the odd one. */
     finding->is_suspect = finding->change >= SUSPECT_SHARE_OF_THRESHOLD * finding->threshold &&
-                          change >= SUSPECT_DEVIATIONS * error;
+                          (change >= SUSPECT_DEVIATIONS * error || finding->now.processes == 2);
     if (finding->verdict == WG_SLOWER || finding->verdict == WG_INCONCLUSIVE)
         finding->advice = advise(&comparison->pool, finding, finding->spread);
 }

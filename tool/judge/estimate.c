@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "results/identity.h"
 #include "statistics.h"
 
 /* The usual spread counts for as much as this many degrees of freedom. */
@@ -94,18 +95,25 @@ wg_estimate wg_estimate_runs(const double *seconds, size_t first, size_t count)
                          .degrees = degrees};
 }
 
-/* On a GPU, where the buffers land moves a time by a roughly fixed amount. */
-static double usual_spread(wg_timer timer, double seconds)
+wg_row_kind wg_kind_of(wg_timer timer, const char *key)
 {
-    static const double relative[] = {
-        [WG_OWN_TIMER] = 0.003, [WG_FOREIGN_TIMER] = 0.01, [WG_EMULATED_TIMER] = 0.15};
-    return hypot(relative[timer], fmin(0.02, 0.1e-6 / seconds));
+    return (wg_row_kind){timer, wg_elements_of(key)};
 }
 
-wg_spread wg_pool_spread(wg_timer timer, const wg_estimate *a, const wg_estimate *b)
+/* Measured on an H100. Latencies differ between processes: by about 0.1 us for one launch, and by
+ * 1.2% at 2^16 elements however many launches there are. That halves with each 16-fold size. */
+static double usual_spread(wg_row_kind kind, double seconds)
+{
+    static const double least[] = {
+        [WG_OWN_TIMER] = 0.0015, [WG_FOREIGN_TIMER] = 0.01, [WG_EMULATED_TIMER] = 0.25};
+    const double by_size = kind.elements > 0 ? 0.012 * pow(65536 / kind.elements, 0.25) : 0.003;
+    return fmax(least[kind.timer], fmin(0.02, fmax(by_size, 0.1e-6 / seconds)));
+}
+
+wg_spread wg_pool_spread(wg_row_kind kind, const wg_estimate *a, const wg_estimate *b)
 {
     const double degrees = USUAL_DEGREES + a->degrees + b->degrees;
-    const double usual = usual_spread(timer, a->seconds);
+    const double usual = usual_spread(kind, a->seconds);
     return (wg_spread){sqrt((USUAL_DEGREES * usual * usual + a->squares + b->squares) / degrees),
                        (uint32_t)fmin(degrees, 200)};
 }

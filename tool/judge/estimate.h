@@ -26,7 +26,15 @@ typedef struct wg_spread {
     uint32_t degrees;
 } wg_spread;
 
-/* What is usual for such a time, corrected by the evidence of both sides. */
-wg_spread wg_pool_spread(wg_timer timer, const wg_estimate *a, const wg_estimate *b);
+/* What says how far a row's time usually moves. */
+typedef struct wg_row_kind {
+    wg_timer timer;
+    double elements; /* 0 if unknown */
+} wg_row_kind;
+
+wg_row_kind wg_kind_of(wg_timer timer, const char *key);
+
+/* What is usual for such a row, corrected by the evidence of both sides. */
+wg_spread wg_pool_spread(wg_row_kind kind, const wg_estimate *a, const wg_estimate *b);
 
 #endif

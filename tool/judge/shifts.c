@@ -114,7 +114,8 @@ static size_t end_of_level(const series *s, size_t first, double least_height)
     for (size_t end = first; end <= s->count; ++end)
         for (size_t tail = MIN_LEVEL_RUNS; first + MIN_LEVEL_RUNS + tail <= end; tail += tail / 2)
             if (is_clear(s, fit(s, first, end - tail - 1, end - tail, end), least_height))
-                return best_step(s, first, end).after;
+                /* One run more, since a large step shows before its level is long enough. */
+                return best_step(s, first, end + (end < s->count)).after;
     return s->count;
 }
 
@@ -142,13 +143,13 @@ static bool join(const series *s, ramp *last, ramp next, double threshold)
     return true;
 }
 
-wg_shifts wg_find_shifts(wg_pool *pool, const double *seconds, size_t count, wg_timer timer,
+wg_shifts wg_find_shifts(wg_pool *pool, const double *seconds, size_t count, wg_row_kind kind,
                          double threshold)
 {
     if (count == 0)
         return (wg_shifts){0};
     const wg_estimate estimate = wg_estimate_runs(seconds, 0, count);
-    wg_shifts shifts = {.spread = wg_pool_spread(timer, &estimate, &(wg_estimate){0}).deviation};
+    wg_shifts shifts = {.spread = wg_pool_spread(kind, &estimate, &(wg_estimate){0}).deviation};
     if (count < 2 * MIN_LEVEL_RUNS)
         return shifts;
     wg_pool scratch = {0};
@@ -161,7 +162,7 @@ wg_shifts wg_find_shifts(wg_pool *pool, const double *seconds, size_t count, wg_
         const ramp next = step_or_ramp(&s, first, cut, end);
         if (found == 0 || !join(&s, &ramps[found - 1], next, threshold))
             ramps[found++] = next;
-        first = cut;
+        first = is_slope(&next) ? cut : next.after;
         cut = end;
     }
     for (size_t i = 0; i < found; ++i)

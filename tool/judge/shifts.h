@@ -18,7 +18,7 @@ typedef struct wg_shifts {
 } wg_shifts;
 
 /* Those of at least `threshold`. A single odd run is none. */
-wg_shifts wg_find_shifts(wg_pool *pool, const double *seconds, size_t count, wg_timer timer,
+wg_shifts wg_find_shifts(wg_pool *pool, const double *seconds, size_t count, wg_row_kind kind,
                          double threshold);
 
 #endif

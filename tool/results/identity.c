@@ -40,6 +40,13 @@ const char *wg_row_key(wg_pool *pool, const json_t *row)
     return key;
 }
 
+double wg_elements_of(const char *key)
+{
+    static const char field[] = "\"elements\":\"";
+    const char *at = key[0] == '[' ? strstr(key, field) : NULL;
+    return at ? strtod(at + strlen(field), NULL) : 0;
+}
+
 static const char *axis_text(wg_pool *pool, const char *axis, const json_t *value)
 {
     const uint64_t count = (uint64_t)json_integer_value(value);

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #include <warpgauge/backend.h>
@@ -74,11 +75,25 @@ static json_t *filter_for(wg_pool *pool, const json_t *rows)
     return json_sprintf("--benchmark_filter=^(%s)$", names + 1);
 }
 
-/* The JSON reporter puts the context, and each row, on a line of its own as soon as it is known. */
-static void take_line(worker *w, const wg_task *task, const char *line, attempt *a, double *clock)
+/* The JSON reporter writes the context, and each row, as one line as soon as it is known. */
+static json_t *object_in(const char *line)
 {
     const char *brace = strchr(line, '{');
-    json_t *object = brace ? json_loads(brace, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    return brace ? json_loads(brace, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+}
+
+/* It ends a row's line only when the next row comes, which after a hang is never. */
+static bool has_object(const char *line)
+{
+    json_t *object = object_in(line);
+    const bool is_there = object != NULL;
+    json_decref(object);
+    return is_there;
+}
+
+static void take_line(worker *w, const wg_task *task, const char *line, attempt *a, double *clock)
+{
+    json_t *object = object_in(line);
     const char *name = wg_text_at(object, "run_name", NULL);
     const double now = wg_monotonic_seconds();
     if (json_object_get(object, "warpgauge_schema")) {
@@ -94,6 +109,26 @@ static void take_line(worker *w, const wg_task *task, const char *line, attempt 
     json_decref(object);
 }
 
+/* The environment's size shifts a process's memory, and that can move a time by several per cent.
+ * Left alone, one more variable in the nightly job would look like a lasting change. Varied, it is
+ * part of the spread. */
+static void shuffle_environment(void)
+{
+    enum { VARIABLES = 16, LONGEST = 255 };
+    uint8_t lengths[VARIABLES + 1] = {0};
+    if (getentropy(lengths, sizeof lengths) != 0)
+        return;
+    for (int i = 0; i < VARIABLES; ++i) {
+        char name[32];
+        char value[LONGEST + 1] = "";
+        snprintf(name, sizeof name, "WARPGAUGE_PADDING_%d", i);
+        if (i < lengths[VARIABLES] % VARIABLES)
+            setenv(name, memset(value, 'x', lengths[i]), 1);
+        else
+            unsetenv(name);
+    }
+}
+
 static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
 {
     wg_pool *pool = w->round.pool;
@@ -104,8 +139,10 @@ static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
         json_array_append_new(command, json_pack("s+", "--device=", w->device));
     attempt a = {.ending.complaint = ""};
     wg_child child;
+    shuffle_environment();
     if (!wg_start_child(&child, command, w->status))
         return a;
+    child.is_whole = has_object;
     /* Only a result starts the clock again, so a kernel that hangs and prints is late too. */
     double clock = wg_monotonic_seconds();
     for (double left = task->timeout; left > 0 && w->status->code == WG_OK;

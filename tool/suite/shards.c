@@ -5,6 +5,7 @@
 #include <warpgauge/types.h>
 
 #include "base/json.h"
+#include "results/identity.h"
 #include "values.h"
 
 /* Roughly an H100's wall time for a row under --precision, its checks included. */
@@ -14,8 +15,7 @@ static const double SECONDS_PER_BYTE = 1e-10;
 static double cost_by_size(const wg_selected_case *c)
 {
     const json_t *axes = json_object_get(json_array_get(c->rows, 0), "axes");
-    const double elements =
-        wg_number_at(axes, "elements", strtod(wg_text_at(axes, "elements", "0"), NULL));
+    const double elements = wg_elements_of(c->keys[0]);
     wg_type type = WG_INT32;
     wg_parse_type(wg_text_at(axes, "input_type", ""), &type, &(wg_status){0});
     return (double)json_array_size(c->rows) *
