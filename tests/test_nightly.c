@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <unistd.h>
 
 #include "support/nights.h"
@@ -79,6 +80,31 @@ TEST(a_dropped_row_is_missing_but_an_unselected_one_is_not)
     run("sed -i 's/10, //' s.yaml");
     assert_int_equal(verdict_count(tool_json(1, NIGHTLY), "missing"), 2);
     tool_json(0, NIGHTLY " --fail-on-missing=false");
+}
+
+TEST(a_row_that_moved_to_another_shard_is_not_missing)
+{
+    write_scripted_suite("", "fail_on_missing: true\n");
+    assert_verdict(tool_json(0, NIGHTLY " --num-shards 2 --run-shard 0"), ",40,", "new");
+    run("sed -i 's/40]/40, 50]/' s.yaml");
+    assert_int_equal(
+        count_of(run("warpgauge run s.yaml -l --num-shards 2 --run-shard 0").out, ",40,"), 0);
+    tool_json(0, NIGHTLY " --num-shards 2 --run-shard 0");
+    assert_int_equal(verdict_count(tool_json(0, "compare --db h.db"), "missing"), 0);
+}
+
+TEST(a_slow_drift_passes_but_is_pointed_out)
+{
+    for (int night = 0; night < 30; ++night) {
+        char script[32];
+        snprintf(script, sizeof script, "GPU_US=%d\n", 1000 + 2 * night);
+        write_scripted_suite(script, "threshold: 4%\n");
+        const outcome ended =
+            run("warpgauge " NIGHTLY " -a elements=2^20 -R native --revision r%d", night);
+        assert_int_equal(ended.status, 0);
+        if (night == 29)
+            assert_contains(ended.out, "between r0 and r28");
+    }
 }
 
 TEST(a_crash_or_a_device_fault_costs_one_case)
@@ -215,6 +241,8 @@ int main(void)
         FRESH(a_regression_fails_every_night_until_it_is_accepted),
         FRESH(the_command_line_overrides_the_suite_threshold),
         FRESH(a_dropped_row_is_missing_but_an_unselected_one_is_not),
+        FRESH(a_row_that_moved_to_another_shard_is_not_missing),
+        FRESH(a_slow_drift_passes_but_is_pointed_out),
         FRESH(a_crash_or_a_device_fault_costs_one_case),
         FRESH(a_hang_costs_one_case_and_a_wrong_result_one_row),
         FRESH(no_device_is_the_environments_fault_and_stores_nothing),

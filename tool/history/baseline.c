@@ -125,12 +125,32 @@ void wg_compare_with_history(wg_comparison *comparison, const wg_timeline *timel
             finding->advice = wg_print(&comparison->pool, "accepted%s%s",
                                        acceptance->note[0] ? ": " : "", acceptance->note);
     }
+    const json_t *moved = json_object_get(json_object_get(results->document, WG_RUN_KEY), "moved");
     for (size_t i = 0; i < timeline->row_count; ++i) {
         const wg_row_history *row = &timeline->rows[i];
-        if (!wg_find_result(results, row->key) && is_expected(&view, row, results->scope))
+        if (!wg_find_result(results, row->key) && !json_object_get(moved, row->key) &&
+            is_expected(&view, row, results->scope))
             wg_add_finding(comparison, row->key, row->name, baseline_of(&view, row), NULL);
     }
     wg_judge(comparison);
+}
+
+void wg_note_drifts(wg_comparison *comparison, const wg_timeline *timeline)
+{
+    wg_pool *pool = &comparison->pool;
+    for (wg_finding *f = comparison->findings; f < comparison->findings + comparison->count; ++f) {
+        const wg_row_history *row = wg_find_row_history(timeline, f->key);
+        const wg_shifts shifts =
+            row ? wg_shifts_of(pool, timeline, row, f->threshold) : (wg_shifts){0};
+        const wg_shift *last = shifts.count ? &shifts.at[shifts.count - 1] : NULL;
+        if (!last || !last->is_drift || last->change < 0 || wg_is_accepted(row, last) ||
+            f->verdict == WG_FASTER || f->verdict <= WG_MISSING)
+            continue;
+        ++comparison->drifted;
+        f->advice =
+            wg_print(pool, "drifted by %+.1f%% between %s and %s", 100 * last->change,
+                     timeline->runs[last->before].revision, timeline->runs[last->after].revision);
+    }
 }
 
 bool wg_override_baseline(wg_timeline *timeline, int64_t id, wg_status *status)

@@ -53,6 +53,7 @@ typedef struct wg_comparison {
     size_t count;
     size_t skipped; /* rows that neither side could run */
     size_t counts[WG_VERDICT_COUNT];
+    size_t drifted; /* see wg_note_drifts */
     size_t matched;
     double mean_change; /* geometric */
     double widening;    /* of every spread, where the rows scatter more than those explain */

@@ -75,7 +75,7 @@ static bool add_time(wg_results *results, wg_result *result, const json_t *row, 
         return wg_set_error(status, WG_BAD_INPUT, "its gpu_median or real_time is not a time");
     /* A loop that the compiler removed can take 0, and no ratio can be made of that. */
     if (seconds < 1e-18) {
-        note_state(result, WG_NOT_RUN, "its time is 0");
+        note_state(result, WG_NOT_RUN, "its time is 0, or no number");
         return true;
     }
     note_state(result, WG_MEASURED, NULL);

@@ -35,10 +35,34 @@ static size_t own_position(const wg_gate *gate)
     return position;
 }
 
+static void judge(wg_gate *gate)
+{
+    wg_free_pool(&gate->comparison.pool);
+    gate->comparison = (wg_comparison){
+        .criteria = {.threshold = gate->settings->threshold,
+                     .fails_on_missing = deciding(gate, WG_SET_FAIL_ON_MISSING)->fails_on_missing}};
+    wg_compare_with_history(&gate->comparison, &gate->timeline, &gate->results, own_position(gate));
+}
+
+/* When a suite grows, cases change shards. This one's former rows are then not missing. */
+static bool note_moved_rows(const wg_gate *gate)
+{
+    json_t *moved = json_object();
+    for (size_t i = 0; i < gate->comparison.count; ++i) {
+        const wg_finding *finding = &gate->comparison.findings[i];
+        if (!finding->result && json_object_get(gate->selection->keys, finding->key))
+            json_object_set_new(moved, finding->key, json_true());
+    }
+    const bool has_any = json_object_size(moved) > 0;
+    if (has_any)
+        json_object_set(json_object_get(gate->results.document, WG_RUN_KEY), "moved", moved);
+    json_decref(moved);
+    return has_any;
+}
+
 static bool judge_so_far(wg_gate *gate, wg_status *status)
 {
     wg_free_results(&gate->results);
-    wg_free_pool(&gate->comparison.pool);
     json_t *document = wg_gather(gate->campaign.rounds, gate->campaign.round_count, 0, status);
     if (!document)
         return false;
@@ -50,10 +74,9 @@ static bool judge_so_far(wg_gate *gate, wg_status *status)
         !(wg_load_timeline(&gate->timeline, gate->db, results->device, results->timing_mode) &&
           wg_override_baseline(&gate->timeline, (int64_t)gate->settings->baseline, status)))
         return false;
-    gate->comparison = (wg_comparison){
-        .criteria = {.threshold = gate->settings->threshold,
-                     .fails_on_missing = deciding(gate, WG_SET_FAIL_ON_MISSING)->fails_on_missing}};
-    wg_compare_with_history(&gate->comparison, &gate->timeline, results, own_position(gate));
+    judge(gate);
+    if (note_moved_rows(gate))
+        judge(gate);
     return true;
 }
 
@@ -149,6 +172,7 @@ bool wg_run_gate(wg_pool *pool, wg_gate *gate, wg_status *status)
         !confirm_suspects(pool, gate, status))
         return false;
     mark_regressions(gate);
+    wg_note_drifts(&gate->comparison, &gate->timeline);
     return true;
 }
 

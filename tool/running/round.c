@@ -19,7 +19,7 @@ static void add_shard_tasks(json_t *tasks, const wg_selection *selection, size_t
         const wg_selected_case *c = &selection->cases[i];
         if (c->shard != shard || (is_wanted && !is_wanted[i]))
             continue;
-        if (c->job != job || rows >= MAX_ROWS_PER_TASK) {
+        if (!job || c->job != job || rows >= MAX_ROWS_PER_TASK) {
             job = c->job;
             cases = json_array();
             rows = 0;

@@ -137,7 +137,7 @@ static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
     json_array_append_new(command, filter_for(pool, rows));
     if (w->device)
         json_array_append_new(command, json_pack("s+", "--device=", w->device));
-    attempt a = {.ending.complaint = ""};
+    attempt a = {.is_late = true, .ending.complaint = ""};
     wg_child child;
     shuffle_environment();
     if (!wg_start_child(&child, command, w->status))
@@ -145,9 +145,8 @@ static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
     child.is_whole = has_object;
     /* Only a result starts the clock again, so a kernel that hangs and prints is late too. */
     double clock = wg_monotonic_seconds();
-    for (double left = task->timeout; left > 0 && w->status->code == WG_OK;
-         left = clock + task->timeout - wg_monotonic_seconds()) {
-        const char *line = wg_next_line(&child, left);
+    while (w->status->code == WG_OK && wg_monotonic_seconds() < clock + task->timeout) {
+        const char *line = wg_next_line(&child, clock + task->timeout - wg_monotonic_seconds());
         a.is_late = line || child.is_late;
         if (!line)
             break;

@@ -148,6 +148,7 @@ bool wg_select(wg_pool *pool, wg_selection *selection, const wg_suite *suite,
     wg_free_filter(&s.filter);
     if (!ok)
         return false;
+    selection->keys = s.taken;
     fputs(s.refusals, stderr);
     if (selection->count == 0)
         return wg_set_error(status, WG_BAD_INPUT,

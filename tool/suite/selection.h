@@ -23,7 +23,8 @@ typedef struct wg_selected_case {
 typedef struct wg_selection {
     wg_selected_case *cases;
     size_t count;
-    const char *scope; /* the suite's name, and how it was narrowed */
+    const json_t *keys; /* of all shards */
+    const char *scope;  /* the suite's name, and how it was narrowed */
 } wg_selection;
 
 /* Applies -a, -R, --P0 and --run-shard. A row that two entries list belongs to the first. `build`

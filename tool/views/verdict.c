@@ -48,6 +48,8 @@ static void write_summary(FILE *file, const wg_comparison *c)
     if (c->matched > 0)
         fprintf(file, "Geometric mean of %zu matched row%s: %s.\n", c->matched,
                 c->matched > 1 ? "s" : "", wg_change_text(c->mean_change).text);
+    if (c->drifted > 0)
+        fprintf(file, "Rows that have drifted slower over many runs: %zu.\n", c->drifted);
     if (c->widening >= 1.5)
         fprintf(file, "Rows scatter both ways, so the intervals are %.1f times as wide as usual.\n",
                 c->widening);
