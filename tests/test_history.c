@@ -105,6 +105,8 @@ TEST(a_gain_that_lasts_becomes_the_baseline)
 {
     for (int night = 1; night <= 12; ++night)
         import_night(night, "a=%d", night <= 9 ? 1000 : 900);
+    assert_verdict(judge_tonight(0, "a=1000", ""), ",a,", "same");
+    import_night(13, "a=900");
     assert_verdict(judge_tonight(1, "a=1000", ""), ",a,", "slower");
 }
 

@@ -127,6 +127,15 @@ TEST(a_suite_of_format_1_still_runs)
                         "format-1 --P0");
 }
 
+TEST(the_examples_commands_are_valid)
+{
+    const outcome listed = run("sed -n 's|.*\\./warpgauge run configs/\\([^>]*\\).*|warpgauge run "
+                               "-l \"$REPOSITORY\"/configs/\\1|p' "
+                               "\"$REPOSITORY\"/examples/nightly/* | sh -e");
+    assert_int_equal(listed.status, 0);
+    assert_int_equal(count_of(listed.out, "\n"), 3 * count_listed("nightly"));
+}
+
 TEST(usage_errors_say_what_to_do)
 {
     assert_refused(run("warpgauge"), 2, "name a command");
@@ -151,6 +160,7 @@ int main(void)
         FRESH(a_suite_as_people_save_it_means_the_same),
         FRESH(a_bad_suite_is_refused_with_its_line_and_changes_nothing),
         FRESH(a_suite_of_format_1_still_runs),
+        FRESH(the_examples_commands_are_valid),
         FRESH(usage_errors_say_what_to_do),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);

@@ -28,7 +28,7 @@ typedef struct row {
     uint64_t max;
 } row;
 
-enum { MAX_SHARDS = 1000, MAX_PROCESSES = 100 };
+enum { MAX_PROCESSES = 100, MAX_AXES = 32 };
 
 #define AT(field) .offset = offsetof(wg_settings, field)
 
@@ -66,9 +66,9 @@ static const row table[WG_SETTING_COUNT] = {
     [WG_SET_BIN] = {{"bin", 0, "DIR", "The build to measure (default: this program's)"},
         TEXT, AT(bin)},
     [WG_SET_NUM_SHARDS] = {{"num-shards", 0, "N", "Split the cases into N shards"},
-        COUNT, AT(shard_count), 1, MAX_SHARDS},
+        COUNT, AT(shard_count), 1, WG_MAX_SHARDS},
     [WG_SET_RUN_SHARD] = {{"run-shard", 0, "I", "Run shard I, counted from 0"},
-        COUNT, AT(shard), 0, MAX_SHARDS},
+        COUNT, AT(shard), 0, WG_MAX_SHARDS},
     [WG_SET_DEVICES] = {{"devices", 0, "0,1,...", "The GPUs to use side by side (default 0)"},
         ORDINALS, AT(devices)},
     [WG_SET_SLURM] = {{"slurm", 0, NULL, "Submit the shards as a job array"}, FLAG, AT(uses_slurm)},
@@ -131,6 +131,8 @@ static bool add_axis(wg_pool *pool, wg_texts *axes, char *values, wg_status *sta
     if (wg_sets_axis(axes, axis))
         return wg_set_error(status, WG_BAD_INPUT,
                             "duplicate axis %.80s: give all its values in one list", name);
+    if (axes->count == MAX_AXES)
+        return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d axes", MAX_AXES);
     return add_text(pool, axes, axis);
 }
 
@@ -144,6 +146,8 @@ static bool set_ordinals(wg_pool *pool, wg_texts *ordinals, char *list, wg_statu
         for (size_t i = 0; i < ordinals->count; ++i)
             if (strcmp(ordinals->at[i], item) == 0)
                 return wg_set_error(status, WG_BAD_INPUT, "device %s is given twice", item);
+        if (ordinals->count == WG_MAX_SHARDS)
+            return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d", WG_MAX_SHARDS);
         add_text(pool, ordinals, item);
     }
     return true;

@@ -6,6 +6,8 @@
 #include "arguments.h"
 #include "base/pool.h"
 
+enum { WG_MAX_SHARDS = 1000 };
+
 typedef enum wg_setting {
     WG_SET_END, /* ends a list */
     WG_SET_DB,

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* Fewer could be luck, and the return to normal would then fail every night. */
+enum { RUNS_OF_A_LASTING_GAIN = 4 };
+
 typedef struct viewpoint {
     const wg_timeline *timeline;
     size_t position;
@@ -50,7 +53,9 @@ static size_t start_of_level(const window *w, wg_row_kind kind)
     const wg_shifts shifts =
         wg_find_shifts(&pool, w->seconds, w->count, kind, WG_DEFAULT_THRESHOLD);
     const wg_shift *last = shifts.count ? &shifts.at[shifts.count - 1] : NULL;
-    const size_t start = last && last->change < 0 && !last->is_drift ? last->after : 0;
+    const bool has_lasted =
+        last && !last->is_drift && last->after + RUNS_OF_A_LASTING_GAIN <= w->count;
+    const size_t start = has_lasted && last->change < 0 ? last->after : 0;
     wg_free_pool(&pool);
     return start;
 }

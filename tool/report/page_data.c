@@ -110,9 +110,14 @@ static bool add_timeline(wg_timeline *t, void *target)
     json_t *rows = wg_hold(&t->pool, json_object());
     /* A night can be several runs: shards, or a file from each program. */
     json_t *scopes = wg_hold(&t->pool, json_object());
+    bool *has_news = wg_take(&t->pool, t->run_count, sizeof *has_news);
+    for (const wg_row_history *row = t->rows; row < t->rows + t->row_count; ++row)
+        if (row->count > 0)
+            has_news[row->results[row->count - 1].run] = true;
     for (size_t position = t->run_count; position-- > first_run;) {
         const char *scope = t->runs[position].scope;
-        if (!json_object_get(scopes, scope) && !add_run(p, t, position, first_run, rows))
+        if (has_news[position] && !json_object_get(scopes, scope) &&
+            !add_run(p, t, position, first_run, rows))
             return false;
         json_object_set_new(scopes, scope, json_true());
     }

@@ -7,7 +7,7 @@
 #include "base/json.h"
 
 /* A process is told its rows by one regular expression, which must stay small. */
-enum { MAX_ROWS_PER_TASK = 400, MAX_SHARD = 1000 };
+enum { MAX_ROWS_PER_TASK = 400 };
 
 static void add_shard_tasks(json_t *tasks, const wg_selection *selection, size_t first, size_t end,
                             const bool *is_wanted, uint32_t shard, uint32_t side)
@@ -80,7 +80,7 @@ bool wg_open_round(wg_pool *pool, wg_round *round, const char *stem, wg_status *
                               .cases = json_object_get(given, "cases"),
                               .timeout = wg_number_at(given, "timeout", 0),
                               .threshold = wg_number_at(given, "threshold", 0),
-                              .shard = (uint32_t)wg_number_at(given, "shard", 0) % MAX_SHARD,
+                              .shard = (uint32_t)wg_number_at(given, "shard", 0) % WG_MAX_SHARDS,
                               .side = wg_number_at(given, "side", 0) > 0,
                               .entries = wg_hold(pool, json_array()),
                               .done = wg_hold(pool, json_object())};

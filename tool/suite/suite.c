@@ -4,9 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <warpgauge/report.h>
-
 #include "base/child.h"
+#include "options.h"
 #include "values.h"
 #include "yaml_reader.h"
 
@@ -77,11 +76,21 @@ static bool read_note(wg_yaml *yaml, char *key, void *notes)
     const char *value = wg_yaml_scalar(yaml);
     if (!value)
         return false;
+    if (json_object_size(notes) == WG_MAX_NOTES)
+        return wg_set_error(yaml->status, WG_BAD_INPUT, "more than the limit of %d context keys",
+                            WG_MAX_NOTES);
     const wg_error objection =
         json_object_get(notes, key) ? "it is given twice" : wg_check_note(&(wg_note){key, value});
     json_object_set_new(notes, key, json_string(value));
     return !objection ||
            wg_set_error(yaml->status, WG_BAD_INPUT, "context key '%.80s': %s", key, objection);
+}
+
+static bool read_name(const wg_yaml *yaml, const level *l)
+{
+    const char *name = wg_yaml_scalar(yaml);
+    *l->name = name ? wg_print(l->pool, "%s", name) : NULL;
+    return name != NULL;
 }
 
 static bool read_key(wg_yaml *yaml, char *key, void *target);
@@ -95,9 +104,7 @@ static bool read_entry(wg_yaml *yaml, void *target)
     if (suite->entry_count == MAX_ENTRIES)
         return wg_set_error(yaml->status, WG_BAD_INPUT, "more than the limit of %d benchmarks",
                             MAX_ENTRIES);
-    if (wg_yaml_is_text(yaml))
-        entry.name = wg_print(l.pool, "%s", wg_yaml_scalar(yaml) ? wg_yaml_scalar(yaml) : "");
-    else if (!wg_yaml_mapping(yaml, read_key, &l))
+    if (wg_yaml_is_text(yaml) ? !read_name(yaml, &l) : !wg_yaml_mapping(yaml, read_key, &l))
         return false;
     if (!entry.name || !entry.name[0]) {
         yaml->line = entry.line;
@@ -134,7 +141,7 @@ static bool read_key(wg_yaml *yaml, char *key, void *target)
     if (!value)
         return wg_locate_error(yaml->status, "%s", key);
     if (own == NAME)
-        *l->name = wg_print(l->pool, "%s", value);
+        read_name(yaml, l);
     else if (own == P0)
         l->suite->p0_path =
             wg_print(l->pool, "%s/%s", value[0] == '/' ? "" : l->suite->folder, value);
