@@ -101,12 +101,13 @@ wg_row_kind wg_kind_of(wg_timer timer, const char *key)
 }
 
 /* Measured on an H100. Latencies differ between processes: by about 0.1 us for one launch, and by
- * 1.2% at 2^16 elements however many launches there are. That halves with each 16-fold size. */
+ * 1.2% up to 2^16 elements however many launches there are. That halves with each 16-fold size. */
 static double usual_spread(wg_row_kind kind, double seconds)
 {
     static const double least[] = {
         [WG_OWN_TIMER] = 0.0015, [WG_FOREIGN_TIMER] = 0.01, [WG_EMULATED_TIMER] = 0.25};
-    const double by_size = kind.elements > 0 ? 0.012 * pow(65536 / kind.elements, 0.25) : 0.003;
+    const double by_size =
+        kind.elements > 0 ? 0.012 * pow(fmin(1, 65536 / kind.elements), 0.25) : 0.003;
     return fmax(least[kind.timer], fmin(0.02, fmax(by_size, 0.1e-6 / seconds)));
 }
 
