@@ -12,7 +12,7 @@ static const double RAMP_DEVIATIONS = 4;
 /* Cuts finer than the threshold show the shape of a drift. */
 static const double CUT_SHARE_OF_THRESHOLD = 0.5;
 
-enum { MIN_LEVEL_RUNS = 2 };
+enum { MIN_LEVEL_RUNS = 2, SHORT_TAIL = 8 };
 
 /* Running sums of the log times x, and of i * x, over i below the index. */
 typedef struct series {
@@ -111,11 +111,15 @@ static bool is_clear(const series *s, ramp step, double least_height)
  * which lasted three nights is not lost in the mean of a year. */
 static size_t end_of_level(const series *s, size_t first, double least_height)
 {
-    for (size_t end = first; end <= s->count; ++end)
-        for (size_t tail = MIN_LEVEL_RUNS; first + MIN_LEVEL_RUNS + tail <= end; tail += tail / 2)
+    for (size_t end = first; end <= s->count; ++end) {
+        /* One more run says little new of a long tail. */
+        const size_t longest = end % SHORT_TAIL == 0 || end == s->count ? end : SHORT_TAIL;
+        for (size_t tail = MIN_LEVEL_RUNS; tail <= longest && first + MIN_LEVEL_RUNS + tail <= end;
+             tail += tail / 2)
             if (is_clear(s, fit(s, first, end - tail - 1, end - tail, end), least_height))
                 /* One run more, since a large step shows before its level is long enough. */
                 return best_step(s, first, end + (end < s->count)).after;
+    }
     return s->count;
 }
 
