@@ -32,6 +32,9 @@ benchmarks:
       subalgo: [keys, pairs]
       entropy: [1.000, 0.201, 0.000]
       order: [largest, smallest]
+  - {name: sort, axes: {subalgo: segmented}}
+  - {name: scan, axes: {subalgo: by_key}}
+  - {name: topk, axes: {subalgo: batched, input_type: [float, half, bfloat16]}}
   - {name: merge, axes: {entropy: 1.000, impl: copy}}
   - {name: sort, axes: {entropy: 1.000, impl: copy}}
   - {name: scan, axes: {impl: copy}}
