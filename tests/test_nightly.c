@@ -60,6 +60,21 @@ TEST(a_regression_fails_every_night_until_it_is_accepted)
     assert_int_equal(verdict_count(tool_json(0, NIGHTLY), "same"), 8);
 }
 
+TEST(a_row_that_keeps_recovering_is_learnt_to_be_noisy)
+{
+    build_history();
+    int statuses[6];
+    for (size_t i = 0; i < WG_LENGTH(statuses); ++i) {
+        write_scripted_suite("GPU_US=107\n", "");
+        statuses[i] = run("warpgauge " NIGHTLY).status;
+        write_scripted_suite("GPU_US=100\n", "");
+        assert_int_equal(verdict_count(tool_json(0, NIGHTLY), "same"), 8);
+    }
+    assert_int_equal(statuses[0], 1);
+    assert_int_equal(statuses[1], 1);
+    assert_int_equal(statuses[5], 0);
+}
+
 TEST(the_command_line_overrides_the_suite_threshold)
 {
     build_history();
@@ -239,6 +254,7 @@ int main(void)
         FRESH(a_first_night_passes_and_leaves_a_history_and_a_report),
         FRESH(a_suspect_that_does_not_repeat_is_no_regression),
         FRESH(a_regression_fails_every_night_until_it_is_accepted),
+        FRESH(a_row_that_keeps_recovering_is_learnt_to_be_noisy),
         FRESH(the_command_line_overrides_the_suite_threshold),
         FRESH(a_dropped_row_is_missing_but_an_unselected_one_is_not),
         FRESH(a_row_that_moved_to_another_shard_is_not_missing),

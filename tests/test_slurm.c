@@ -117,7 +117,7 @@ TEST(a_job_that_slurm_refuses_gives_slurms_reason)
     assert_refused(run("warpgauge " ON_SLURM " --slurm-option=--partition=none"), 3,
                    "nvalid partition");
     /* A GPU build asks for a GPU, and this cluster has none. */
-    run("sed -i '2i [ \"$1\" != --version ] || exec echo cuda back end' bench_moody");
+    run("sed -i 's/host back end/cuda back end/' bench_moody");
     assert_refused(run("warpgauge " ON_SLURM), 3, "gres");
     assert_int_equal(count_calls(), 0);
 }

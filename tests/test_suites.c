@@ -65,8 +65,7 @@ TEST(a_suite_as_people_save_it_means_the_same)
 {
     static const char *const files[] = {
         "axes:\n  elements: [10, 2^16]\nbenchmarks:\n  - scan\n  - name: sort\n",
-        "\xEF\xBB\xBF# mine\r\nbenchmarks:\r\n- bench_scan\r\n- 'sort'\r\naxes:\r\n  elements: 10, "
-        "1 << 16",
+        "\xEF\xBB\xBF# x\r\nbenchmarks:\r\n- bench_scan\r\n- sort\r\naxes:\r\n elements: 10,2^16",
         "{\"axes\": {\"elements\": [10, 65536]}, \"benchmarks\": [\"scan\", \"sort\", \"scan\"]}"};
     write_text("s.yaml", files[0]);
     const char *expected = run(LIST "s.yaml").out;

@@ -60,7 +60,8 @@ void write_scripted_suite(const char *script, const char *extra)
     write_text("calls", "");
     write_text("bench_moody",
                "#!/bin/sh\n"
-               "case \"$*\" in *list_tests*|*--version*) exec bench_scripted \"$@\" ;; esac\n"
+               "[ \"$1\" != --version ] || exec echo host back end\n"
+               "case \"$*\" in *list_tests*) exec bench_scripted \"$@\" ;; esac\n"
                "here=$(dirname \"$0\")\n"
                "echo \"$*\" >>\"$here/calls\"\n"
                "set -a\n"

@@ -27,15 +27,20 @@ static const wg_acceptance *last_acceptance(const wg_row_history *row, size_t po
     return NULL;
 }
 
-/* Regressions are left out: they would otherwise become the norm in a week or two. */
-static window window_of(const wg_row_history *row, size_t position, size_t accepted)
+/* Regressions are left out: they would otherwise become the norm in a week or two. Those that
+ * went away again can be kept, as a row that does so often is noisy, perhaps on one GPU of a pool.
+ */
+static window window_of(const wg_row_history *row, size_t position, size_t accepted,
+                        bool keeps_past_regressions)
 {
     window w = {.count = 0};
     size_t at = WG_BASELINE_RUNS;
     for (size_t i = row->count; i-- > 0 && at > 0;) {
         const wg_result_entry *result = &row->results[i];
+        const bool counts =
+            !result->is_regression || (keeps_past_regressions && at < WG_BASELINE_RUNS);
         if (result->state == WG_MEASURED &&
-            (result->run == accepted || (result->run < position && !result->is_regression))) {
+            (result->run == accepted || (result->run < position && counts))) {
             w.seconds[--at] = result->seconds;
             w.runs[at] = result->run;
         }
@@ -60,33 +65,37 @@ static size_t start_of_level(const window *w, wg_row_kind kind)
     return start;
 }
 
-/* The level is that of one run; the spread is still the history's. */
-static wg_estimate level_of_run(const wg_row_history *row, const window *w, size_t run)
+static wg_estimate level_of_run(const wg_row_history *row, size_t run)
 {
-    const wg_estimate recent = wg_estimate_runs(w->seconds, 0, w->count);
-    for (size_t i = 0; i < row->count; ++i) {
-        if (row->results[i].run == run && row->results[i].state == WG_MEASURED) {
-            wg_estimate estimate = wg_estimate_runs(&row->results[i].seconds, 0, 1);
-            estimate.squares = recent.squares;
-            estimate.degrees = recent.degrees;
-            return estimate;
-        }
-    }
+    for (size_t i = 0; i < row->count; ++i)
+        if (row->results[i].run == run && row->results[i].state == WG_MEASURED)
+            return wg_estimate_runs(&row->results[i].seconds, 0, 1);
     return (wg_estimate){0};
 }
 
+static wg_estimate level_of(const viewpoint *view, const wg_row_history *row, size_t accepted)
+{
+    const bool is_accepted = accepted != WG_NO_RUN;
+    if (view->pinned != WG_NO_RUN)
+        return level_of_run(row, is_accepted && accepted > view->pinned ? accepted : view->pinned);
+    const window w = window_of(row, view->position, accepted, false);
+    size_t first = start_of_level(&w, wg_kind_of(view->timeline->timer, row->key));
+    while (is_accepted && first < w.count && w.runs[first] < accepted)
+        ++first;
+    return wg_estimate_runs(w.seconds, first, w.count);
+}
+
+/* Whatever gives the level, the recent runs give the spread. */
 static wg_estimate baseline_of(const viewpoint *view, const wg_row_history *row)
 {
     const wg_acceptance *acceptance = last_acceptance(row, view->position);
     const size_t accepted = acceptance ? acceptance->run : WG_NO_RUN;
-    const window w = window_of(row, view->position, accepted);
-    if (view->pinned != WG_NO_RUN)
-        return level_of_run(row, &w,
-                            acceptance && accepted > view->pinned ? accepted : view->pinned);
-    size_t first = start_of_level(&w, wg_kind_of(view->timeline->timer, row->key));
-    while (acceptance && first < w.count && w.runs[first] < accepted)
-        ++first;
-    return wg_estimate_runs(w.seconds, first, w.count);
+    const window w = window_of(row, view->position, accepted, true);
+    const wg_estimate recent = wg_estimate_runs(w.seconds, 0, w.count);
+    wg_estimate baseline = level_of(view, row, accepted);
+    baseline.squares = recent.squares;
+    baseline.degrees = recent.degrees;
+    return baseline;
 }
 
 /* Only runs of the same suite and selection say which rows this one should have. */

@@ -97,7 +97,8 @@ wg_estimate wg_estimate_runs(const double *seconds, size_t first, size_t count)
 
 wg_row_kind wg_kind_of(wg_timer timer, const char *key)
 {
-    return (wg_row_kind){timer, wg_elements_of(key)};
+    const wg_row_size size = wg_size_of_row(key);
+    return (wg_row_kind){timer, size.elements * fmin(1, size.item_bytes / 4)};
 }
 
 /* Measured on an H100. Latencies differ between processes: by about 0.1 us for one launch, and by

@@ -29,7 +29,7 @@ typedef struct wg_spread {
 /* What says how far a row's time usually moves. */
 typedef struct wg_row_kind {
     wg_timer timer;
-    double elements; /* 0 if unknown */
+    double elements; /* narrow ones count by their bytes, four to one; 0 if unknown */
 } wg_row_kind;
 
 wg_row_kind wg_kind_of(wg_timer timer, const char *key);

@@ -40,11 +40,23 @@ const char *wg_row_key(wg_pool *pool, const json_t *row)
     return key;
 }
 
-double wg_elements_of(const char *key)
+/* A key's text is our own and regular, and this is asked of every row in every judgement. */
+static const char *value_in_key(const char *key, const char *field)
 {
-    static const char field[] = "\"elements\":\"";
     const char *at = key[0] == '[' ? strstr(key, field) : NULL;
-    return at ? strtod(at + strlen(field), NULL) : 0;
+    return at ? at + strlen(field) : "";
+}
+
+wg_row_size wg_size_of_row(const char *key)
+{
+    const char *rest = value_in_key(key, "\"input_type\":\"");
+    char name[WG_VALUE_TEXT_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "\""), rest);
+    wg_type type = WG_INT32;
+    if (name[0])
+        wg_parse_type(name, &type, &(wg_status){0});
+    return (wg_row_size){strtod(value_in_key(key, "\"elements\":\""), NULL),
+                         (double)wg_type_size(type)};
 }
 
 static const char *axis_text(wg_pool *pool, const char *axis, const json_t *value)

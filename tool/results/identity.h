@@ -6,8 +6,14 @@
 
 /* `row` has a report's `algo`, `axes` and `impl`, or else only a name. Databases hold the keys. */
 const char *wg_row_key(wg_pool *pool, const json_t *row);
-/* The value of the key's `elements` axis, or 0. */
-double wg_elements_of(const char *key);
+
+typedef struct wg_row_size {
+    double elements;   /* 0 without that axis */
+    double item_bytes; /* of the `input_type`; 4 without one */
+} wg_row_size;
+
+wg_row_size wg_size_of_row(const char *key);
+
 /* In the human style, without /manual_time. */
 const char *wg_row_name(wg_pool *pool, const json_t *row);
 

@@ -1,10 +1,10 @@
 #include "running/worker.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include <warpgauge/backend.h>
@@ -101,32 +101,11 @@ static void take_line(worker *w, const wg_task *task, const char *line, attempt 
         *clock = now;
     } else if (name) {
         a->has_rows |= !json_object_get(task->done, name);
-        json_object_set_new(object, "wall_seconds",
-                            json_real((double)(int64_t)(1e6 * (now - *clock)) / 1e6));
+        json_object_set_new(object, "wall_seconds", json_real(round(1e6 * (now - *clock)) / 1e6));
         record(w, task, json_pack("{ss sO}", "done", name, "row", object));
         *clock = now;
     }
     json_decref(object);
-}
-
-/* The environment's size shifts a process's memory, and that can move a time by several per cent.
- * Left alone, one more variable in the nightly job would look like a lasting change. Varied, it is
- * part of the spread. */
-static void shuffle_environment(void)
-{
-    enum { VARIABLES = 16, LONGEST = 255 };
-    uint8_t lengths[VARIABLES + 1] = {0};
-    if (getentropy(lengths, sizeof lengths) != 0)
-        return;
-    for (int i = 0; i < VARIABLES; ++i) {
-        char name[32];
-        char value[LONGEST + 1] = "";
-        snprintf(name, sizeof name, "WARPGAUGE_PADDING_%d", i);
-        if (i < lengths[VARIABLES] % VARIABLES)
-            setenv(name, memset(value, 'x', lengths[i]), 1);
-        else
-            unsetenv(name);
-    }
 }
 
 static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
@@ -139,7 +118,6 @@ static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
         json_array_append_new(command, json_pack("s+", "--device=", w->device));
     attempt a = {.is_late = true, .ending.complaint = ""};
     wg_child child;
-    shuffle_environment();
     if (!wg_start_child(&child, command, w->status))
         return a;
     child.is_whole = has_object;

@@ -2,24 +2,18 @@
 
 #include <inttypes.h>
 
-#include <warpgauge/types.h>
-
 #include "base/json.h"
 #include "results/identity.h"
-#include "values.h"
 
 /* Roughly an H100's wall time for a row under --precision, its checks included. */
-static const double SECONDS_PER_ROW = 0.03;
-static const double SECONDS_PER_BYTE = 1e-10;
+static const double SECONDS_PER_ROW = 0.015;
+static const double SECONDS_PER_BYTE = 2.5e-11;
 
 static double cost_by_size(const wg_selected_case *c)
 {
-    const json_t *axes = json_object_get(json_array_get(c->rows, 0), "axes");
-    const double elements = wg_elements_of(c->keys[0]);
-    wg_type type = WG_INT32;
-    wg_parse_type(wg_text_at(axes, "input_type", ""), &type, &(wg_status){0});
+    const wg_row_size size = wg_size_of_row(c->keys[0]);
     return (double)json_array_size(c->rows) *
-           (SECONDS_PER_ROW + SECONDS_PER_BYTE * elements * (double)wg_type_size(type));
+           (SECONDS_PER_ROW + SECONDS_PER_BYTE * size.elements * size.item_bytes);
 }
 
 static double cost_of(const wg_selected_case *c, const json_t *measured)
