@@ -1,7 +1,7 @@
 # clang-tidy 14 cannot parse CUDA's C++ headers, so it sees kernels through the host back end and
 # leaves out backends/cuda/*.cu. The C files of a back end are linted when it is the one chosen.
 
-SOURCES := $(shell find backends bench_utils benchmarks kernels reporters tests -type f \
+SOURCES := $(shell find backends bench_utils benchmarks kernels reporters tests tool -type f \
                         -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 TIDY_SOURCES := $(filter backends/$(BACKEND)/%.c,$(SOURCES))
 ifeq ($(BACKEND),host)
