@@ -132,15 +132,12 @@ TEST(the_segments_axis_shapes_offsets_and_keys)
 
 TEST(segmented_rows_are_verified_and_all_timed_alike)
 {
-    assert_all_verified(run_json(0, "bench_scan -a subalgo=by_key -a input_type=i8,f32 -a "
-                                    "elements=5000 -a impl=vendor" ONCE),
-                        12);
+    assert_all_verified(
+        run_json(0, "bench_scan -a subalgo=by_key -a input_type=i8,f32 -a elements=5000" ONCE), 24);
+    assert_all_verified(
+        run_json(0, "bench_sort -a subalgo=segmented -a input_type=f32 -a elements=5000" ONCE), 12);
     const json_t *report = run_json(
-        0,
-        "bench_sort -a subalgo=segmented -a input_type=f32 -a elements=5000 -a impl=vendor" ONCE);
-    assert_all_verified(report, 6);
-    report = run_json(0, "bench_sort -a subalgo=segmented,keys -a entropy=1 -a segments=fixed:2 -a "
-                         "impl=copy,vendor" INT32S ONCE);
+        0, "bench_sort -a subalgo=segmented,keys -a entropy=1 -a segments=fixed:2" INT32S ONCE);
     for (size_t i = 0; i < 4; ++i)
         assert_int_equal(has_mark(row_at(report, i), "unheld"), i < 2);
 }

@@ -1,4 +1,5 @@
 /* The baselines and checkers of segmented sort, scan by key and batched top-k. */
+#include "support/cuts.h"
 #include "support/device.h"
 #include "support/test.h"
 
@@ -7,7 +8,7 @@
 #define NONE ((double)UINT32_MAX)
 
 /* Sizes of all magnitudes up to 2^max_bits, with some empty segments. */
-static keys random_offsets(uint64_t segments, uint32_t max_bits)
+static keys mixed_offsets(uint64_t segments, uint32_t max_bits)
 {
     const keys offsets = new_keys(WG_UINT32, segments + 1);
     for (uint64_t i = 0; i < segments; ++i)
@@ -18,11 +19,6 @@ static keys random_offsets(uint64_t segments, uint32_t max_bits)
 static uint64_t total_of(keys offsets)
 {
     return bits_at(offsets, offsets.count - 1);
-}
-
-static keys segment_of(keys array, keys offsets, uint64_t i)
-{
-    return part_of(array, bits_at(offsets, i), bits_at(offsets, i + 1) - bits_at(offsets, i));
 }
 
 static wg_segmented_sort_args sort_args(keys input, keys offsets, bool descending)
@@ -41,7 +37,7 @@ TEST(the_vendor_sorts_each_segment_like_the_reference)
     for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
         for (int round = 0; round < 4; ++round) {
             const bool descending = round % 2;
-            const keys offsets = round < 2 ? random_offsets(5, 12) : random_offsets(400, 5);
+            const keys offsets = round < 2 ? mixed_offsets(5, 12) : mixed_offsets(400, 5);
             const keys input =
                 random_keys(type, total_of(offsets),
                             is_float(type) ? SHAPE_EXTREMES : (key_shape)random_below(SHAPE_COUNT));
@@ -105,7 +101,7 @@ TEST(the_vendor_sums_each_run_and_the_checker_sees_one_wrong_sum)
     seed_random(2);
     for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
         for (int round = 0; round < 2; ++round) {
-            const keys offsets = round ? random_offsets(6, 12) : random_offsets(900, 4);
+            const keys offsets = round ? mixed_offsets(6, 12) : mixed_offsets(900, 4);
             const uint64_t count = total_of(offsets);
             const keys run_keys = new_keys((wg_type)random_from(WG_INT8, WG_UINT64), count);
             const keys values = new_keys(type, count);
@@ -201,7 +197,7 @@ TEST(sort_then_take_finds_the_best_of_each_row)
     seed_random(3);
     for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
         for (size_t r = 0; r < WG_LENGTH(row_counts); ++r) {
-            const keys offsets = random_offsets(row_counts[r], r < 2 ? 10 : 4);
+            const keys offsets = mixed_offsets(row_counts[r], r < 2 ? 10 : 4);
             const bool is_half = wg_is_16_bit_float(type);
             keys input = random_keys(is_half ? WG_UINT16 : type, total_of(offsets),
                                      (key_shape)random_below(SHAPE_COUNT));
