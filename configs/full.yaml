@@ -1,4 +1,4 @@
-# Every subalgo and type, skewed and constant keys, and the floors. For a release, or a weekend.
+# Every subalgo, type and distribution, skewed and constant keys, and the floors. For a release, or a weekend.
 warpgauge_suite: 1
 seed: 1
 precision: 0.5%
@@ -34,7 +34,13 @@ benchmarks:
       order: [largest, smallest]
   - {name: sort, axes: {subalgo: segmented}}
   - {name: scan, axes: {subalgo: by_key}}
-  - {name: topk, axes: {subalgo: batched, input_type: [float, half, bfloat16]}}
+  - {name: topk, axes: {subalgo: batched, input_type: [float, half, bfloat16], layout: [equal, ragged]}}
+  - {name: vectorized_search, axes: {input_type: [int32_t, float], needle_order: sorted}}
+  - {name: vectorized_search, axes: {input_type: [int32_t, float], distribution: [normal, zipf, sorted, reversed]}}
+  - {name: merge, axes: {input_type: [int32_t, float], entropy: 1.000, distribution: [normal, zipf, sorted, reversed]}}
+  - {name: sort, axes: {input_type: [int32_t, float], entropy: 1.000, distribution: [normal, zipf, sorted, reversed]}}
+  - {name: scan, axes: {input_type: [int32_t, float], distribution: [normal, zipf, sorted, reversed]}}
+  - {name: topk, axes: {input_type: [int32_t, float], entropy: 1.000, distribution: [normal, zipf, sorted, reversed]}}
   - {name: merge, axes: {entropy: 1.000, impl: copy}}
   - {name: sort, axes: {entropy: 1.000, impl: copy}}
   - {name: scan, axes: {impl: copy}}

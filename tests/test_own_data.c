@@ -112,6 +112,15 @@ TEST(the_digest_follows_the_data_and_nothing_else)
     assert_string_not_equal(digest_of("bench_sort --config own.yaml" INPUT(keys, int8)), digest);
 }
 
+TEST(results_are_compared_only_on_the_same_data)
+{
+    run_json(0, "bench_sort --benchmark_out=a.json" ONCE INPUT(keys, int32));
+    run_json(0, "bench_sort --benchmark_out=b.json" ONCE INPUT(keys, version_2));
+    run_json(0, "bench_sort --benchmark_out=c.json" ONCE INPUT(keys, int32_sorted));
+    assert_contains(run("warpgauge compare a.json b.json").out, "1 matched row");
+    assert_refused(run("warpgauge compare a.json c.json"), 2, "no row of c.json matches");
+}
+
 TEST(bad_files_are_refused_with_the_cause)
 {
     static const char *const cases[][2] = {
@@ -192,6 +201,7 @@ int main(void)
         cmocka_unit_test(each_algorithm_agrees_with_numpy),
         cmocka_unit_test(files_decide_their_axes_and_drop_those_of_the_generators),
         cmocka_unit_test(the_digest_follows_the_data_and_nothing_else),
+        cmocka_unit_test(results_are_compared_only_on_the_same_data),
         cmocka_unit_test(bad_files_are_refused_with_the_cause),
         cmocka_unit_test(a_dump_takes_one_row_and_a_folder_that_can_be_written),
         cmocka_unit_test(a_failure_is_dumped_as_it_happened_and_can_be_replayed),

@@ -47,6 +47,11 @@ static const char *value_in_key(const char *key, const char *field)
     return at ? at + strlen(field) : "";
 }
 
+static double count_in_key(const char *key, const char *field)
+{
+    return strtod(value_in_key(key, field), NULL);
+}
+
 wg_row_size wg_size_of_row(const char *key)
 {
     const char *rest = value_in_key(key, "\"input_type\":\"");
@@ -55,14 +60,16 @@ wg_row_size wg_size_of_row(const char *key)
     wg_type type = WG_INT32;
     if (name[0])
         wg_parse_type(name, &type, &(wg_status){0});
-    return (wg_row_size){strtod(value_in_key(key, "\"elements\":\""), NULL),
+    const double batch = count_in_key(key, "\"rows\":\"") * count_in_key(key, "\"row_length\":\"");
+    return (wg_row_size){batch > 0 ? batch : count_in_key(key, "\"elements\":\""),
                          (double)wg_type_size(type)};
 }
 
 static const char *axis_text(wg_pool *pool, const char *axis, const json_t *value)
 {
     const uint64_t count = (uint64_t)json_integer_value(value);
-    if (strcmp(axis, "elements") == 0 && __builtin_popcountll(count) == 1)
+    const bool is_size = strcmp(axis, "elements") == 0 || strcmp(axis, "row_length") == 0;
+    if (is_size && __builtin_popcountll(count) == 1)
         return wg_print(pool, "1 << %d", __builtin_ctzll(count));
     return value_text(pool, value);
 }

@@ -8,7 +8,7 @@
 const char *wg_row_key(wg_pool *pool, const json_t *row);
 
 typedef struct wg_row_size {
-    double elements;   /* 0 without that axis */
+    double elements;   /* or those of a batch; 0 without such axes */
     double item_bytes; /* of the `input_type`; 4 without one */
 } wg_row_size;
 

@@ -54,9 +54,12 @@ static double own_error(const json_t *row)
 static const char *doubt_of(const json_t *row)
 {
     const json_t *marks = json_object_get(row, "marks");
+    /* Segmented sort is never held, so that mark explains nothing there. */
+    const bool is_never_held = strcmp(wg_text_at(row, "subalgo", ""), "segmented") == 0;
     for (size_t i = 0; i < json_array_size(marks); ++i) {
         const char *mark = json_string_value(json_array_get(marks, i));
-        if (mark && strcmp(mark, "emulated") != 0)
+        if (mark && strcmp(mark, "emulated") != 0 &&
+            !(is_never_held && strcmp(mark, "unheld") == 0))
             return mark;
     }
     return NULL;
