@@ -34,14 +34,15 @@ WG_DEVICE merge_path merge_strip(Bits (&merged)[COUNT], const Bits *items, uint3
     merge_path path = {a, mirror + 1 - a, 0};
     uint32_t b = path.b;
     Bits of_a = items[a];
-    Bits of_b = items[b];
+    Bits of_b = items[min_of(b, end - 1)];
     WG_UNROLL
     for (uint32_t i = 0; i < COUNT; ++i) {
         const bool takes_b = (b < end) & ((a >= middle) | (code_of(of_b) < code_of(of_a)));
         merged[i] = takes_b ? of_b : of_a;
         path.takes_b |= takes_b ? uint64_t{1} << i : 0;
         const uint32_t next = (takes_b ? b : a) + 1;
-        const Bits item = items[next];
+        /* Another wave may be writing what lies behind the end. */
+        const Bits item = items[min_of(next, end - 1)];
         if (takes_b) {
             b = next;
             of_b = item;

@@ -32,7 +32,8 @@ struct sample_sorter {
 
     workspace finish_space() const
     {
-        const uint32_t rank_bytes = threads_for(room, 1) / call.limits.wave_width * BYTE_PAIRS * 4;
+        const uint32_t rank_bytes =
+            digit_counter_bytes(threads_for(room, 1) / call.limits.wave_width);
         return {max_of(2 * room + 48, IS_STABLE ? rank_bytes : 0), staged_bytes(room)};
     }
 

@@ -27,9 +27,10 @@ constexpr wg_segmented_sort_policy default_policy()
 template <class Bits>
 void sort_few(segmented_job<Bits> job, segmented_call &call)
 {
-    const auto space_for = [](uint32_t threads) {
-        return workspace{FEW_COUNTER_BYTES, (FEW_ITEMS * threads + MAX_PADDING) *
-                                                uint32_t{sizeof(typename staging<Bits>::item)}};
+    const auto space_for = [&](uint32_t threads) {
+        return workspace{
+            max_of(FEW_COUNTER_BYTES, digit_counter_bytes(threads / call.limits.wave_width)),
+            (FEW_ITEMS * threads + MAX_PADDING) * uint32_t{sizeof(typename staging<Bits>::item)}};
     };
     uint32_t threads = call.policy.threads;
     while (space_for(threads).bytes_before_slots() > call.limits.shared_bytes)

@@ -1,5 +1,5 @@
 /* A stable radix sort in shared memory. With slots to carry along, it costs half as much as merges
- * for codes that lie within 32 bits of each other. */
+ * for codes that lie within 32 bits of each other; without, for codes of 16 bits. */
 #ifndef WG_SORT_SAMPLE_DIGITS_CUH
 #define WG_SORT_SAMPLE_DIGITS_CUH
 
@@ -11,8 +11,13 @@ namespace wg
 
 constexpr uint32_t BYTE_PAIRS = 128;
 
+constexpr uint32_t digit_counter_bytes(uint32_t waves)
+{
+    return waves * BYTE_PAIRS * 4;
+}
+
 /* Sorts the staged codes, which lie from `low` to `high`. Starts and ends with a barrier. */
-template <class Bits, uint32_t ITEMS>
+template <bool HAS_SLOTS, class Bits, uint32_t ITEMS>
 WG_DEVICE void sort_by_digits(workspace space, const tile_rows<ITEMS> &rows, Bits low, Bits high)
 {
     Bits *codes = space.staged<Bits>();
@@ -30,11 +35,13 @@ WG_DEVICE void sort_by_digits(workspace space, const tile_rows<ITEMS> &rows, Bit
                        [](uint32_t /*pair*/, uint32_t /*before*/, uint32_t /*counts*/) {});
         rows.for_rows([&](uint32_t row) {
             codes[places[row]] = low + offsets[row];
-            offsets[row] = (slots + rows.first)[row * wave_width()];
+            if constexpr (HAS_SLOTS)
+                offsets[row] = (slots + rows.first)[row * wave_width()];
         });
         block_sync();
-        rows.for_rows(
-            [&](uint32_t row) { slots[places[row]] = static_cast<uint16_t>(offsets[row]); });
+        if constexpr (HAS_SLOTS)
+            rows.for_rows(
+                [&](uint32_t row) { slots[places[row]] = static_cast<uint16_t>(offsets[row]); });
     }
     block_sync();
 }

@@ -70,7 +70,7 @@ WG_DEVICE void sort_codes(const finish_plan<Bits> &plan, const window<Bits, IS_S
         rows.for_rows([&](uint32_t row) { stage(row, rows.slot(row)); });
         if constexpr (IS_STABLE)
             if (sizeof(Bits) == 4 || bit_length(own.high - own.low) <= 32)
-                return sort_by_digits(plan.space, rows, own.low, own.high);
+                return sort_by_digits<true>(plan.space, rows, own.low, own.high);
         block_sync();
         return merge_sort<ITEMS + 1, IS_STABLE>(codes, slots, own.count, plan.min_merge_strip);
     }

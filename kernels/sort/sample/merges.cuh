@@ -29,8 +29,8 @@ struct sorting_network {
 };
 
 /* Each thread sorts COUNT codes in a row. `slots` moves with them, if the sort is stable. */
-template <uint32_t COUNT, bool IS_STABLE, class Bits>
-WG_DEVICE void sort_strip(Bits *codes, uint16_t *slots, uint32_t count)
+template <uint32_t COUNT, bool IS_STABLE, class Bits, class Slot>
+WG_DEVICE void sort_strip(Bits *codes, Slot *slots, uint32_t count)
 {
     Bits own[COUNT];
     WG_UNROLL
@@ -55,7 +55,7 @@ WG_DEVICE void sort_strip(Bits *codes, uint16_t *slots, uint32_t count)
         }
         WG_UNROLL
         for (uint32_t i = 0; i < COUNT; ++i)
-            slots[rank_of(i)] = static_cast<uint16_t>(own[i]);
+            slots[rank_of(i)] = static_cast<Slot>(own[i]);
     } else {
         constexpr sorting_network<COUNT> NETWORK;
         WG_UNROLL

@@ -4,6 +4,7 @@
 #define WG_SORT_SEGMENTED_FEW_CUH
 
 #include "sort/sample/bins.cuh"
+#include "sort/sample/digits.cuh"
 #include "sort/segmented/passes.cuh"
 
 namespace wg
@@ -15,10 +16,10 @@ constexpr uint32_t FEW_ITEMS = 2 * PIECE_KEYS_PER_THREAD;
 constexpr uint32_t FEW_COUNTER_BYTES = 9 << 10;
 static_assert(sizeof(window_header) <= FEW_COUNTER_BYTES);
 
-/* Leaves the items sorted in shared memory, or returns false if a bin is too full. */
+/* Leaves the items sorted in shared memory, or returns false if that takes merges. */
 template <class Bits, class Item>
-WG_DEVICE bool sort_by_bins(workspace space, const staging<Bits> &stage, const Bits *from,
-                            uint32_t count)
+WG_DEVICE bool sort_without_merges(workspace space, const staging<Bits> &stage, const Bits *from,
+                                   uint32_t count)
 {
     constexpr uint32_t STRIP = BIN_STRIP<Item, false>;
     const tile_rows<FEW_ITEMS> rows(count);
@@ -38,8 +39,13 @@ WG_DEVICE bool sort_by_bins(workspace space, const staging<Bits> &stage, const B
     const bool bins_suffice = binned.map.has_one_code_to_a_bin();
     const uint32_t most = bins_suffice ? count : STRIP;
     const uint32_t fullest = binned.find_starts(most, bins_suffice ? 0 : STRIP);
-    if (fullest > most)
-        return false;
+    if (fullest > most) {
+        if constexpr (sizeof(Bits) <= 2) {
+            rows.for_rows([&](uint32_t row) { items[rows.slot(row)] = codes[row]; });
+            sort_by_digits<false>(space, rows, binned.map.low, binned.map.high);
+        }
+        return sizeof(Bits) <= 2;
+    }
     rows.for_items([&](uint32_t row) {
         items[atomic_add(binned.counter_of(codes[row], true), 1U)] = codes[row];
     });
@@ -57,7 +63,7 @@ WG_DEVICE void sort_piece(const segmented_job<Bits> &job, workspace space, uint6
     using Item = typename staging<Bits>::item;
     const staging<Bits> stage(job.coding);
     Item *items = space.staged<Item>();
-    if (!sort_by_bins<Bits, Item>(space, stage, job.keys + first, count)) {
+    if (!sort_without_merges<Bits, Item>(space, stage, job.keys + first, count)) {
         window_header &header = *reinterpret_cast<window_header *>(space.counters());
         header.clear();
         header.load(stage, items, job.keys + first, count);
