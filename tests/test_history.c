@@ -73,6 +73,8 @@ TEST(runs_are_keyed_by_device_mode_revision_and_date)
         text_of(context_of(parse_json(run("warpgauge export --db h.db").out)), "revision"), "r2");
     assert_refused(run("warpgauge import --db h.db night.json --date 01/02/2026"), 2,
                    "is not a date");
+    assert_refused(run("warpgauge import --db h.db night.json --date 2026-02-31"), 2,
+                   "is not a date");
     run("sed 's/GPU A/GPU C/' night.json >c.json");
     assert_refused(run("warpgauge compare --db h.db c.json"), 2, "no run of GPU C");
 }
@@ -125,6 +127,15 @@ TEST(a_pinned_run_is_the_baseline_until_it_is_cleared)
     assert_int_equal(run("warpgauge pin --db h.db --clear").status, 0);
     judge_tonight(0, "a=1000", "");
     assert_refused(run("warpgauge pin --db h.db 7"), 2, "has no run 7");
+}
+
+TEST(a_row_that_the_pinned_run_lacks_is_still_judged)
+{
+    import_night(1, "a=1000");
+    for (int night = 2; night <= 6; ++night)
+        import_night(night, "a=1000 b=100");
+    assert_int_equal(run("warpgauge pin --db h.db 1").status, 0);
+    assert_verdict(judge_tonight(1, "a=1000 b=900", ""), ",b,", "slower");
 }
 
 TEST(an_accepted_change_moves_only_its_rows)
@@ -275,6 +286,7 @@ int main(void)
         FRESH(one_bad_night_neither_moves_nor_blinds_the_baseline),
         FRESH(a_gain_that_lasts_becomes_the_baseline),
         FRESH(a_pinned_run_is_the_baseline_until_it_is_cleared),
+        FRESH(a_row_that_the_pinned_run_lacks_is_still_judged),
         FRESH(an_accepted_change_moves_only_its_rows),
         FRESH(steps_and_drifts_are_named_by_their_revisions),
         FRESH(names_stay_text_in_sql_and_csv),

@@ -220,6 +220,7 @@ TEST(a_lost_shard_is_named_and_resume_completes_the_same_run)
     assert_int_equal(partial.status, 3);
     assert_contains(partial.err, "shard 1 was lost, with 4 rows");
     assert_contains(partial.out, "4 missing, 4 new");
+    assert_contains(partial.out, "FAIL");
     assert_string_equal(text_of(json_array_get(history_list("", "runs"), 0), "outcome"), "aborted");
     write_text("script", "DEVICES=100\n");
     assert_int_equal(verdict_count(tool_json(0, NIGHTLY " --devices 0,99 --resume"), "new"), 8);
@@ -227,6 +228,11 @@ TEST(a_lost_shard_is_named_and_resume_completes_the_same_run)
     const json_t *runs = history_list("", "runs");
     assert_int_equal(json_array_size(runs), 1);
     assert_string_equal(text_of(json_array_get(runs, 0), "outcome"), "complete");
+}
+
+TEST(a_run_that_skips_every_row_does_not_pass)
+{
+    assert_refused(run("warpgauge run smoke -R scan -a elements=2^40"), 3, "every row was skipped");
 }
 
 TEST(shards_are_balanced_by_the_measured_cost)
@@ -266,6 +272,7 @@ int main(void)
         FRESH(a_run_that_could_not_be_stored_is_not_measured_again),
         FRESH(devices_work_side_by_side_on_one_run),
         FRESH(a_lost_shard_is_named_and_resume_completes_the_same_run),
+        FRESH(a_run_that_skips_every_row_does_not_pass),
         FRESH(shards_are_balanced_by_the_measured_cost),
         FRESH(eight_runs_at_once_share_a_history),
     };

@@ -43,6 +43,13 @@ static bool keep_results(wg_pool *pool, wg_gate *gate, wg_status *status)
 static void measure_and_judge(wg_pool *pool, wg_gate *gate, wg_status *status)
 {
     const bool is_judged = wg_run_gate(pool, gate, status);
+    if (is_judged && gate->comparison.count == 0 && gate->results.count > 0) {
+        const char *reason = gate->results.rows[0].message;
+        wg_set_error(status, WG_ENVIRONMENT, "every row was skipped; the first because: %s",
+                     reason ? reason : "");
+        wg_end_campaign(&gate->campaign, true);
+        return;
+    }
     const bool is_finished = is_judged && keep_results(pool, gate, status) &&
                              wg_check_shards(gate->campaign.rounds, status);
     wg_end_campaign(&gate->campaign, is_finished);

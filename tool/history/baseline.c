@@ -76,8 +76,12 @@ static wg_estimate level_of_run(const wg_row_history *row, size_t run)
 static wg_estimate level_of(const viewpoint *view, const wg_row_history *row, size_t accepted)
 {
     const bool is_accepted = accepted != WG_NO_RUN;
-    if (view->pinned != WG_NO_RUN)
-        return level_of_run(row, is_accepted && accepted > view->pinned ? accepted : view->pinned);
+    if (view->pinned != WG_NO_RUN) {
+        const wg_estimate pinned =
+            level_of_run(row, is_accepted && accepted > view->pinned ? accepted : view->pinned);
+        if (pinned.count > 0)
+            return pinned;
+    }
     const window w = window_of(row, view->position, accepted, false);
     size_t first = start_of_level(&w, wg_kind_of(view->timeline->timer, row->key));
     while (is_accepted && first < w.count && w.runs[first] < accepted)

@@ -16,8 +16,10 @@ static bool parse_date(const char *text, time_t *moment)
         const char *rest = strptime(text, formats[i], &parts);
         if (rest && !*rest && parts.tm_year >= 70) {
             const long offset = parts.tm_gmtoff;
+            const int day = parts.tm_mday;
             *moment = timegm(&parts) - offset;
-            return true;
+            /* timegm takes 31 February on into March. */
+            return parts.tm_mday == day;
         }
     }
     return false;

@@ -28,6 +28,9 @@ wg_finding *wg_add_finding(wg_comparison *comparison, const char *key, const cha
         comparison->skipped += result != NULL;
         return NULL;
     }
+    /* A run with a lost shard must not read as a pass. */
+    if (result && result->state == WG_LOST)
+        comparison->criteria.fails_on_missing = true;
     const wg_finding finding = {.key = key,
                                 .name = name,
                                 .result = result,

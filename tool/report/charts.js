@@ -86,7 +86,8 @@ function historyChart(row, runs) {
   const box = { left: 72, right: 1180, top: 20, bottom: 160 };
   const { points, x, y, low, high, centre, shapes, place } = historyPlot(row, runs.length, box);
   const position = id => Math.max(0, runs.findIndex(run => run.id === id));
-  const grid = [0, 1, 2, 3].map(i => low + ((high - low) * i) / 3)
+  const hasTimes = row.base_seconds || points.some(point => point.seconds);
+  const grid = (hasTimes ? [0, 1, 2, 3] : []).map(i => low + ((high - low) * i) / 3)
     .flatMap(seconds => gridLine(box, y(seconds), timeText(seconds)));
   const shifts = row.changes.filter(change => position(change.to_run) > 0).flatMap(change => {
     const [left, right] = [x(position(change.from_run)), x(position(change.to_run))];

@@ -54,6 +54,10 @@ static void explain(const json_error_t *error, size_t length, wg_status *status)
     else if (json_error_code(error) == json_error_premature_end_of_input)
         wg_set_error(status, WG_BAD_INPUT, "truncated: the JSON breaks off in line %d",
                      error->line);
+    else if (json_error_code(error) == json_error_numeric_overflow)
+        wg_set_error(status, WG_BAD_INPUT,
+                     "line %d has a number beyond a signed 64-bit integer or a double",
+                     error->line);
     else
         wg_set_error(status, WG_BAD_INPUT, "not valid JSON, or truncated: line %d, column %d: %s",
                      error->line, error->column, error->text);
