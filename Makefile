@@ -1,4 +1,4 @@
-# make [BACKEND=cuda|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [all|run|test|lint|format|clean]
+# make [BACKEND=cuda|hip|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [all|run|test|lint|format|clean]
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -10,7 +10,7 @@ endif
 
 include mk/backend.mk
 
-BUILD := build/$(BACKEND)$(if $(SANITIZE),-sanitize)
+BUILD := build/$(BUILD_NAME)$(if $(SANITIZE),-sanitize)
 DEPS := .deps
 LIBRARY := $(BUILD)/lib/libwarpgauge.a
 
@@ -27,8 +27,7 @@ LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -pthread
 include mk/$(BACKEND).mk
 
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(wildcard $(addprefix backends/$(BACKEND)/*.,cu cpp c) kernels/*/*.cu \
-                              bench_utils/*.c reporters/*.c)
+LIBRARY_SOURCES := $(BACKEND_SOURCES) $(wildcard kernels/*/*.cu bench_utils/*.c reporters/*.c)
 BENCHMARKS := $(patsubst benchmarks/%.c,bench_%,$(wildcard benchmarks/*.c))
 PROGRAMS := $(BENCHMARKS) warpgauge
 
@@ -82,6 +81,7 @@ libraries:
 
 include mk/tool.mk
 include mk/test.mk
+-include mk/test-$(BUILD_NAME).mk
 include mk/lint.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

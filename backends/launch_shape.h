@@ -24,7 +24,8 @@ struct launch_shape {
     uint32_t shared_bytes = 0;
     /* It may start before the previous kernel ends, and so calls wait_for_previous_kernel. */
     bool overlaps_previous = false;
-    /* It calls grid_sync, so all blocks must be resident: at most one for each multiprocessor. */
+    /* It calls grid_sync, so all blocks must be resident: at most one for each multiprocessor, and
+     * only where can_cooperate says so. */
     bool is_cooperative = false;
 };
 

@@ -1,5 +1,5 @@
 ifeq ($(NVCC),)
-$(error BACKEND=cuda needs nvcc: put it on PATH or set CUDA_HOME)
+$(error BACKEND=$(BACKEND) needs nvcc: put it on PATH or set CUDA_HOME)
 endif
 
 GPU_ARCH ?= $(or $(NVIDIA_ARCHS),sm_90)
@@ -17,8 +17,9 @@ $(error CCCL_HOME=$(CCCL_HOME) holds no CUB headers)
 endif
 endif
 
-INCLUDES += $(patsubst -I%,-isystem %,$(filter -I%,$(NVCC_SETTINGS)))
+INCLUDES += -Ibackends $(patsubst -I%,-isystem %,$(filter -I%,$(NVCC_SETTINGS)))
 COMPILE_DEVICE = $(NVCC) -std=c++17 -O3 $(addprefix -I,$(CCCL_FOLDERS)) $(DEVICE_INCLUDES) \
     $(foreach arch,$(GPU_ARCH),-gencode arch=$(arch:sm_%=compute_%),code=$(arch)) \
     $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 BACKEND_LIBRARIES := $(filter-out %/stubs,$(filter -L%,$(NVCC_SETTINGS))) -lcudart_static -ldl -lrt
+BACKEND_SOURCES := $(call sources_in,gpu cuda)

@@ -1,11 +1,11 @@
 # clang-tidy 14 cannot parse CUDA's C++ headers, so it sees kernels through the host back end and
-# leaves out backends/cuda/*.cu. The C files of a back end are linted when it is the one chosen.
+# leaves out backends/cuda/*.cu. A back end's other files are linted when it is the one chosen.
 
 SOURCES := $(shell find backends bench_utils benchmarks kernels reporters tests tool -type f \
                         -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
-TIDY_SOURCES := $(filter backends/$(BACKEND)/%.c,$(SOURCES))
+TIDY_SOURCES := $(filter %.c,$(BACKEND_SOURCES)) $(BACKEND_TIDY_SOURCES)
 ifeq ($(BACKEND),host)
-TIDY_SOURCES += $(filter-out backends/%,$(filter %.c %.cu,$(SOURCES))) $(filter %.cpp,$(SOURCES))
+TIDY_SOURCES += $(filter-out backends/% tests/hip/%,$(filter %.c %.cu,$(SOURCES))) $(filter %.cpp,$(SOURCES))
 endif
 
 .PHONY: format lint
@@ -21,5 +21,5 @@ tidy/%.c: FORCE | libraries test-libraries
 
 # Every kernel is instantiated many times over, which the deep analysis takes minutes for.
 tidy/%: FORCE | libraries
-	$(call announce,lint)clang-tidy --quiet $* -- $(DEVICE_FLAGS) -fno-caret-diagnostics \
+	$(call announce,lint)clang-tidy --quiet $* -- $(DEVICE_FLAGS) $(BACKEND_TIDY_FLAGS) -fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang mode=shallow,max-nodes=5000

@@ -82,6 +82,8 @@ static void set_device(json_t *fields, const wg_device *device)
     set_text(fields, "compiler", device->compiler);
     set_text(fields, "vendor_library", device->vendor_library);
     set_text(fields, "monitor", device->monitor);
+    for (uint32_t i = 0; i < device->property_count; ++i)
+        set_text(fields, device->properties[i].key, device->properties[i].value);
 }
 
 json_t *wg_context_fields(const wg_context *context)

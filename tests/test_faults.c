@@ -58,6 +58,11 @@ TEST(what_does_not_fit_is_skipped_and_the_rest_run)
 
 TEST(a_device_fault_leaves_valid_output_with_the_finished_rows)
 {
+    const json_t *context = context_of(run_json(0, PLANTED "-a impl=native"));
+    if (strncmp(text_of(context, "device_architecture"), "gfx", 3) == 0) {
+        print_message("ROCm aborts the process on a memory fault\n");
+        skip();
+    }
     const json_t *report =
         run_json(3, PLANTED "-a impl=faults -a elements=10,2000,20 --benchmark_out=fault.json");
     assert_int_equal(row_count(report), 2);
@@ -176,12 +181,33 @@ TEST(replacing_a_file_keeps_its_link_and_mode)
     assert_int_equal(info.st_mode & 0777, 0640);
 }
 
+TEST(a_device_without_cooperative_launches_gets_the_same_answers)
+{
+    if (!wg_linked_backend()->is_emulated) {
+        print_message("only the emulator can switch them off\n");
+        skip();
+    }
+    const char *const programs[] = {"bench_scan -a subalgo=exclusive_sum,by_key", "bench_topk"};
+    for (size_t i = 0; i < WG_LENGTH(programs); ++i) {
+        const json_t *report = run_json(
+            0,
+            "WARPGAUGE_COOPERATIVE_LAUNCH=0 WARPGAUGE_WAVE_WIDTH=64 %s -a input_type=int32 "
+            "-a elements=40000 --benchmark_dry_run",
+            programs[i]);
+        assert_true(row_count(report) > 0);
+        for (size_t row = 0; row < row_count(report); ++row)
+            assert_true(is_verified(row_at(report, row)));
+    }
+    assert_refused(run("WARPGAUGE_COOPERATIVE_LAUNCH=no bench_scan"), 3, "must be 0 or 1");
+}
+
 TEST(lazy_loading_and_blocking_launches_finish)
 {
     require_gpu();
     const char *search = "bench_vectorized_search -a elements=2^16 --benchmark_min_time=3x";
+    const char *blocking = "CUDA_LAUNCH_BLOCKING=1 AMD_SERIALIZE_KERNEL=3";
     assert_false(has_mark(row_at(run_json(0, "CUDA_MODULE_LOADING=LAZY %s", search), 0), "unheld"));
-    assert_true(has_mark(row_at(run_json(0, "CUDA_LAUNCH_BLOCKING=1 %s", search), 0), "unheld"));
+    assert_true(has_mark(row_at(run_json(0, "%s %s", blocking, search), 0), "unheld"));
 }
 
 TEST(a_kernel_that_waits_for_the_device_is_marked)
@@ -217,6 +243,7 @@ int main(void)
         cmocka_unit_test(a_full_disk_exits_3_and_leaves_the_old_file),
         cmocka_unit_test(the_output_file_is_created_or_refused_before_measuring),
         cmocka_unit_test(replacing_a_file_keeps_its_link_and_mode),
+        cmocka_unit_test(a_device_without_cooperative_launches_gets_the_same_answers),
         cmocka_unit_test(lazy_loading_and_blocking_launches_finish),
         cmocka_unit_test(a_kernel_that_waits_for_the_device_is_marked),
         cmocka_unit_test(another_process_on_the_gpu_is_marked),

@@ -1,8 +1,5 @@
 /* NVML comes with the driver and its header may be absent, so it is loaded and declared here. */
-#include "monitor.h"
-
-#include <dlfcn.h>
-#include <string.h>
+#include "gpu/monitor.h"
 
 /* Software power cap, hardware slowdown, software and hardware thermal slowdown, power brake.
  * Idling and clocks that the user set are not throttling. */
@@ -19,23 +16,18 @@ static struct {
     void *device;
 } nvml;
 
-static bool load(void *library, const char *name, void *function)
-{
-    const void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 void wg_open_monitor(const char *pci_bus_id, wg_device *device)
 {
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-    if (!library || !load(library, "nvmlInit_v2", &nvml.init) ||
-        !load(library, "nvmlShutdown", &nvml.shutdown) ||
-        !load(library, "nvmlSystemGetDriverVersion", &nvml.driver_version) ||
-        !load(library, "nvmlDeviceGetHandleByPciBusId_v2", &nvml.find_device) ||
-        !load(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml.compute_processes) ||
-        !(load(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml.clock_reasons) ||
-          load(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.clock_reasons)) ||
+    if (!library || !load_function(library, "nvmlInit_v2", &nvml.init) ||
+        !load_function(library, "nvmlShutdown", &nvml.shutdown) ||
+        !load_function(library, "nvmlSystemGetDriverVersion", &nvml.driver_version) ||
+        !load_function(library, "nvmlDeviceGetHandleByPciBusId_v2", &nvml.find_device) ||
+        !load_function(library, "nvmlDeviceGetComputeRunningProcesses_v3",
+                       &nvml.compute_processes) ||
+        !(load_function(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml.clock_reasons) ||
+          load_function(library, "nvmlDeviceGetCurrentClocksThrottleReasons",
+                        &nvml.clock_reasons)) ||
         nvml.init() != NVML_SUCCESS)
         return;
     nvml.driver_version(device->driver, sizeof device->driver);

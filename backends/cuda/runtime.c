@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cuda_error.h"
-#include "hold.h"
-#include "monitor.h"
-#include "versions.h"
+#include "gpu/hold.h"
+#include "gpu/monitor.h"
+#include "gpu/versions.h"
 
 static struct {
     cudaStream_t stream;
@@ -12,8 +12,7 @@ static struct {
     cudaEvent_t stop;
     void *flush_buffer;
     size_t flush_bytes;
-    wg_hold_flags *hold_flags;
-    uint32_t hold_number;
+    wg_hold hold;
 } cuda;
 
 static uint32_t attribute(enum cudaDeviceAttr name, int ordinal)
@@ -65,15 +64,16 @@ static wg_error open_device(uint32_t ordinal, wg_device *device)
                "`make BACKEND=host` builds for a machine without a GPU";
     code = code ? code : describe((int)ordinal, device);
     cuda.flush_bytes = device->l2_bytes;
+    cuda.hold = WG_NVIDIA_HOLD;
     code = code ? code : cudaStreamCreateWithFlags(&cuda.stream, cudaStreamNonBlocking);
     code = code ? code : cudaEventCreate(&cuda.start);
     code = code ? code : cudaEventCreate(&cuda.stop);
     code = code ? code : cudaMalloc(&cuda.flush_buffer, cuda.flush_bytes);
     code =
         code ? code
-             : cudaHostAlloc((void **)&cuda.hold_flags, sizeof(wg_hold_flags), cudaHostAllocMapped);
+             : cudaHostAlloc((void **)&cuda.hold.flags, sizeof(wg_hold_flags), cudaHostAllocMapped);
     if (!code)
-        *cuda.hold_flags = (wg_hold_flags){0};
+        *cuda.hold.flags = (wg_hold_flags){0};
     device->stream = cuda.stream;
     return error_of(code);
 }
@@ -81,7 +81,7 @@ static wg_error open_device(uint32_t ordinal, wg_device *device)
 static void close_device(void)
 {
     wg_close_monitor();
-    cudaFreeHost(cuda.hold_flags);
+    cudaFreeHost(cuda.hold.flags);
     cudaFree(cuda.flush_buffer);
     if (cuda.stop)
         cudaEventDestroy(cuda.stop);
@@ -138,13 +138,12 @@ static wg_error synchronize(void)
 
 static wg_error hold(void)
 {
-    return wg_launch_hold(cuda.hold_flags, ++cuda.hold_number, cuda.stream);
+    return wg_start_hold(&cuda.hold, cuda.stream);
 }
 
 static bool release(void)
 {
-    cuda.hold_flags->last_released = cuda.hold_number;
-    return cuda.hold_flags->last_expired != cuda.hold_number;
+    return wg_release_hold(&cuda.hold);
 }
 
 static wg_error start_timer(void)

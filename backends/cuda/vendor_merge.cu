@@ -1,6 +1,7 @@
 #include <cub/device/device_merge.cuh>
 
-#include "vendor.cuh"
+#include "cuda_error.h"
+#include "gpu/two_phase.cuh"
 
 namespace
 {
@@ -33,7 +34,7 @@ cudaError_t merge(const wg_merge_args &a, void *scratch, size_t &bytes, cudaStre
 
 const wg_impl *wg_merge_vendor(void)
 {
-#define ROW(id, T) wg::cub_row<wg_merge_args, merge<T>>("cub::DeviceMerge", id),
+#define ROW(id, T) wg::two_phase_row<merge<T>>("cub::DeviceMerge", id),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

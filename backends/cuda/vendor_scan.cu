@@ -2,7 +2,8 @@
 #include <cuda/functional>
 #include <limits>
 
-#include "vendor.cuh"
+#include "cuda_error.h"
+#include "gpu/two_phase.cuh"
 
 namespace
 {
@@ -34,7 +35,7 @@ cudaError_t scan(const wg_scan_args &a, void *scratch, size_t &bytes, cudaStream
 
 const wg_impl *wg_scan_vendor(void)
 {
-#define ROW(id, T) wg::cub_row<wg_scan_args, scan<T>>("cub::DeviceScan", id),
+#define ROW(id, T) wg::two_phase_row<scan<T>>("cub::DeviceScan", id),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

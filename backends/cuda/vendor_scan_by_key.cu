@@ -1,7 +1,8 @@
 #include <cub/device/device_scan.cuh>
 
+#include "cuda_error.h"
 #include "gpu/by_key.cuh"
-#include "vendor.cuh"
+#include "gpu/two_phase.cuh"
 
 namespace
 {
@@ -22,7 +23,7 @@ wg_error launch(const wg_call *call)
 {
     return static_cast<const wg_scan_by_key_args *>(call->args)->count > UINT32_MAX
                ? WG_UNSUPPORTED("this baseline is built for fewer than 2^32 elements")
-               : wg::cub_launch<wg_scan_by_key_args, scan<T>>(call);
+               : wg::launch_two_phase<scan<T>>(call);
 }
 
 } // namespace
@@ -34,7 +35,7 @@ const wg_impl *wg_scan_by_key_vendor(void)
      "cub::DeviceScan::ExclusiveSumByKey",                                                         \
      id,                                                                                           \
      nullptr,                                                                                      \
-     wg::cub_scratch_bytes<wg_scan_by_key_args, scan<wg::summed_t<T>>>,                            \
+     wg::two_phase_scratch_bytes<scan<wg::summed_t<T>>>,                                           \
      launch<wg::summed_t<T>>,                                                                      \
      false},
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};

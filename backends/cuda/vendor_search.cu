@@ -1,7 +1,9 @@
 #include <thrust/binary_search.h>
 #include <thrust/execution_policy.h>
 
-#include "vendor.cuh"
+#include <warpgauge/algorithms.h>
+
+#include "cuda_error.h"
 
 namespace
 {

@@ -1,6 +1,7 @@
 #include <cub/device/device_segmented_sort.cuh>
 
-#include "vendor.cuh"
+#include "cuda_error.h"
+#include "gpu/two_phase.cuh"
 
 namespace
 {
@@ -28,7 +29,7 @@ wg_error launch(const wg_call *call)
 {
     return static_cast<const wg_segmented_sort_args *>(call->args)->sort.count > INT32_MAX
                ? WG_UNSUPPORTED("this baseline is built for fewer than 2^31 elements")
-               : wg::cub_launch<wg_segmented_sort_args, sort<T>>(call);
+               : wg::launch_two_phase<sort<T>>(call);
 }
 
 } // namespace
@@ -36,12 +37,8 @@ wg_error launch(const wg_call *call)
 const wg_impl *wg_segmented_sort_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
-    {"vendor",                                                                                     \
-     "cub::DeviceSegmentedSort",                                                                   \
-     id,                                                                                           \
-     nullptr,                                                                                      \
-     wg::cub_scratch_bytes<wg_segmented_sort_args, sort<T>>,                                       \
-     launch<T>,                                                                                    \
+    {"vendor", "cub::DeviceSegmentedSort",           id,                                           \
+     nullptr,  wg::two_phase_scratch_bytes<sort<T>>, launch<T>,                                    \
      false},
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;

@@ -1,6 +1,7 @@
 #include <cub/device/device_radix_sort.cuh>
 
-#include "vendor.cuh"
+#include "cuda_error.h"
+#include "gpu/two_phase.cuh"
 
 namespace
 {
@@ -44,7 +45,7 @@ cudaError_t sort(const wg_sort_args &a, void *scratch, size_t &bytes, cudaStream
 
 const wg_impl *wg_sort_vendor(void)
 {
-#define ROW(id, T) wg::cub_row<wg_sort_args, sort<T>>("cub::DeviceRadixSort", id),
+#define ROW(id, T) wg::two_phase_row<sort<T>>("cub::DeviceRadixSort", id),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -1,6 +1,7 @@
 #include <cub/version.cuh>
 
-#include "vendor.cuh"
+#include "cuda_error.h"
+#include "gpu/two_phase.cuh"
 
 /* By version: __has_include would find the toolkit's copy behind an older CCCL_HOME. */
 #if CUB_VERSION >= 300200
@@ -39,7 +40,7 @@ cudaError_t topk(const wg_topk_args &a, void *scratch, size_t &bytes, cudaStream
 
 const wg_impl *wg_topk_vendor(void)
 {
-#define ROW(id, T) wg::cub_row<wg_topk_args, topk<T>>("cub::DeviceTopK", id),
+#define ROW(id, T) wg::two_phase_row<topk<T>>("cub::DeviceTopK", id),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

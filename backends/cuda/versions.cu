@@ -1,4 +1,4 @@
-#include "versions.h"
+#include "gpu/versions.h"
 
 #include <cub/version.cuh>
 #include <stdio.h>

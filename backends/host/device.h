@@ -18,6 +18,9 @@
 namespace wg
 {
 
+/* As on AMD. */
+constexpr uint32_t MAX_HEAVY_BLOCK_THREADS = 512;
+
 inline uint32_t thread_index()
 {
     return wg_running_thread;
@@ -212,10 +215,18 @@ inline device_limits current_limits()
             wg_emulated.shared_bytes};
 }
 
+template <class Kernel>
+bool can_cooperate(Kernel /*kernel*/, uint32_t /*threads*/)
+{
+    return wg_emulated.can_cooperate;
+}
+
 template <class... Args>
 wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream /*stream*/,
                 typename as_declared<Args>::type... args)
 {
+    if (shape.is_cooperative && !wg_emulated.can_cooperate)
+        return "this device has no cooperative launch";
     if (shape.is_cooperative && shape.blocks > wg_emulated.multiprocessors)
         return "too many blocks for a cooperative launch";
     const auto call = [&] { kernel(args...); };

@@ -9,7 +9,7 @@
 #include "fiber.h"
 #include "launch_shape.h"
 
-wg_emulated_gpu wg_emulated = {4, 32, 64 << 10, 256};
+wg_emulated_gpu wg_emulated = {4, 32, 64 << 10, 256, true};
 const wg_emulated_block *wg_running_block;
 uint32_t wg_running_thread;
 

@@ -13,6 +13,7 @@ typedef struct wg_emulated_gpu {
     uint32_t wave_width;
     uint32_t shared_bytes;
     uint32_t resident_blocks;
+    bool can_cooperate;
 } wg_emulated_gpu;
 
 extern wg_emulated_gpu wg_emulated;

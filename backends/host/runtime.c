@@ -30,6 +30,10 @@ static wg_error open_device(uint32_t ordinal, wg_device *device)
         return "WARPGAUGE_WAVE_WIDTH must be 32 or 64";
     if (width)
         wg_emulated.wave_width = (uint32_t)strtoul(width, NULL, 10);
+    const char *cooperative = getenv("WARPGAUGE_COOPERATIVE_LAUNCH");
+    if (cooperative && strcmp(cooperative, "0") != 0 && strcmp(cooperative, "1") != 0)
+        return "WARPGAUGE_COOPERATIVE_LAUNCH must be 0 or 1";
+    wg_emulated.can_cooperate = !cooperative || strcmp(cooperative, "1") == 0;
 
     *device = (wg_device){.name = "Emulated GPU",
                           .driver = "none",

@@ -64,13 +64,14 @@ launch_shape shape_of(const scan_job<T> &job, uint32_t threads)
             uint32_t{sizeof(scan_header<sum_t<T>>)} + tile_packs * PACK_BYTES};
 }
 
-template <class T>
+template <class Op, class T>
 bool can_be_resident(const scan_job<T> &job, const scan_call &call)
 {
     /* Whole rows round a block's share up, by less than a row. */
     const uint64_t share = divide_up(most_packs(job), call.limits.multiprocessors);
     return job.values.count * sizeof(T) <= call.policy.resident_max_bytes &&
-           share + call.policy.resident_max_threads <= room_for_packs<T>(call);
+           share + call.policy.resident_max_threads <= room_for_packs<T>(call) &&
+           can_cooperate(scan_resident<T, Op>, call.policy.resident_max_threads);
 }
 
 template <class Op, class T>
@@ -108,7 +109,7 @@ void scan_with(const wg_scan_args &a, T identity, scan_call &call)
     job.result = static_cast<T *>(a.result);
     job.is_exclusive = a.mode == WG_EXCLUSIVE_SUM || a.mode == WG_EXCLUSIVE_MAX;
     job.identity = identity;
-    if (can_be_resident(job, call))
+    if (can_be_resident<Op>(job, call))
         run_resident<Op>(job, call);
     else
         run_streaming<Op>(job, call);

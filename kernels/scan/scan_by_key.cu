@@ -220,7 +220,8 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
         divide_up(a.count, uint64_t{call.limits.multiprocessors} * policy.resident_threads) | 1;
     launch_shape shape = {};
     shape.is_cooperative = a.count * item_bytes <= policy.resident_max_bytes &&
-                           share <= longest_strip(UINT32_MAX, policy.resident_threads);
+                           share <= longest_strip(UINT32_MAX, policy.resident_threads) &&
+                           can_cooperate(scan_tiles_by_key<T>, policy.resident_threads);
     shape.overlaps_previous = !shape.is_cooperative;
     shape.threads = shape.is_cooperative ? policy.resident_threads : policy.threads;
     job.strip = shape.is_cooperative ? static_cast<uint32_t>(share)

@@ -98,16 +98,17 @@ WG_DEVICE wave_rows<T> load_tile(const scan_job<T> &job, uint32_t tile, Op op)
     wait_for_copies();
     block_sync();
 
-    own.total = job.identity;
+    /* A copy, or hipcc chooses between two addresses below and puts the job's on the stack. */
+    const sum_t<T> identity = job.identity;
+    own.total = identity;
     for (uint32_t i = lane_index(); i < own.packs; i += wave_width())
         own.total = op(own.total, reduce_pack(own.staged[i], op));
     own.total = wave_reduce(own.total, op);
     if (lane_index() == 0)
         header.wave_totals[wave_index()] = own.total;
     block_sync();
-    own.before = wave_reduce(lane_index() < wave_index() ? header.wave_totals[lane_index()]
-                                                         : sum_t<T>{job.identity},
-                             op);
+    own.before =
+        wave_reduce(lane_index() < wave_index() ? header.wave_totals[lane_index()] : identity, op);
     return own;
 }
 

@@ -53,7 +53,7 @@ struct sample_sorter {
     /* The policy's sizes, scaled, or as much of them as shared memory allows. */
     void fit_sizes(uint32_t room_scale, uint32_t tile_scale)
     {
-        room = min_of(room_scale * policy.bucket_room, ITEMS * MAX_BLOCK_THREADS) / 8 * 8;
+        room = min_of(room_scale * policy.bucket_room, ITEMS * MAX_HEAVY_BLOCK_THREADS) / 8 * 8;
         while (finish_bytes() > call.limits.shared_bytes)
             room = room / 16 * 8;
         max_tile_keys =
@@ -149,8 +149,9 @@ struct sample_sorter {
     void finish(const split<Bits> &last, uint32_t buckets)
     {
         const bool are_few = buckets <= 2 * call.limits.multiprocessors;
+        const uint32_t threads = min_of(threads_for(room, buckets), MAX_HEAVY_BLOCK_THREADS);
         call.launch(finish_buckets<Bits, IS_STABLE>,
-                    {buckets, threads_for(room, buckets), finish_bytes(), last.buckets != nullptr},
+                    {buckets, threads, finish_bytes(), last.buckets != nullptr},
                     {job, last, finish_space(), room, policy.max_bin_keys,
                      are_few ? 0 : policy.min_merge_strip, call.limits.multiprocessors});
     }

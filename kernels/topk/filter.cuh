@@ -52,7 +52,8 @@ sample_groups(topk_job<Bits> job, sample_plan<Bits> plan)
         const uint64_t index =
             stratum * plan.stride + multiply_high(split_mix(0, stratum), plan.stride);
         const contender<Bits> sample = {job.rank_of(job.keys.items[index]), index};
-        best = sample.beats(best) ? sample : best;
+        if (sample.beats(best))
+            best = sample;
     }
     job.counters->clear_in_grid();
 
@@ -62,8 +63,9 @@ sample_groups(topk_job<Bits> job, sample_plan<Bits> plan)
         wave_bests[wave_index()] = best;
     block_sync();
     if (wave_index() == 0) {
-        best = best_in_wave(lane_index() < block_threads() / wave_width() ? wave_bests[lane_index()]
-                                                                          : NOBODY);
+        best =
+            best_in_wave(lane_index() < block_threads() / wave_width() ? wave_bests[lane_index()]
+                                                                       : contender<Bits>{NOBODY});
         if (lane_index() == 0)
             plan.group_bests[block_index()] = best;
     }

@@ -86,7 +86,8 @@ void select(const topk_job<Bits> &job, topk_call &call)
     const wg_topk_policy &policy = call.policy;
     const uint64_t count = job.keys.count;
     const uint64_t blocks =
-        count <= policy.one_block_max_keys
+        count <= policy.one_block_max_keys ||
+                !can_cooperate(radix_select<Bits>, policy.select_threads)
             ? 1
             : min_of(divide_up(count, policy.min_block_keys), call.limits.multiprocessors);
     const uint64_t most_keys =

@@ -16,6 +16,12 @@ enum {
     WG_MARK_EMULATED = 8    /* a CPU ran the kernel */
 };
 
+/* A key of the report's context that only one back end has. */
+typedef struct wg_property {
+    const char *key;
+    char value[256];
+} wg_property;
+
 typedef struct wg_device {
     wg_stream stream;
     char name[256];
@@ -35,6 +41,8 @@ typedef struct wg_device {
     uint32_t memory_clock_mhz;
     uint32_t memory_bus_bits;
     bool has_ecc;
+    const wg_property *properties; /* the back end's own, valid until it closes */
+    uint32_t property_count;
 } wg_device;
 
 typedef struct wg_backend {

@@ -28,6 +28,8 @@ template <class Bits>
 WG_DEVICE void describe_tree_buckets(const split<Bits> &level, const node<Bits> &own,
                                      const bucket<Bits> &whole, Bits *splitters)
 {
+    /* A copy, or hipcc chooses between two addresses and puts `whole` on the stack. */
+    const Bits low = whole.low;
     for (uint32_t i = thread_index(); i < own.buckets; i += block_threads())
         splitters[i] = level.splitters[own.first_bucket + i];
     block_sync();
@@ -42,7 +44,7 @@ WG_DEVICE void describe_tree_buckets(const split<Bits> &level, const node<Bits> 
                 up_to + step <= own.buckets && splitters[up_to + step - 1] <= splitter ? step : 0;
         }
         bucket<Bits> part = whole;
-        part.low = i > 0 ? splitters[i - 1] : whole.low;
+        part.low = i > 0 ? splitters[i - 1] : low;
         part.high = splitter;
         part.table += below * own.tiles;
         part.share = i - below;

@@ -206,7 +206,7 @@ WG_DEVICE window<Bits, IS_STABLE> open_bucket(const finish_plan<Bits> &plan)
  * and sorted there by insertion, with halves of a window for items. That is quadratic, which only
  * keys placed to fool the sample can show. */
 template <class Bits, bool IS_STABLE>
-WG_KERNEL(MAX_BLOCK_THREADS)
+WG_KERNEL(MAX_HEAVY_BLOCK_THREADS)
 finish_buckets(finish_plan<Bits> plan)
 {
     wait_for_previous_kernel();

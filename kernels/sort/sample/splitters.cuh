@@ -107,10 +107,12 @@ WG_DEVICE void write_splitters(Bits *splitters, uint32_t buckets, const code_ran
     }
     block_sync();
     merge_sort<SAMPLER_ITEMS, false>(staged, nullptr, tallies[0], 0);
+    /* A copy, or hipcc chooses between two addresses and puts the range on the stack. */
+    const Bits last = range.last;
     for (uint32_t i = thread_index(); i + 1 < buckets; i += block_threads())
         if (const uint32_t rank = (i + 1) * rows.count / buckets;
             rank >= tallies[1] && rank < tallies[2])
-            splitters[i] = rank - tallies[1] < tallies[0] ? staged[rank - tallies[1]] : range.last;
+            splitters[i] = rank - tallies[1] < tallies[0] ? staged[rank - tallies[1]] : last;
 }
 
 /* Completes a node, whose codes are at most `high`. This block is one of `parts` that do so. A

@@ -1,4 +1,4 @@
-/* The versions that only nvcc can see. */
+/* The versions that only the device compiler can see. */
 #ifndef WG_VERSIONS_H
 #define WG_VERSIONS_H
 

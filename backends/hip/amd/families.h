@@ -1,0 +1,18 @@
+/* What ROCm does not say of a GPU. */
+#ifndef WG_AMD_FAMILIES_H
+#define WG_AMD_FAMILIES_H
+
+#include <stdint.h>
+
+typedef struct wg_amd_family {
+    const char *prefix; /* of the architecture's name */
+    /* The family's largest. HIP reports only the L2, and on an MI300 only one die's. */
+    uint32_t last_cache_mib;
+    uint32_t transfers_per_clock; /* of the memory clock that HIP reports; 0 if it varies */
+    uint32_t stuck_throttle_bits; /* which the firmware sets even on an idle GPU */
+} wg_amd_family;
+
+/* Never NULL: a GPU that is not listed gets cautious values. */
+const wg_amd_family *wg_amd_family_of(const char *architecture);
+
+#endif

@@ -1,0 +1,150 @@
+/* The part of device.h that is particular to AMD's GPUs. */
+#ifndef WG_AMD_INTRINSICS_CUH
+#define WG_AMD_INTRINSICS_CUH
+
+#include <hip/hip_runtime.h>
+
+#include <hip/hip_cooperative_groups.h>
+#include <type_traits>
+
+#include "gpu/builtins.cuh"
+#include "launch_shape.h"
+
+/* With plain "unroll", clang unrolls a loop in part while its length is still unknown, and arrays
+ * that it indexes then end up on the stack. */
+#define WG_UNROLL _Pragma("clang loop unroll(full)")
+
+namespace wg
+{
+
+constexpr uint32_t SHARED_BYTES_WITHOUT_ASKING = UINT32_MAX;
+/* For a kernel that needs more than the 128 vector registers which a full block leaves it. */
+constexpr uint32_t MAX_HEAVY_BLOCK_THREADS = 512;
+
+/* The target's width, in device code only. From ROCm 7 it is no constant expression. */
+WG_DEVICE uint32_t wave_width()
+{
+    return static_cast<uint32_t>(static_cast<int>(warpSize));
+}
+
+/* Lanes run in step and a wave's accesses to shared memory stay in order, so this binds only the
+ * compiler. */
+WG_DEVICE void wave_sync()
+{
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+WG_DEVICE void grid_sync()
+{
+    cooperative_groups::this_grid().sync();
+    /* ROCm 5 fences only before it waits, which can leave a stale line in this block's L1. */
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+}
+
+template <class Work>
+WG_DEVICE void grid_sync(Work meanwhile)
+{
+    meanwhile();
+    grid_sync();
+}
+
+WG_DEVICE uint64_t wave_ballot(bool vote)
+{
+    return __ballot(vote);
+}
+
+/* The lanes whose digit is the same as this lane's. */
+template <uint32_t BITS>
+WG_DEVICE uint64_t wave_match(uint32_t digit)
+{
+    uint64_t lanes = ~uint64_t{0} >> (64 - wave_width());
+    WG_UNROLL
+    for (uint32_t bit = 0; bit < BITS; ++bit) {
+        const bool is_set = digit >> bit & 1;
+        lanes &= wave_ballot(is_set) ^ (is_set ? 0 : ~uint64_t{0});
+    }
+    return lanes;
+}
+
+template <class T>
+WG_DEVICE T wave_shuffle(T value, uint32_t lane)
+{
+    /* ROCm 5's __shfl does not wrap the lane's number. */
+    lane &= wave_width() - 1;
+    /* One lane's word can go to a scalar register, and branches on it then need no masks. */
+    if constexpr (std::is_same_v<T, uint32_t>)
+        if (__builtin_constant_p(lane))
+            return static_cast<T>(
+                __builtin_amdgcn_readlane(static_cast<int>(value), static_cast<int>(lane)));
+    return static_cast<T>(__shfl(value, static_cast<int>(lane)));
+}
+
+WG_DEVICE uint32_t wave_total(uint32_t value)
+{
+    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
+        value += __shfl_xor(value, static_cast<int>(distance));
+    return wave_shuffle(value, 0);
+}
+
+/* Whole words that other blocks read or write meanwhile. They order nothing else. The agent's scope
+ * takes them past each compute unit's L1, and on an MI300 past each die's L2. */
+template <class Word>
+WG_DEVICE Word atomic_load(const Word *word)
+{
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+template <class Word>
+WG_DEVICE void atomic_store(Word *word, typename as_declared<Word>::type value)
+{
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+/* A spinning wave would take issue slots from the one that it waits for. */
+WG_DEVICE void let_others_run()
+{
+    __builtin_amdgcn_s_sleep(1);
+}
+
+WG_DEVICE void start_copy(void *shared, const void *global)
+{
+    using bytes = uint32_t __attribute__((vector_size(16), may_alias));
+    *static_cast<bytes *>(shared) = *static_cast<const bytes *>(global);
+}
+
+WG_DEVICE void wait_for_copies()
+{
+}
+
+WG_DEVICE float rough_divide(float a, float b)
+{
+    return a * __builtin_amdgcn_rcpf(b);
+}
+
+WG_DEVICE void prefetch(const void * /*address*/)
+{
+}
+
+WG_DEVICE void allow_next_kernel()
+{
+}
+
+WG_DEVICE void wait_for_previous_kernel()
+{
+}
+
+/* Unlike clock64, it does not follow the shader clock. ROCm 5 hides it from the host's pass. */
+WG_DEVICE uint64_t wall_clock_ticks()
+{
+#ifdef __HIP_DEVICE_COMPILE__
+    return static_cast<uint64_t>(wall_clock64());
+#else
+    return 0;
+#endif
+}
+
+} // namespace wg
+
+#endif

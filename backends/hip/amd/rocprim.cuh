@@ -1,0 +1,16 @@
+#ifndef WG_ROCPRIM_CUH
+#define WG_ROCPRIM_CUH
+
+/* Several releases of rocPRIM use these without including them. */
+#include <chrono>
+#include <cstring>
+#include <iostream>
+
+/* The whole of it, since not every release's single headers stand alone. */
+#include <rocprim/rocprim.hpp>
+
+#include "hip/hip_error.h"
+
+#include "gpu/two_phase.cuh"
+
+#endif

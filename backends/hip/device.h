@@ -1,0 +1,78 @@
+/* What kernels may use of a device, on HIP. */
+#ifndef WG_DEVICE_H
+#define WG_DEVICE_H
+
+#include <hip/hip_runtime.h>
+
+#include "hip_error.h"
+#include "launch_shape.h"
+#include "platform.h"
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+#include "cuda/intrinsics.cuh"
+#else
+#include "amd/intrinsics.cuh"
+#endif
+
+namespace wg
+{
+
+/* 0 if there is no device. */
+inline int current_device()
+{
+    int ordinal = 0;
+    return hipGetDevice(&ordinal) == hipSuccess ? ordinal : 0;
+}
+
+/* 1 if there is no device: the launch that follows says why. */
+inline uint32_t device_attribute(hipDeviceAttribute_t attribute)
+{
+    int value = 0;
+    return hipDeviceGetAttribute(&value, attribute, current_device()) == hipSuccess
+               ? static_cast<uint32_t>(value)
+               : 1;
+}
+
+inline device_limits current_limits()
+{
+    return {device_attribute(hipDeviceAttributeMultiprocessorCount),
+            device_attribute(hipDeviceAttributeMaxThreadsPerMultiProcessor),
+            device_attribute(hipDeviceAttributeWarpSize), wg_most_shared_bytes(current_device())};
+}
+
+/* Some Radeons have no cooperative launch. Elsewhere, ROCm refuses one by its own estimate of how
+ * many blocks fit, which can be 0 for a block that an ordinary launch runs. */
+template <class Kernel>
+bool can_cooperate(Kernel kernel, uint32_t threads)
+{
+    int blocks = 0;
+    return device_attribute(hipDeviceAttributeCooperativeLaunch) &&
+           hipOccupancyMaxActiveBlocksPerMultiprocessor(
+               &blocks, reinterpret_cast<const void *>(kernel), static_cast<int>(threads), 0) ==
+               hipSuccess &&
+           blocks > 0;
+}
+
+/* HIP cannot start a kernel early, so `overlaps_previous` is left unused. */
+template <class... Args>
+wg_error launch(void (*kernel)(Args...), launch_shape shape, wg_stream stream,
+                typename as_declared<Args>::type... args)
+{
+    const void *function = reinterpret_cast<const void *>(kernel);
+    if (shape.shared_bytes > SHARED_BYTES_WITHOUT_ASKING)
+        if (wg_error error = error_of(
+                hipFuncSetAttribute(function, hipFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(wg_most_shared_bytes(current_device())))))
+            return error;
+    void *arguments[] = {&args..., nullptr};
+    hipStream_t queue = static_cast<hipStream_t>(stream);
+    return error_of(shape.is_cooperative
+                        ? hipLaunchCooperativeKernel(function, shape.blocks, shape.threads,
+                                                     arguments, shape.shared_bytes, queue)
+                        : hipLaunchKernel(function, shape.blocks, shape.threads, arguments,
+                                          shape.shared_bytes, queue));
+}
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,31 @@
+/* What HIP's API leaves to its platforms, amd/ and nvidia/. */
+#ifndef WG_HIP_PLATFORM_H
+#define WG_HIP_PLATFORM_H
+
+#include <hip/hip_runtime_api.h>
+
+#include <warpgauge/backend.h>
+
+#include "gpu/hold.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct wg_hip_platform {
+    uint64_t flush_bytes;         /* enough to displace every level of cache */
+    uint32_t transfers_per_clock; /* of memory; 0 if unknown */
+    wg_hold hold;
+} wg_hip_platform;
+
+/* Also sets the device's `architecture`. */
+wg_hip_platform wg_describe_platform(const hipDeviceProp_t *properties, int ordinal,
+                                     wg_device *device);
+
+/* For one block. */
+uint32_t wg_most_shared_bytes(int ordinal);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,22 @@
+# What can be shown of the AMD build without an AMD GPU.
+
+STAND_INS := $(BUILD)/tests/hip/libstand_in_hip.so $(BUILD)/tests/hip/librocm_smi64.so
+
+$(STAND_INS): $(BUILD)/c.flags
+	@mkdir -p $(@D)
+	$(call announce,compile)$(COMPILE_C) -Wno-unused-parameter -shared -fPIC $(filter %.c,$^) -o $@
+$(BUILD)/tests/hip/libstand_in_hip.so: tests/hip/stand_in_hip.c
+$(BUILD)/tests/hip/librocm_smi64.so: tests/hip/stand_in_smi.c
+
+$(call objects_of,tests/hip/test_amd.c): | test-libraries
+$(BUILD)/tests/hip/test_amd: $(call objects_of,tests/hip/test_amd.c tests/support/program.c) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
+
+NATIVE_SOURCES := $(filter-out kernels/check/% kernels/data/% %_check.cu %_then_take.cu, \
+                               $(wildcard kernels/*/*.cu))
+
+.PHONY: test-amd-build
+test-amd-build: test-programs $(STAND_INS) $(BUILD)/tests/hip/test_amd
+	@HIPCC='$(HIPCC)' scripts/check-amd-resources $(call objects_of,$(NATIVE_SOURCES))
+	@WARPGAUGE_BUILD=$(BUILD) $(BUILD)/tests/hip/test_amd

@@ -1,0 +1,122 @@
+/* The AMD build's host code, against stand-ins for ROCm. No kernel runs, so no result is judged. */
+#include "support/program.h"
+#include "support/test.h"
+
+#define ON_STAND_IN                                                                                \
+    "LD_LIBRARY_PATH=$REPOSITORY/$WARPGAUGE_BUILD/tests/hip LD_PRELOAD=libstand_in_hip.so "        \
+    "STAND_IN_GPU=%s "
+#define ONE_ROW                                                                                    \
+    "bench_scan -a impl=read -a elements=100 -a input_type=int32 --benchmark_min_time=2x"
+
+static const char *const programs[] = {"bench_vectorized_search", "bench_merge", "bench_sort",
+                                       "bench_scan", "bench_topk"};
+static const char *const gpus[] = {"gfx90a", "gfx942", "gfx1030", "gfx1201"};
+
+TEST(without_a_gpu_programs_list_their_cases_and_refuse_to_run)
+{
+    for (size_t i = 0; i < WG_LENGTH(programs); ++i) {
+        const outcome listed = run("HIP_VISIBLE_DEVICES=-1 %s --benchmark_list_tests", programs[i]);
+        assert_int_equal(listed.status, 0);
+        assert_contains(listed.out, "vendor");
+        assert_refused(run("HIP_VISIBLE_DEVICES=-1 %s", programs[i]), 3, "HIP finds no GPU:");
+    }
+    assert_refused(run(ON_STAND_IN ONE_ROW " --device 1", "gfx90a"), 3, "no GPU of that number");
+}
+
+TEST(the_context_describes_the_gpu)
+{
+    const json_t *context = context_of(run_json(0, ON_STAND_IN ONE_ROW, "gfx90a"));
+    assert_string_equal(text_of(context, "backend"), "hip");
+    assert_string_equal(text_of(context, "device_architecture"), "gfx90a");
+    assert_string_equal(text_of(context, "hdp_gcn_arch_name"), "gfx90a:sramecc+:xnack-");
+    assert_string_equal(text_of(context, "hdp_name"), "Stand-in");
+    assert_string_equal(text_of(context, "hdp_total_global_mem"), "68719476736");
+    assert_string_equal(text_of(context, "hdp_warp_size"), "64");
+    assert_string_equal(text_of(context, "driver"), "6.8.5");
+    assert_string_equal(text_of(context, "monitor"), "rocm_smi");
+    assert_contains(text_of(context, "vendor_library"), "rocPRIM");
+    assert_near(number_of(context, "device_shared_bytes_per_block"), 65536, 0);
+}
+
+TEST(the_peak_bandwidth_is_the_data_sheets_or_unknown)
+{
+    const double expected[] = {1.6e12, 5.3e12, 0, 0};
+    for (size_t i = 0; i < WG_LENGTH(gpus); ++i)
+        assert_near(number_of(context_of(run_json(0, ON_STAND_IN ONE_ROW, gpus[i])),
+                              "device_peak_bytes_per_second"),
+                    expected[i], 0.03 * expected[i]);
+}
+
+TEST(a_flush_covers_the_cache_behind_the_l2)
+{
+    assert_contains(run(ON_STAND_IN ONE_ROW, "gfx942").err, "filled 512 MiB");
+    assert_contains(run(ON_STAND_IN ONE_ROW, "gfx1030").err, "filled 256 MiB");
+    assert_int_equal(count_of(run(ON_STAND_IN ONE_ROW " --l2=warm", "gfx942").err, "filled"), 0);
+}
+
+static void assert_marks(const char *gpu, const char *event, bool is_throttled, bool is_shared)
+{
+    const json_t *row = row_at(run_json(0, ON_STAND_IN "STAND_IN_SMI=%s " ONE_ROW, gpu, event), 0);
+    assert_int_equal(has_mark(row, "throttled"), is_throttled);
+    assert_int_equal(has_mark(row, "shared_gpu"), is_shared);
+}
+
+TEST(smi_marks_only_what_happens_to_this_gpu_in_this_run)
+{
+    assert_marks("gfx90a", "nothing", false, false);
+    assert_marks("gfx90a", "neighbour", false, true);
+    assert_marks("gfx90a", "status_bit_1", true, false);
+    assert_marks("gfx1201", "status_bit_1", false, false);
+    assert_marks("gfx942", "old_residency", false, false);
+    assert_marks("gfx942", "new_residency", true, false);
+    const json_t *report = run_json(0, ON_STAND_IN "STAND_IN_SMI=no_driver " ONE_ROW, "gfx90a");
+    assert_true(json_is_null(json_object_get(context_of(report), "monitor")));
+}
+
+/* Shared memory is sized at launch, so the compiler's report cannot show this. */
+TEST(every_default_case_launches_within_the_gpus_limits)
+{
+    for (size_t i = 0; i < WG_LENGTH(gpus); ++i) {
+        size_t cooperative_launches = 0;
+        for (size_t j = 0; j < WG_LENGTH(programs); ++j) {
+            const outcome ran = run(ON_STAND_IN "%s --benchmark_dry_run --benchmark_format=json",
+                                    gpus[i], programs[j]);
+            const json_t *report = parse_json(ran.out);
+            /* A refused launch would abort the run. A checker may well object to no result. */
+            assert_string_equal(text_of(report, "outcome"), "complete");
+            assert_true(row_count(report) > 0);
+            assert_int_equal(count_of(ran.out, "skip_message"), 0);
+            cooperative_launches += count_of(ran.err, "cooperative launch");
+        }
+        assert_int_equal(cooperative_launches > 0, strcmp(gpus[i], "gfx1201") != 0);
+    }
+}
+
+TEST(make_builds_for_the_gpus_that_rocminfo_shows)
+{
+    write_text("nvidia-smi", "#!/bin/sh\nexit 9\n");
+    write_text("rocminfo",
+               "#!/bin/sh\n"
+               "echo '  Name:                    AMD EPYC 7763 64-Core Processor'\n"
+               "echo '  Name:                    gfx908                             '\n"
+               "echo '      Name:                    amdgcn-amd-amdhsa--gfx908:xnack-'\n");
+    const outcome planned = run(
+        "chmod +x nvidia-smi rocminfo; env -i PATH=\"$PWD:$PATH\" make -n -C \"$REPOSITORY\" test");
+    assert_int_equal(planned.status, 0);
+    assert_contains(planned.out, " --offload-arch=gfx908 -std");
+    assert_contains(planned.out, "scripts/run-tests build/hip device");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_gpu_programs_list_their_cases_and_refuse_to_run),
+        cmocka_unit_test(the_context_describes_the_gpu),
+        cmocka_unit_test(the_peak_bandwidth_is_the_data_sheets_or_unknown),
+        cmocka_unit_test(a_flush_covers_the_cache_behind_the_l2),
+        cmocka_unit_test(smi_marks_only_what_happens_to_this_gpu_in_this_run),
+        cmocka_unit_test(every_default_case_launches_within_the_gpus_limits),
+        cmocka_unit_test(make_builds_for_the_gpus_that_rocminfo_shows),
+    };
+    return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
+}
