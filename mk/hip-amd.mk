@@ -4,9 +4,11 @@ GPU_ARCH ?= $(or $(AMD_ARCHS),gfx90a)
 ROCPRIM_ARCH := $(if $(word 2,$(GPU_ARCH)),,$(filter gfx908 gfx90a gfx1030,$(GPU_ARCH)))
 ROCPRIM_TUNING := $(patsubst gfx%,-DROCPRIM_TARGET_ARCH=%,$(ROCPRIM_ARCH:gfx90a=gfx910))
 
-# Kernels read arrays through other types. In ROCm 5's clang, the strength reduction of loops can
-# make a one-bit multiplication, on which it then crashes.
-KERNEL_FLAGS := -fno-strict-aliasing $(if $(filter 5.%,$(shell $(HIPCONFIG) --version)),-mllvm -disable-lsr)
+# Kernels read arrays through other types. Hoisting from their long loops would spill scalar
+# registers. In ROCm 5's clang, the strength reduction of loops can make a one-bit
+# multiplication, on which it then crashes.
+KERNEL_FLAGS := -fno-strict-aliasing -mllvm -disable-machine-licm \
+                $(if $(filter 5.%,$(shell $(HIPCONFIG) --version)),-mllvm -disable-lsr)
 
 INCLUDES += -Ibackends -D__HIP_PLATFORM_AMD__
 DEVICE_FLAGS = -std=c++17 -O3 -fPIC $(WARNINGS) $(DEVICE_INCLUDES)

@@ -104,6 +104,10 @@ WG_DEVICE void let_others_run()
 {
 }
 
+WG_DEVICE void forget_origin(uint32_t & /*value*/)
+{
+}
+
 /* 16 aligned bytes into shared memory, there by the time this thread's wait_for_copies returns. */
 WG_DEVICE void start_copy(void *shared, const void *global)
 {

@@ -201,6 +201,10 @@ inline void prefetch(const void *address)
     static_cast<void>(*static_cast<const volatile char *>(address));
 }
 
+inline void forget_origin(uint32_t & /*value*/)
+{
+}
+
 inline void allow_next_kernel()
 {
 }

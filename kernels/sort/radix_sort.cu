@@ -96,13 +96,12 @@ struct radix_tile {
 };
 
 template <class Bits>
-WG_DEVICE void load_starts(const radix_pass<Bits> &pass, radix_header &header)
+WG_DEVICE void load_starts(const radix_pass<Bits> &pass, uint32_t chunk, radix_header &header)
 {
     if (thread_index() < COLUMNS) {
-        const uint32_t within = pass.within_group[size_t{block_index()} * COLUMNS + thread_index()];
+        const uint32_t within = pass.within_group[size_t{chunk} * COLUMNS + thread_index()];
         header.next[thread_index()] =
-            pass.group_starts[(block_index() >> pass.group_bits) * COLUMNS + thread_index()] +
-            within / 2;
+            pass.group_starts[(chunk >> pass.group_bits) * COLUMNS + thread_index()] + within / 2;
         if (within % 2 == 1)
             header.only_digit = thread_index();
     }
@@ -113,12 +112,16 @@ WG_KERNEL(MAX_BLOCK_THREADS)
 scatter_chunks(radix_pass<Bits> pass)
 {
     radix_header &header = *block_shared<radix_header>();
-    const uint32_t count = pass.keys_in(block_index());
+    uint32_t chunk = block_index();
+    forget_origin(chunk);
+    const uint32_t count = pass.keys_in(chunk);
     if (thread_index() == 0)
         header.only_digit = COLUMNS;
     WG_NO_UNROLL
     for (uint32_t done = 0; done < count; done += pass.tile_keys) {
-        radix_tile<Bits> tile = {pass, header, block_index() * pass.chunk_keys + done,
+
+        forget_origin(done);
+        radix_tile<Bits> tile = {pass, header, chunk * pass.chunk_keys + done,
                                  radix_rows(min_of(count - done, pass.tile_keys))};
 
         block_sync();
@@ -127,7 +130,7 @@ scatter_chunks(radix_pass<Bits> pass)
         if (done == 0) {
             wait_for_previous_kernel();
             allow_next_kernel();
-            load_starts(pass, header);
+            load_starts(pass, chunk, header);
         }
         wait_for_copies();
         block_sync();

@@ -14,9 +14,9 @@ constexpr uint32_t MAX_PADDING = GROUP_ROWS * 64;
 
 template <uint32_t ITEMS>
 struct tile_rows {
-    uint32_t count; /* of the tile */
-    uint32_t first; /* this lane's slot in row 0 */
-    uint32_t wave_count;
+    uint32_t count;              /* of the tile */
+    uint32_t first;              /* this lane's slot in row 0 */
+    mutable uint32_t wave_count; /* only for forget_origin */
 
     WG_DEVICE explicit tile_rows(uint32_t tile_count) : count(tile_count)
     {
@@ -45,6 +45,7 @@ struct tile_rows {
     WG_DEVICE void for_groups(Visit visit) const
     {
 
+        forget_origin(wave_count);
         WG_UNROLL
         for (uint32_t row = 0; row < ITEMS; row += GROUP_ROWS)
             if (row * wave_width() < wave_count)

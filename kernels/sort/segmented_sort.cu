@@ -30,12 +30,13 @@ void sort_few(segmented_job<Bits> job, segmented_call &call)
     const auto space_for = [&](uint32_t threads) {
         return workspace{
             max_of(FEW_COUNTER_BYTES, digit_counter_bytes(threads / call.limits.wave_width)),
-            (FEW_ITEMS * threads + MAX_PADDING) * uint32_t{sizeof(typename staging<Bits>::item)}};
+            (FEW_ITEMS<Bits> * threads + MAX_PADDING) *
+                uint32_t{sizeof(typename staging<Bits>::item)}};
     };
     uint32_t threads = call.policy.threads;
     while (space_for(threads).bytes_before_slots() > call.limits.shared_bytes)
         threads /= 2;
-    job.piece_bits = log2_down(uint64_t{FEW_ITEMS} * threads);
+    job.piece_bits = log2_down(uint64_t{FEW_ITEMS<Bits>} * threads);
     job.spare = call.scratch.take<Bits>(job.count);
     call.launch(
         sort_few_segments<Bits>,

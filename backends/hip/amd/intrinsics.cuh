@@ -73,11 +73,6 @@ WG_DEVICE T wave_shuffle(T value, uint32_t lane)
 {
     /* ROCm 5's __shfl does not wrap the lane's number. */
     lane &= wave_width() - 1;
-    /* One lane's word can go to a scalar register, and branches on it then need no masks. */
-    if constexpr (std::is_same_v<T, uint32_t>)
-        if (__builtin_constant_p(lane))
-            return static_cast<T>(
-                __builtin_amdgcn_readlane(static_cast<int>(value), static_cast<int>(lane)));
     return static_cast<T>(__shfl(value, static_cast<int>(lane)));
 }
 
@@ -100,6 +95,13 @@ template <class Word>
 WG_DEVICE void atomic_store(Word *word, typename as_declared<Word>::type value)
 {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+/* Makes the compiler work out anew what follows from this value. It would keep a mask of lanes for
+ * every comparison with it, in scalar registers, which run out. */
+WG_DEVICE void forget_origin(uint32_t &value)
+{
+    asm volatile("" : "+v"(value));
 }
 
 /* A spinning wave would take issue slots from the one that it waits for. */

@@ -10,7 +10,8 @@
 namespace wg
 {
 
-constexpr uint32_t FEW_ITEMS = 2 * PIECE_KEYS_PER_THREAD;
+template <class Bits>
+constexpr uint32_t FEW_ITEMS = (sizeof(Bits) == 8 ? 1 : 2) * PIECE_KEYS_PER_THREAD;
 /* The bins' counters, or a window_header. A block of 512 threads then needs under 48 KB, which it
  * gets without a call to the driver. */
 constexpr uint32_t FEW_COUNTER_BYTES = 9 << 10;
@@ -22,9 +23,9 @@ WG_DEVICE bool sort_without_merges(workspace space, const staging<Bits> &stage, 
                                    uint32_t count)
 {
     constexpr uint32_t STRIP = BIN_STRIP<Item, false>;
-    const tile_rows<FEW_ITEMS> rows(count);
+    const tile_rows<FEW_ITEMS<Bits>> rows(count);
     Item *items = space.staged<Item>();
-    Item codes[FEW_ITEMS] = {};
+    Item codes[FEW_ITEMS<Bits>] = {};
     rows.for_items([&](uint32_t row) { codes[row] = from[rows.slot(row)]; });
     const bins<Item> binned(space, max_of(count, 256), 0, static_cast<Bits>(~Bits{0}));
     block_sync();
@@ -67,7 +68,8 @@ WG_DEVICE void sort_piece(const segmented_job<Bits> &job, workspace space, uint6
         window_header &header = *reinterpret_cast<window_header *>(space.counters());
         header.clear();
         header.load(stage, items, job.keys + first, count);
-        sort_window_items<PIECE_KEYS_PER_THREAD / 2 + 1>(header, stage, items, count);
+        sort_window_items<PIECE_KEYS_PER_THREAD / 2 + 1, FEW_ITEMS<Bits> + 1>(header, stage, items,
+                                                                              count);
     }
     write_by_lines(to + first, count, [&](int32_t i) { return stage.to_key(items[i]); });
 }

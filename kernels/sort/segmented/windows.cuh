@@ -61,6 +61,7 @@ WG_DEVICE void sort_within_strip(Item *strip, uint32_t starts, Code code_of)
         WG_UNROLL
         for (uint32_t pair = 0; pair + 1 < COUNT; ++pair) {
             const uint32_t i = 2 * pair % (COUNT - 1) + 2 * pair / (COUNT - 1);
+            forget_origin(starts);
             const Item a = own[i];
             const Item b = own[i + 1];
             const bool exchanges = (code_of(b) < code_of(a)) & ((starts >> (i + 1) & 1) == 0);
@@ -76,7 +77,9 @@ WG_DEVICE void sort_within_strip(Item *strip, uint32_t starts, Code code_of)
 template <uint32_t COUNT, class Item, class Code>
 WG_DEVICE void sort_pieces(window_header &header, Item *items, uint32_t count, Code code_of)
 {
-    const uint32_t thread = thread_index();
+    uint32_t thread = thread_index();
+    forget_origin(thread);
+
     const uint32_t first = thread * COUNT;
     uint32_t starts = 0;
     if (first < count) {
@@ -121,14 +124,15 @@ WG_DEVICE void sort_pieces(window_header &header, Item *items, uint32_t count, C
     block_sync();
 }
 
-/* With the shortest strips, from COUNT on, that cover the items. Starts and ends with a barrier. */
-template <uint32_t COUNT, class Bits, class Item>
+/* With the shortest strips, from COUNT to MOST, that cover the items. Starts and ends with a
+ * barrier. */
+template <uint32_t COUNT, uint32_t MOST, class Bits, class Item>
 WG_DEVICE void sort_window_items(window_header &header, const staging<Bits> &stage, Item *items,
                                  uint32_t count)
 {
-    if constexpr (COUNT < 2 * PIECE_KEYS_PER_THREAD) {
+    if constexpr (COUNT < MOST) {
         if (count > COUNT * block_threads())
-            return sort_window_items<2 * COUNT - 1>(header, stage, items, count);
+            return sort_window_items<2 * COUNT - 1, MOST>(header, stage, items, count);
     }
     block_sync();
     stage.with_order(header.has_negative_zero,
@@ -156,7 +160,8 @@ sort_windows(segmented_job<Bits> job)
     for (uint64_t segment = own.segment + 1 + thread_index(); segment <= next.segment;
          segment += block_threads())
         header.mark(static_cast<uint32_t>(job.offsets[segment] - own.cut));
-    sort_window_items<PIECE_KEYS_PER_THREAD + 1>(header, stage, items, count);
+    sort_window_items<PIECE_KEYS_PER_THREAD + 1, 2 * PIECE_KEYS_PER_THREAD + 1>(header, stage,
+                                                                                items, count);
 
     /* Only the first and the last piece can have merges ahead of them. */
     const uint32_t head =
