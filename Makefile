@@ -22,12 +22,12 @@ CXXFLAGS ?= $(CFLAGS)
 INCLUDES := -Ibench_utils/include -isystem $(DEPS)/include
 DEVICE_INCLUDES := $(INCLUDES) -Ikernels -Ibackends -Ibackends/$(BACKEND)
 C_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes $(INCLUDES)
-LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -pthread
+LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -ldl -pthread
 
 include mk/$(BACKEND).mk
 
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(BACKEND_SOURCES) $(wildcard kernels/*/*.cu bench_utils/*.c reporters/*.c)
+LIBRARY_SOURCES := $(BACKEND_SOURCES) $(wildcard kernels/*.c kernels/*/*.cu bench_utils/*.c reporters/*.c)
 BENCHMARKS := $(patsubst benchmarks/%.c,bench_%,$(wildcard benchmarks/*.c))
 PROGRAMS := $(BENCHMARKS) warpgauge
 
@@ -36,7 +36,7 @@ all: $(addprefix $(BUILD)/bin/,$(PROGRAMS))
 ifndef SANITIZE
 	@ln -sf $^ .
 endif
-	@echo "Built the $(BACKEND) back end in $(BUILD)/bin ($(BACKEND_REASON))."
+	@echo "Built the $(BACKEND) back end in $(BUILD)/bin ($(BACKEND_REASON))$(TUNED:%=, tuned by %)."
 
 run: all
 	@set -e; for program in $(BENCHMARKS); do \
@@ -79,6 +79,7 @@ $(BUILD)/device.flags: FORCE
 libraries:
 	@CC='$(CC)' scripts/fetch-libraries $(DEPS) yaml jansson sqlite3 $(BACKEND_NEEDS)
 
+include mk/tuned.mk
 include mk/tool.mk
 include mk/test.mk
 -include mk/test-$(BUILD_NAME).mk

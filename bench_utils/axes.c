@@ -39,22 +39,10 @@ static bool add_counts(wg_chosen_axis *axis, char *item, wg_status *status)
 {
     const uint64_t min = axis->declared.min;
     const uint64_t max = axis->declared.max ? axis->declared.max : WG_MAX_COUNT;
-    const char *low_text = strsep(&item, ":");
-    const char *high_text = strsep(&item, ":");
-    uint64_t low = 0;
-    if (!wg_parse_count(low_text, min, max, &low, status))
+    wg_range range;
+    if (!wg_parse_range(item, min, max, &range, status))
         return false;
-    if (!high_text)
-        return add_value(axis, low, status);
-    if (!item)
-        return wg_set_error(status, WG_BAD_INPUT, "a range needs a step: write lo:hi:step");
-
-    uint64_t high = 0;
-    uint64_t step = 1;
-    if (!wg_parse_count(high_text, low, max, &high, status) ||
-        !wg_parse_count(item, 1, WG_MAX_COUNT, &step, status))
-        return wg_locate_error(status, "in lo:hi:step");
-    for (uint64_t value = low; value <= high; value += step)
+    for (uint64_t value = range.low; value <= range.high; value += range.step)
         if (!add_value(axis, value, status))
             return false;
     return true;
@@ -92,12 +80,7 @@ bool wg_add_axis_values(wg_chosen_axis *axis, const char *text, wg_status *statu
     char *copy = strdup(text);
     if (!copy)
         return wg_out_of_memory(status);
-    char *list = wg_trim(copy);
-    const size_t length = strlen(list);
-    if (list[0] == '[' && list[length - 1] == ']') {
-        list[length - 1] = '\0';
-        ++list;
-    }
+    char *list = wg_without_brackets(copy);
     bool ok = true;
     while (ok && list)
         ok = add_item(axis, wg_trim(strsep(&list, ",")), status);

@@ -237,6 +237,11 @@ static bool set_aggregates_only(wg_options *options, const char *value, wg_statu
     return wg_parse_flag(value, &options->aggregates_only, status);
 }
 
+static bool set_variants(wg_options *options, const char *value, wg_status *status)
+{
+    return wg_parse_flag(value, &options->races_variants, status);
+}
+
 const wg_option wg_option_table[WG_OPTION_COUNT] = {
     {"axis", 'a', "NAME=VALUES", "Values of an axis: v, a,b, [a,b] or lo:hi:step", set_axis},
     {"benchmark_filter", 0, "REGEX", "Keep names that match; -REGEX drops them", set_filter},
@@ -266,6 +271,7 @@ const wg_option wg_option_table[WG_OPTION_COUNT] = {
     {"benchmark_report_aggregates_only", 0, NULL, "Leave out the single repetitions",
      set_aggregates_only},
     {"samples", 0, NULL, "Keep the raw samples in the JSON", set_samples},
+    {"variants", 0, NULL, "For `warpgauge tune`: race the policies that stdin names", set_variants},
 };
 
 wg_options *wg_new_options(const wg_benchmark *benchmark, const wg_subalgo *subalgos,

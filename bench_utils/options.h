@@ -38,6 +38,7 @@ typedef struct wg_options {
     uint64_t repetitions;
     bool dry_run;
     bool list_tests;
+    bool races_variants;
     wg_format name_format;
     wg_format format;
     wg_format out_format;
@@ -62,7 +63,7 @@ typedef struct wg_option {
     bool (*set)(wg_options *options, const char *value, wg_status *status);
 } wg_option;
 
-enum { WG_OPTION_COUNT = 25 };
+enum { WG_OPTION_COUNT = 26 };
 extern const wg_option wg_option_table[WG_OPTION_COUNT];
 
 /* NULL on failure. */

@@ -18,9 +18,34 @@ static void choose_impl(wg_sampler *sampler, const wg_track *track, const wg_poi
         sampler->impl = wg_find_impl((*table)(), axes->impl_names[index], type);
 }
 
-static bool enter(wg_race *race, const wg_point *points, uint32_t count)
+static void dismiss_entrants(wg_race *race)
+{
+    for (uint32_t i = 0; i < race->entrant_count; ++i) {
+        wg_entrant *entrant = &race->entrants[i];
+        wg_free_buffer(&race->c, &entrant->sampler.scratch);
+        for (uint64_t j = 0; j < race->track->options->repetitions; ++j)
+            free(entrant->repetitions[j].samples);
+        free(entrant->repetitions);
+    }
+    free(race->entrants);
+    race->entrant_count = 0;
+}
+
+wg_race wg_race_at(const wg_track *track, const wg_point *point)
+{
+    const wg_options *options = track->options;
+    wg_race race = {.track = track,
+                    .c = wg_case_at(track->benchmark, &options->axes, &options->files, point)};
+    race.c.backend = track->backend;
+    race.c.stream = track->device->stream;
+    race.c.seed = options->seed;
+    return race;
+}
+
+bool wg_enter_race(wg_race *race, const wg_point *points, uint32_t count, wg_status *status)
 {
     const wg_track *track = race->track;
+    dismiss_entrants(race);
     race->entrants = calloc(count, sizeof *race->entrants);
     for (uint32_t i = 0; race->entrants && i < count; ++i) {
         wg_entrant *entrant = &race->entrants[i];
@@ -37,7 +62,7 @@ static bool enter(wg_race *race, const wg_point *points, uint32_t count)
             break;
         ++race->entrant_count;
     }
-    return race->entrant_count == count;
+    return race->entrant_count == count || wg_out_of_memory(status);
 }
 
 static bool is_running(const wg_race *race, const wg_entrant *entrant)
@@ -49,7 +74,9 @@ static bool is_running(const wg_race *race, const wg_entrant *entrant)
 /* If the case cannot be made, nobody can run. */
 static void open_case(wg_race *race)
 {
-    wg_open_case(&race->c);
+    if (!race->is_open)
+        wg_open_case(&race->c);
+    race->is_open = true;
     for (uint32_t i = 0; i < race->entrant_count; ++i) {
         wg_entrant *entrant = &race->entrants[i];
         const wg_series *last = &entrant->repetitions[race->track->options->repetitions - 1];
@@ -77,6 +104,7 @@ static void retire(wg_race *race, wg_entrant *entrant)
         dump(race, WG_OUTPUT);
         /* A wrong kernel may have damaged the inputs or the guards. */
         wg_close_case(&race->c);
+        race->is_open = false;
         open_case(race);
     }
 }
@@ -104,17 +132,9 @@ static void run_repetition(wg_race *race, uint64_t repetition)
     }
 }
 
-bool wg_run_race(wg_race *race, const wg_track *track, const wg_point *points, uint32_t count,
-                 wg_status *status)
+bool wg_run_race(wg_race *race, wg_status *status)
 {
-    const wg_options *options = track->options;
-    *race = (wg_race){.track = track,
-                      .c = wg_case_at(track->benchmark, &options->axes, &options->files, points)};
-    race->c.backend = track->backend;
-    race->c.stream = track->device->stream;
-    race->c.seed = options->seed;
-    if (!enter(race, points, count))
-        return wg_out_of_memory(status);
+    const wg_options *options = race->track->options;
     open_case(race);
     /* Now, since a wrong kernel may damage them. With --dump there is one entrant. */
     if (is_running(race, race->entrants))
@@ -133,13 +153,6 @@ bool wg_run_race(wg_race *race, const wg_track *track, const wg_point *points, u
 
 void wg_free_race(wg_race *race)
 {
-    for (uint32_t i = 0; i < race->entrant_count; ++i) {
-        wg_entrant *entrant = &race->entrants[i];
-        wg_free_buffer(&race->c, &entrant->sampler.scratch);
-        for (uint64_t j = 0; j < race->track->options->repetitions; ++j)
-            free(entrant->repetitions[j].samples);
-        free(entrant->repetitions);
-    }
-    free(race->entrants);
+    dismiss_entrants(race);
     wg_close_case(&race->c);
 }

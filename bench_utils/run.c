@@ -5,6 +5,7 @@
 #include "progress.h"
 #include "rows.h"
 #include "signals.h"
+#include "variants.h"
 
 static void describe_goal(char *text, size_t bytes, const wg_timing *timing)
 {
@@ -24,9 +25,10 @@ static void run_cases(const wg_plan *plan, const wg_track *track, wg_reports *re
     while (done < plan->row_count && status->code == WG_OK && reports->status.code == WG_OK &&
            !*track->stop_signal) {
         const uint32_t count = wg_rows_of_case(plan, &track->options->axes, done);
-        wg_race race;
+        wg_race race = wg_race_at(track, &plan->rows[done]);
         wg_show_progress(&progress, done, (double)done / (double)plan->row_count);
-        wg_run_race(&race, track, &plan->rows[done], count, status);
+        if (wg_enter_race(&race, &plan->rows[done], count, status))
+            wg_run_race(&race, status);
         wg_hide_progress(&progress);
         wg_emit_rows(&race, done, wg_report_row, reports);
         wg_free_race(&race);
@@ -43,7 +45,8 @@ static void run_and_report(const wg_plan *plan, wg_track track, const wg_context
     wg_init_reports(&reports);
     const bool is_watching = wg_watch_signals(&watch, &reports, status);
     if (is_watching && wg_begin_reports(&reports, track.options, context))
-        run_cases(plan, &track, &reports, status);
+        (track.options->races_variants ? wg_race_variants : run_cases)(plan, &track, &reports,
+                                                                       status);
     const bool is_complete = status->code == WG_OK && reports.status.code == WG_OK;
     wg_finish_reports(&reports, watch.received ? "interrupted"
                                 : is_complete  ? "complete"

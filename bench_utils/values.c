@@ -32,6 +32,16 @@ char *wg_trim(char *text)
     return text;
 }
 
+char *wg_without_brackets(char *list)
+{
+    list = wg_trim(list);
+    const size_t length = strlen(list);
+    if (list[0] != '[' || list[length - 1] != ']')
+        return list;
+    list[length - 1] = '\0';
+    return list + 1;
+}
+
 char *wg_respell(char *text, char from, char to)
 {
     for (char *at = strchr(text, from); at; at = strchr(at + 1, from))
@@ -115,7 +125,7 @@ bool wg_parse_seconds(const char *text, double *seconds, wg_status *status)
     static const struct {
         const char *name;
         double seconds;
-    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"m", 60}};
+    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"m", 60}, {"h", 3600}};
     double number;
     const char *unit = read_decimal(text, &number);
     for (size_t i = 0; unit && i < WG_LENGTH(units); ++i) {
@@ -152,6 +162,22 @@ bool wg_parse_word(const char *text, const char *const *words, uint32_t *index, 
         wg_append(list, sizeof list, "%s%s", i ? ", " : "", words[i]);
     }
     return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is not one of: %s", text, list);
+}
+
+bool wg_parse_range(char *text, uint64_t min, uint64_t max, wg_range *range, wg_status *status)
+{
+    const char *low = strsep(&text, ":");
+    const char *high = strsep(&text, ":");
+    *range = (wg_range){.step = 1};
+    if (!wg_parse_count(low, min, max, &range->low, status))
+        return false;
+    range->high = range->low;
+    if (high && !text)
+        return wg_set_error(status, WG_BAD_INPUT, "a range needs a step: write lo:hi:step");
+    return !high ||
+           (wg_parse_count(high, range->low, max, &range->high, status) &&
+            wg_parse_count(text, 1, WG_MAX_COUNT, &range->step, status)) ||
+           wg_locate_error(status, "in lo:hi:step");
 }
 
 bool wg_parse_flag(const char *text, bool *flag, wg_status *status)

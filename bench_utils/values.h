@@ -12,6 +12,9 @@
 /* Cuts white space from both ends, in place. */
 char *wg_trim(char *text);
 
+/* The items of `a,b` or `[a,b]`, in place. */
+char *wg_without_brackets(char *list);
+
 /* Replaces each `from` by `to`, in place. */
 char *wg_respell(char *text, char from, char to);
 
@@ -23,7 +26,16 @@ bool wg_split_assignment(const char *text, const char *form, char *name, size_t 
 /* 65536, 2^16 or 1<<16, from `min` to `max`. */
 bool wg_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count,
                     wg_status *status);
-/* 0.4, 0.4s, 400ms, 50us or 2m. */
+/* `high` is included. */
+typedef struct wg_range {
+    uint64_t low;
+    uint64_t high;
+    uint64_t step;
+} wg_range;
+
+/* One count, or lo:hi:step. It cuts the text up. */
+bool wg_parse_range(char *text, uint64_t min, uint64_t max, wg_range *range, wg_status *status);
+/* 0.4, 0.4s, 400ms, 50us, 2m or 1h. */
 bool wg_parse_seconds(const char *text, double *seconds, wg_status *status);
 /* 0.5%, as a fraction. */
 bool wg_parse_percentage(const char *text, double *fraction, wg_status *status);

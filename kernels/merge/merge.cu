@@ -2,8 +2,8 @@
 #include <warpgauge/algorithms.h>
 
 #include "block/native.cuh"
-#include "merge/policy.h"
 #include "merge/tiles.cuh"
+#include "policies.h"
 
 namespace wg
 {
@@ -11,20 +11,6 @@ namespace
 {
 
 using merge_call = native_call<wg_merge_policy>;
-
-/* Measured on an H100. */
-constexpr wg_merge_policy default_policy()
-{
-    wg_merge_policy policy = {};
-    policy.min_threads = 256;
-    policy.thread_bytes = 64;
-    policy.max_tile_items = 8192;
-    policy.max_tile_bytes = 32 << 10;
-    policy.tiles_per_multiprocessor = 4;
-    policy.one_launch_max_tiles = 600;
-    policy.split_threads = 1 << 15;
-    return policy;
-}
 
 template <class T>
 const uint64_t *split_ahead(const merge_sides<T> &keys, uint32_t tile_items, uint32_t tiles,
@@ -93,8 +79,7 @@ void merge(const wg_merge_args &a, merge_call &call)
 
 const wg_impl *wg_merge_native(void)
 {
-    static constexpr wg_merge_policy policy = wg::default_policy();
-#define ROW(id, T) wg::native_row<wg::merge<T>>(id, policy),
+#define ROW(id, T) wg::native_row<wg::merge<T>>(id, wg_policies_for(id)->merge),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

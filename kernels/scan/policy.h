@@ -2,17 +2,22 @@
 #ifndef WG_SCAN_POLICY_H
 #define WG_SCAN_POLICY_H
 
-#include <stdint.h>
+#include "rules.h"
 
 typedef struct wg_scan_policy {
     uint32_t resident_max_bytes;
     uint32_t resident_min_threads;
     uint32_t resident_max_threads;
 
-    /* Streaming: [1] is for items of 64 bits, [0] for the others. A thread has at least 16 bytes.
-     */
-    uint32_t threads[2];
-    uint32_t tile_bytes[2];
+    /* Streaming. */
+    uint32_t threads;
+    uint32_t tile_bytes;
 } wg_scan_policy;
+
+#define WG_RULES_OF_scan(n)                                                                        \
+    WG_WHOLE_WAVES(resident_max_threads, n)                                                        \
+    WG_AT_LEAST(resident_min_threads, n, 1)                                                        \
+    WG_WHOLE_WAVES(threads, n)                                                                     \
+    WG_AT_LEAST(tile_bytes, n, 1024)
 
 #endif

@@ -4,7 +4,7 @@
 #include <warpgauge/algorithms.h>
 
 #include "block/native.cuh"
-#include "scan/policy.h"
+#include "policies.h"
 #include "scan/resident.cuh"
 #include "scan/streaming.cuh"
 
@@ -14,20 +14,6 @@ namespace
 {
 
 using scan_call = native_call<wg_scan_policy>;
-
-/* Measured on an H100. */
-constexpr wg_scan_policy default_policy()
-{
-    wg_scan_policy policy = {};
-    policy.resident_max_bytes = 24 << 20;
-    policy.resident_min_threads = 128;
-    policy.resident_max_threads = 1024;
-    policy.threads[0] = 256;
-    policy.tile_bytes[0] = 32 << 10;
-    policy.threads[1] = 384;
-    policy.tile_bytes[1] = 72 << 10;
-    return policy;
-}
 
 template <class Sum>
 bulletin_board<Sum> cleared_board(uint64_t tiles, scan_call &call)
@@ -90,10 +76,9 @@ void run_resident(scan_job<T> job, scan_call &call)
 template <class Op, class T>
 void run_streaming(scan_job<T> job, scan_call &call)
 {
-    const uint32_t threads = call.policy.threads[sizeof(T) == 8];
+    const uint32_t threads = call.policy.threads;
     job.rows =
-        min_of(call.policy.tile_bytes[sizeof(T) == 8] / PACK_BYTES, room_for_packs<T>(call)) /
-        threads;
+        max_of(min_of(call.policy.tile_bytes / PACK_BYTES, room_for_packs<T>(call)) / threads, 1);
     job.board =
         cleared_board<sum_t<T>>(divide_up(most_packs(job), uint64_t{job.rows} * threads), call);
     launch_shape shape = shape_of(job, threads);
@@ -135,8 +120,7 @@ void scan(const wg_scan_args &a, scan_call &call)
 
 const wg_impl *wg_scan_native(void)
 {
-    static constexpr wg_scan_policy policy = wg::default_policy();
-#define ROW(id, T) wg::native_row<wg::scan<T>>(id, policy),
+#define ROW(id, T) wg::native_row<wg::scan<T>>(id, wg_policies_for(id)->scan),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -4,7 +4,7 @@
 
 #include "block/lines.cuh"
 #include "block/native.cuh"
-#include "scan/by_key_policy.h"
+#include "policies.h"
 #include "scan/tiles.cuh"
 
 namespace wg
@@ -13,17 +13,6 @@ namespace
 {
 
 using by_key_call = native_call<wg_scan_by_key_policy>;
-
-/* Measured on an H100. */
-constexpr wg_scan_by_key_policy default_policy()
-{
-    wg_scan_by_key_policy policy = {};
-    policy.threads = 512;
-    policy.tile_bytes = 72 << 10;
-    policy.resident_threads = 256;
-    policy.resident_max_bytes = 24 << 20;
-    return policy;
-}
 
 /* A word has a bit for each item of a thread's strip. */
 constexpr uint32_t MAX_STRIP = 31;
@@ -244,11 +233,10 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
 
 const wg_impl *wg_scan_by_key_native(void)
 {
-    static constexpr wg_scan_by_key_policy policy = wg::default_policy();
     /* Integers wrap, so their sign does not matter. */
 #define ROW(id, T)                                                                                 \
     wg::native_row<wg::scan_by_key<std::conditional_t<std::is_integral_v<T>, wg::bits_t<T>, T>>>(  \
-        id, policy),
+        id, wg_policies_for(id)->scan_by_key),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -94,7 +94,7 @@ void launch_lookup(lookup_job<Bits, Answer> job, search_call &call)
 template <class T>
 bool suits_table(const search_job<T> &job, const search_call &call)
 {
-    return job.needle_count >= call.policy.table_min_needles[sizeof(T) - 1];
+    return job.needle_count >= call.policy.table_min_needles;
 }
 
 /* `fill_table` searches for every possible needle. */

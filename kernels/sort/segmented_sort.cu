@@ -2,8 +2,8 @@
  * Only the device knows how long segments are, so passes that turn out needless end at once. */
 #include <warpgauge/algorithms.h>
 
+#include "policies.h"
 #include "sort/segmented/few.cuh"
-#include "sort/segmented/policy.h"
 
 namespace wg
 {
@@ -11,18 +11,6 @@ namespace
 {
 
 using segmented_call = native_call<wg_segmented_sort_policy>;
-
-/* Measured on an H100. */
-constexpr wg_segmented_sort_policy default_policy()
-{
-    wg_segmented_sort_policy policy = {};
-    policy.threads = 512;
-    policy.merge_blocks_per_multiprocessor = 6;
-    policy.few_max_segments = 512;
-    policy.few_max_keys = 1 << 19;
-    policy.few_max_mean_keys = 4096;
-    return policy;
-}
 
 template <class Bits>
 void sort_few(segmented_job<Bits> job, segmented_call &call)
@@ -102,8 +90,7 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
 
 const wg_impl *wg_segmented_sort_native(void)
 {
-    static constexpr wg_segmented_sort_policy policy = wg::default_policy();
-#define ROW(id, T) wg::native_row<wg::segmented_sort<T>>(id, policy),
+#define ROW(id, T) wg::native_row<wg::segmented_sort<T>>(id, wg_policies_for(id)->segmented_sort),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -1,42 +1,13 @@
 /* The native sort: chooses a strategy by the keys' width and number. */
 #include <warpgauge/algorithms.h>
 
+#include "policies.h"
 #include "sort/job.cuh"
 
 namespace wg
 {
 namespace
 {
-
-/* Measured on an H100. */
-constexpr wg_sort_policy default_policy()
-{
-    wg_sort_policy policy = {};
-    policy.count_threads = 1024;
-    policy.min_count_block_keys = 16384;
-    policy.max_slice_values = 32768;
-    policy.fill_threads = 512;
-    policy.fill_blocks_per_multiprocessor = 2;
-    policy.min_fill_keys = 8192;
-    policy.max_fill_bytes = 256 << 10;
-    policy.radix_threads = 512;
-    policy.max_radix_blocks = 32768;
-    policy.min_radix_tile_keys = 1024;
-    policy.max_radix_tile_bytes = 112 << 10;
-    policy.max_buckets = 512;
-    policy.samples_per_bucket = 32;
-    policy.max_sampler_blocks = 64;
-    policy.min_bucket_keys = 1024;
-    policy.bucket_room = 8192;
-    policy.bucket_fill_percent = 50;
-    policy.min_tile_keys = 1024;
-    policy.max_tile_keys = 8192;
-    policy.min_threads = 256;
-    policy.spread_threads = 512;
-    policy.max_bin_keys = 24;
-    policy.min_merge_strip = 9;
-    return policy;
-}
 
 template <class T>
 void sort(const wg_sort_args &a, sort_call &call)
@@ -68,8 +39,7 @@ void sort(const wg_sort_args &a, sort_call &call)
 
 const wg_impl *wg_sort_native(void)
 {
-    static constexpr wg_sort_policy policy = wg::default_policy();
-#define ROW(id, T) wg::native_row<wg::sort<T>>(id, policy),
+#define ROW(id, T) wg::native_row<wg::sort<T>>(id, wg_policies_for(id)->sort),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -3,7 +3,7 @@
 
 #include "block/native.cuh"
 #include "block/offsets.cuh"
-#include "topk/batched_policy.h"
+#include "policies.h"
 #include "topk/shortlist.cuh"
 
 namespace wg
@@ -12,19 +12,6 @@ namespace
 {
 
 using batched_call = native_call<wg_batched_topk_policy>;
-
-/* Measured on an H100. */
-constexpr wg_batched_topk_policy default_policy()
-{
-    wg_batched_topk_policy policy = {};
-    policy.threads = 512;
-    policy.few_block_threads = 1024;
-    policy.candidates = 8192;
-    policy.blocks_per_multiprocessor = 2;
-    policy.min_part_keys = 4096;
-    policy.min_part_multiple = 4;
-    return policy;
-}
 
 constexpr uint32_t NO_INDEX = UINT32_MAX;
 
@@ -168,13 +155,13 @@ void batched_topk(const wg_batched_topk_args &a, batched_call &call)
 const wg_impl *wg_batched_topk_native(void)
 {
     using wg::batched_topk;
-    static constexpr wg_batched_topk_policy policy = wg::default_policy();
 #define ROW(id, T)                                                                                 \
     wg::native_row<batched_topk<wg::bits_t<T>, std::is_signed_v<T>, std::is_floating_point_v<T>>>( \
-        id, policy),
-    static const wg_impl rows[] = {
-        wg::native_row<batched_topk<uint16_t, true, true>>(WG_HALF, policy),
-        wg::native_row<batched_topk<uint16_t, true, true>>(WG_BFLOAT16, policy),
-        WG_FOR_EACH_TYPE(ROW){}};
+        id, wg_policies_for(id)->batched_topk),
+    static const wg_impl rows[] = {wg::native_row<batched_topk<uint16_t, true, true>>(
+                                       WG_HALF, wg_policies_for(WG_HALF)->batched_topk),
+                                   wg::native_row<batched_topk<uint16_t, true, true>>(
+                                       WG_BFLOAT16, wg_policies_for(WG_BFLOAT16)->batched_topk),
+                                   WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

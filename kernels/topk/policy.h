@@ -2,7 +2,7 @@
 #ifndef WG_TOPK_POLICY_H
 #define WG_TOPK_POLICY_H
 
-#include <stdint.h>
+#include "rules.h"
 
 typedef struct wg_topk_policy {
     /* The filter. */
@@ -21,5 +21,14 @@ typedef struct wg_topk_policy {
     uint32_t min_block_keys;
     uint32_t one_block_max_keys;
 } wg_topk_policy;
+
+#define WG_RULES_OF_topk(n)                                                                        \
+    WG_AT_LEAST(keys_per_sample, n, 1)                                                             \
+    WG_WHOLE_WAVES(filter_threads, n)                                                              \
+    WG_AT_LEAST(filter_blocks_per_multiprocessor, n, 1)                                            \
+    WG_AT_LEAST(staged_candidates, n, 1)                                                           \
+    WG_POWER_OF_TWO(select_threads, n, 64, 1024)                                                   \
+    WG_AT_LEAST(max_chunk_bytes, n, 256)                                                           \
+    WG_AT_LEAST(min_block_keys, n, 1)
 
 #endif

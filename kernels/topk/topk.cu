@@ -2,8 +2,8 @@
 #include <warpgauge/algorithms.h>
 
 #include "block/native.cuh"
+#include "policies.h"
 #include "topk/filter.cuh"
-#include "topk/policy.h"
 #include "topk/select.cuh"
 
 namespace wg
@@ -12,25 +12,6 @@ namespace
 {
 
 using topk_call = native_call<wg_topk_policy>;
-
-/* Measured on an H100. */
-constexpr wg_topk_policy default_policy()
-{
-    wg_topk_policy policy = {};
-    policy.filter_min_count = 1 << 22;
-    policy.max_candidates = 900000;
-    policy.keys_per_sample = 4096;
-    policy.min_group_samples = 128;
-    policy.safety = 4;
-    policy.filter_threads = 512;
-    policy.filter_blocks_per_multiprocessor = 2;
-    policy.staged_candidates = 2048;
-    policy.select_threads = 1024;
-    policy.max_chunk_bytes = 128 << 10;
-    policy.min_block_keys = 1024;
-    policy.one_block_max_keys = 8192;
-    return policy;
-}
 
 /* `stride` is 0 if too many keys would pass. */
 template <class Bits>
@@ -132,8 +113,7 @@ void topk(const wg_topk_args &a, topk_call &call)
 
 const wg_impl *wg_topk_native(void)
 {
-    static constexpr wg_topk_policy policy = wg::default_policy();
-#define ROW(id, T) wg::native_row<wg::topk<T>>(id, policy),
+#define ROW(id, T) wg::native_row<wg::topk<T>>(id, wg_policies_for(id)->topk),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -91,8 +91,8 @@ static wg_scan_policy policy_for(strategy chosen)
     return (wg_scan_policy){.resident_max_bytes = chosen == RESIDENT ? UINT32_MAX : 0,
                             .resident_min_threads = random_from(1, 300),
                             .resident_max_threads = 64 * random_from(1, 3),
-                            .threads = {64 * random_from(1, 3), 64 * random_from(1, 3)},
-                            .tile_bytes = {1024 * random_from(3, 6), 1024 * random_from(3, 6)}};
+                            .threads = 64 * random_from(1, 3),
+                            .tile_bytes = 1024 * random_from(1, 6)};
 }
 
 TEST(every_strategy_matches_the_reference)
@@ -121,8 +121,8 @@ TEST(ones_sum_to_their_count_around_the_size_of_a_tile)
     seed_random(4);
     for (strategy chosen = RESIDENT; chosen < STRATEGY_COUNT; ++chosen) {
         wg_scan_policy policy = policy_for(chosen);
-        policy.threads[0] = policy.threads[1] = 64;
-        policy.tile_bytes[0] = policy.tile_bytes[1] = 1024;
+        policy.threads = 64;
+        policy.tile_bytes = 1024;
         for (size_t i = 0; i < WG_LENGTH(counts); ++i) {
             const keys ones = new_keys(WG_UINT32, counts[i]);
             for (uint64_t j = 0; j < ones.count; ++j)
@@ -177,8 +177,8 @@ TEST(float_sums_have_the_same_bits_on_every_run)
     seed_random(5);
     for (wg_type type = WG_FLOAT; type <= WG_DOUBLE; ++type) {
         wg_scan_policy policy = policy_for(STREAMING);
-        policy.threads[0] = policy.threads[1] = 64;
-        policy.tile_bytes[0] = policy.tile_bytes[1] = 1024;
+        policy.threads = 64;
+        policy.tile_bytes = 1024;
         const wg_impl impl = row_of(wg_scan_native(), type, &policy);
         const wg_scan_args args = scan_args(
             WG_INCLUSIVE_SUM, random_fractions(type, backend->is_emulated ? 200000 : 2000000));

@@ -12,7 +12,7 @@ static wg_search_policy policy_for(strategy chosen)
     wg_search_policy policy = *(const wg_search_policy *)wg_search_native()->policy;
     if (chosen == DEFAULT)
         return policy;
-    policy.table_min_needles[0] = policy.table_min_needles[1] = chosen == TABLE ? 0 : UINT64_MAX;
+    policy.table_min_needles = chosen == TABLE ? 0 : UINT64_MAX;
     policy.table_copy_min_needles = random_below(2) ? 0 : UINT32_MAX;
     policy.partition_min_needles = chosen == PARTITION ? 0 : UINT64_MAX;
     policy.partition_max_bytes_per_needle = UINT64_MAX;

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,13 +32,13 @@ pid_t wg_fork_dependent(wg_status *status)
     return process;
 }
 
-static _Noreturn void become(const json_t *command, int output, int errors)
+static _Noreturn void become(const json_t *command, int input, int output, int errors)
 {
     wg_pool pool = {0};
     const char **arguments = wg_take(&pool, json_array_size(command) + 1, sizeof *arguments);
     for (size_t i = 0; i < json_array_size(command); ++i)
         arguments[i] = json_string_value(json_array_get(command, i));
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(input, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(errors, STDERR_FILENO);
     if (arguments[0]) {
@@ -47,14 +48,16 @@ static _Noreturn void become(const json_t *command, int output, int errors)
     _exit(CANNOT_RUN);
 }
 
-bool wg_start_child(wg_child *child, const json_t *command, wg_status *status)
+/* Closes `input`. */
+static bool start(wg_child *child, const json_t *command, int input, wg_status *status)
 {
     int ends[2] = {-1, -1};
-    *child = (wg_child){.process = -1, .errors = memfd_create("stderr", MFD_CLOEXEC)};
-    if (child->errors < 0 || pipe2(ends, O_CLOEXEC) != 0)
+    *child = (wg_child){.process = -1, .input = -1, .errors = memfd_create("stderr", MFD_CLOEXEC)};
+    if (input < 0 || child->errors < 0 || pipe2(ends, O_CLOEXEC) != 0)
         wg_set_error(status, WG_ENVIRONMENT, "cannot make a pipe: %s", strerror(errno));
     else if ((child->process = wg_fork_dependent(status)) == 0)
-        become(command, ends[1], child->errors);
+        become(command, input, ends[1], child->errors);
+    close(input);
     close(ends[1]);
     child->output = ends[0];
     if (child->process < 0) {
@@ -64,6 +67,35 @@ bool wg_start_child(wg_child *child, const json_t *command, wg_status *status)
     }
     child->buffer = wg_allocate_or_exit(MAX_LINE_BYTES + 1);
     return true;
+}
+
+bool wg_start_child(wg_child *child, const json_t *command, wg_status *status)
+{
+    return start(child, command, open("/dev/null", O_RDONLY | O_CLOEXEC), status);
+}
+
+/* A socket, because writing to a pipe that nobody reads raises SIGPIPE. */
+bool wg_start_listener(wg_child *child, const json_t *command, wg_status *status)
+{
+    int ends[2] = {-1, -1};
+    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
+    const bool ok = start(child, command, ends[0], status);
+    child->input = ends[1];
+    if (!ok)
+        wg_end_input(child);
+    return ok;
+}
+
+void wg_tell_child(const wg_child *child, const char *text)
+{
+    send(child->input, text, strlen(text), MSG_NOSIGNAL);
+}
+
+void wg_end_input(wg_child *child)
+{
+    if (child->input >= 0)
+        close(child->input);
+    child->input = -1;
 }
 
 const char *wg_next_line(wg_child *child, double timeout)
@@ -127,6 +159,7 @@ static const char *complaint_in(wg_pool *pool, int errors)
 wg_ending wg_end_child(wg_pool *pool, wg_child *child)
 {
     int outcome = SIGKILL;
+    wg_end_input(child);
     /* One that is stuck in a driver can outlast even SIGKILL. It is then left behind. */
     if (child->is_late || !ends_soon(child->process, &outcome)) {
         kill(child->process, SIGKILL);

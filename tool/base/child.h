@@ -8,6 +8,7 @@
 
 typedef struct wg_child {
     pid_t process;
+    int input; /* -1 unless it was started to listen */
     int output;
     int errors; /* a file, so that the child never waits for us to read it */
     char *buffer;
@@ -29,6 +30,12 @@ pid_t wg_fork_dependent(wg_status *status);
 
 /* `command` is an array of strings. The program is looked for on PATH. */
 bool wg_start_child(wg_child *child, const json_t *command, wg_status *status);
+
+/* Likewise, with a stdin that wg_tell_child writes to. */
+bool wg_start_listener(wg_child *child, const json_t *command, wg_status *status);
+/* If it has ended, the text is lost, and reading shows the end. */
+void wg_tell_child(const wg_child *child, const char *text);
+void wg_end_input(wg_child *child);
 
 /* Valid until the next call. NULL at the end of the output, or after `timeout` seconds. */
 const char *wg_next_line(wg_child *child, double timeout);

@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include <inttypes.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -28,7 +29,9 @@ typedef struct row {
     uint64_t max;
 } row;
 
-enum { MAX_PROCESSES = 100, MAX_AXES = 32 };
+enum { MAX_PROCESSES = 100, MAX_AXES = 32, MAX_TOP = 1000000 };
+
+_Static_assert(WG_SETTING_COUNT <= 64, "`given` has a bit for each");
 
 #define AT(field) .offset = offsetof(wg_settings, field)
 
@@ -89,13 +92,40 @@ static const row table[WG_SETTING_COUNT] = {
     [WG_SET_REPETITIONS] = {{"benchmark-repetitions", 0, "N", NULL}, PASSED_ON, AT(passed_on)},
     [WG_SET_L2] = {{"l2", 0, "cold|warm", "As in the benchmarks"}, PASSED_ON, AT(passed_on)},
     [WG_SET_FILTER] = {{"benchmark-filter", 0, "REGEX", NULL}, PASSED_ON, AT(passed_on)},
+    [WG_SET_SEARCH] = {{"search", 0, "guided|brute", "Drop losers early (default), or time every variant"},
+        WORD, AT(search)},
+    [WG_SET_BUDGET] = {{"budget", 0, "TIME", "Stop after this long (default 10m; brute: none)"},
+        SECONDS, AT(budget)},
+    [WG_SET_TOP] = {{"top", 0, "N", "Rank the stored variants"}, COUNT, AT(top), 1, MAX_TOP},
+    [WG_SET_APPLY] = {{"apply", 0, NULL, "Write the confirmed gains to configs/tuned/ARCH.h, or to -o"},
+        FLAG, AT(applies)},
+    [WG_SET_MERGE] = {{"merge", 0, "FILE", "Take in a shard's store; repeatable"}, REPEATED, AT(merged)},
+    [WG_SET_COMPILE_ONLY] = {{"compile-only", 0, NULL, "Compile variants ahead, without a GPU"},
+        FLAG, AT(only_compiles)},
+    [WG_SET_TUNING_DB] = {{"db", 0, "FILE", "The store, which may be a history (default tuning.db)"},
+        TEXT, AT(database)},
+    [WG_SET_TUNING_LIST] = {{"list", 'l', NULL, "Print the ranges and the numbers of variants, and stop"},
+        FLAG, AT(lists)},
+    [WG_SET_TUNING_FORMAT] = {{"format", 0, "human|json", "Style of the ranking"}, WORD, AT(format)},
+    [WG_SET_TUNING_THRESHOLD] = {{"threshold", 0, "P%", "The least gain that counts (default 1%)"},
+        PERCENTAGE, AT(threshold)},
+    [WG_SET_TUNING_TIMEOUT] = {{"timeout", 0, "TIME", "A variant hangs after this long (default: 5s or more)"},
+        SECONDS, AT(timeout)},
+    [WG_SET_TUNING_WORK] = {{"work", 0, "DIR", "Where compiled variants are kept (default tuning.work)"},
+        TEXT, AT(work)},
+    [WG_SET_TUNING_SHARDS] = {{"num-shards", 0, "N", "Split the search into N shards"},
+        COUNT, AT(shard_count), 1, WG_MAX_SHARDS},
 };
 /* clang-format on */
 
 wg_settings wg_default_settings(void)
 {
-    return (wg_settings){
-        .suite = "p0", .processes = 1, .confirmations = 4, .timeout = 300, .shard_count = 1};
+    return (wg_settings){.suite = "p0",
+                         .processes = 1,
+                         .confirmations = 4,
+                         .timeout = 300,
+                         .shard_count = 1,
+                         .seed = 1};
 }
 
 const wg_switch *wg_switch_of(wg_setting setting)
@@ -114,6 +144,24 @@ bool wg_sets_axis(const wg_texts *axes, const char *axis)
         if (strncasecmp(axes->at[i], axis, strcspn(axis, "=") + 1) == 0)
             return true;
     return false;
+}
+
+bool wg_check_sharding(const wg_settings *s, wg_status *status)
+{
+    const bool has_shard = wg_is_given(s, WG_SET_RUN_SHARD);
+    const char *problem = NULL;
+    if (s->uses_slurm && (has_shard || s->devices.count > 0))
+        problem = "--slurm runs every shard, on the GPUs that Slurm gives: drop --run-shard and "
+                  "--devices";
+    else if (!s->uses_slurm && s->slurm_options.count > 0)
+        problem = "--slurm-option needs --slurm";
+    else if (s->shard_count > 1 && !has_shard && !s->uses_slurm)
+        problem = "--num-shards needs --run-shard or --slurm";
+    else if (s->shard >= s->shard_count)
+        return wg_set_error(status, WG_BAD_INPUT,
+                            "--run-shard=%" PRIu64 " must be below --num-shards=%" PRIu64, s->shard,
+                            s->shard_count);
+    return !problem || wg_set_error(status, WG_BAD_INPUT, "%s", problem);
 }
 
 static bool add_text(wg_pool *pool, wg_texts *texts, const char *text)
@@ -199,7 +247,7 @@ bool wg_apply_setting(wg_pool *pool, wg_settings *settings, wg_setting setting, 
     case ORDINALS:
         return set_ordinals(pool, field, copy, status);
     case SEED:
-        return wg_parse_count(value, 0, UINT64_MAX, &(uint64_t){0}, status)
+        return wg_parse_count(value, 0, UINT64_MAX, &settings->seed, status)
                    ? pass_on(pool, field, r->option.name, value)
                    : wg_locate_error(status, "runs are only comparable on a fixed seed");
     case PASSED_ON:

@@ -48,6 +48,19 @@ typedef enum wg_setting {
     WG_SET_REPETITIONS,
     WG_SET_L2,
     WG_SET_FILTER,
+    WG_SET_SEARCH,
+    WG_SET_BUDGET,
+    WG_SET_TOP,
+    WG_SET_APPLY,
+    WG_SET_MERGE,
+    WG_SET_COMPILE_ONLY,
+    WG_SET_TUNING_DB,
+    WG_SET_TUNING_LIST,
+    WG_SET_TUNING_FORMAT,
+    WG_SET_TUNING_THRESHOLD,
+    WG_SET_TUNING_TIMEOUT,
+    WG_SET_TUNING_WORK,
+    WG_SET_TUNING_SHARDS,
     WG_SETTING_COUNT
 } wg_setting;
 
@@ -88,6 +101,13 @@ typedef struct wg_settings {
     const char *device_name;
     const char *note;
     bool clears;
+    uint64_t seed;   /* also among those passed on */
+    uint32_t search; /* the position of its word */
+    double budget;
+    uint64_t top;
+    bool applies;
+    wg_texts merged;
+    bool only_compiles;
     wg_texts passed_on; /* arguments for the benchmarks, which check them */
 } wg_settings;
 
@@ -98,6 +118,9 @@ bool wg_is_given(const wg_settings *settings, wg_setting setting);
 /* The pool gets a copy of the value. */
 bool wg_apply_setting(wg_pool *pool, wg_settings *settings, wg_setting setting, const char *value,
                       wg_status *status);
+
+/* That the options for shards, devices and Slurm fit together. */
+bool wg_check_sharding(const wg_settings *settings, wg_status *status);
 
 /* Whether one of these NAME=VALUES has the name of `axis`, which is one too. */
 bool wg_sets_axis(const wg_texts *axes, const char *axis);

@@ -31,5 +31,6 @@ extern const wg_command wg_history_command;
 extern const wg_command wg_accept_command;
 extern const wg_command wg_pin_command;
 extern const wg_command wg_report_command;
+extern const wg_command wg_tune_command;
 
 #endif

@@ -11,18 +11,9 @@
 
 static bool check_combination(const wg_settings *s, wg_status *status)
 {
-    const bool has_shard = wg_is_given(s, WG_SET_RUN_SHARD);
-    const char *problem = NULL;
-    if (s->uses_slurm && (has_shard || s->devices.count > 0))
-        problem = "--slurm runs every shard, on the GPUs that Slurm gives: drop --run-shard and "
-                  "--devices";
-    else if (!s->uses_slurm && s->slurm_options.count > 0)
-        problem = "--slurm-option needs --slurm";
-    else if (s->shard_count > 1 && !has_shard && !s->uses_slurm)
-        problem = "--num-shards needs --run-shard or --slurm";
-    else if (!s->database && (s->report || s->baseline))
-        problem = "--report and --baseline need --db";
-    return !problem || wg_set_error(status, WG_BAD_INPUT, "%s", problem);
+    return wg_check_sharding(s, status) &&
+           (s->database || !(s->report || s->baseline) ||
+            wg_set_error(status, WG_BAD_INPUT, "--report and --baseline need --db"));
 }
 
 /* The history first: everything else can be made again from it. */

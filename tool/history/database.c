@@ -2,12 +2,17 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "output_file.h"
 
-enum { APPLICATION_ID = 0x57476175 /* "WGau" */, SCHEMA_VERSION = 1, PATIENCE_MS = 120000 };
+enum { APPLICATION_ID = 0x57476175 /* "WGau" */, PATIENCE_MS = 120000 };
+
+/* A file gets the second only when it is tuned into, so that older releases still open the others.
+ */
+enum { HISTORY_VERSION = 1, TUNING_VERSION = 2, SCHEMA_VERSION = TUNING_VERSION };
 
 typedef struct wg_statement {
     const char *sql;
@@ -115,10 +120,11 @@ static void check_schema(wg_database *db, wg_access access)
     const int64_t version = wg_finish(db, wg_query(db, "PRAGMA user_version", ""));
     const bool is_empty = !wg_finish(db, wg_query(db, "SELECT count(*) FROM sqlite_master", "")) &&
                           application == 0 && version == 0;
-    if (is_empty && access == WG_TO_CREATE) {
+    db->has_tuning = version >= TUNING_VERSION;
+    if (is_empty && access >= WG_TO_CREATE) {
         execute(db, wg_schema_sql);
         execute(db, wg_print(&db->pool, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                             APPLICATION_ID, SCHEMA_VERSION));
+                             APPLICATION_ID, HISTORY_VERSION));
     } else if (is_empty) {
         wg_set_error(db->status, WG_BAD_INPUT, "%s holds no runs", db->path);
     } else if (application != APPLICATION_ID) {
@@ -128,6 +134,20 @@ static void check_schema(wg_database *db, wg_access access)
                      "%s has schema %d, which is newer than this program's %d: update warpgauge",
                      db->path, (int)version, SCHEMA_VERSION);
     }
+}
+
+static void add_tuning_tables(wg_database *db)
+{
+    execute(db, wg_tuning_schema_sql);
+    execute(db, wg_print(&db->pool, "PRAGMA user_version = %d", TUNING_VERSION));
+    db->has_tuning = true;
+}
+
+/* SQLite takes a file of one byte for an empty one. */
+static bool is_one_byte(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_size == 1;
 }
 
 /* Writing into a damaged file could make it worse. */
@@ -146,15 +166,18 @@ bool wg_open_database(wg_database *db, const char *path, wg_access mode, wg_stat
     *db = (wg_database){.path = path, .status = status};
     if (!path)
         return wg_set_error(status, WG_BAD_INPUT, "name the history with --db FILE");
-    if (mode != WG_TO_CREATE && access(path, R_OK) != 0)
+    if (mode < WG_TO_CREATE && access(path, R_OK) != 0)
         return wg_set_error(status, WG_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    if (is_one_byte(path))
+        return wg_set_error(status, WG_BAD_INPUT, "%s is corrupt or no history: it has one byte",
+                            path);
     /* To SQLite, ":memory:" and "file:..." are not files. */
     char *plain_path = wg_print(&db->pool, "%s%s", path[0] == '/' ? "" : "./", path);
-    if (mode == WG_TO_CREATE)
+    if (mode >= WG_TO_CREATE)
         wg_create_folders(plain_path);
     /* Even a reader may have to undo the half-written run of a process that was killed. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
-                      (mode == WG_TO_CREATE ? SQLITE_OPEN_CREATE : 0);
+                      (mode >= WG_TO_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (!check(db, sqlite3_open_v2(plain_path, &db->handle, flags, NULL)))
         return false;
     sqlite3_busy_timeout(db->handle, PATIENCE_MS);
@@ -162,6 +185,8 @@ bool wg_open_database(wg_database *db, const char *path, wg_access mode, wg_stat
     check_schema(db, mode);
     if (mode != WG_TO_READ)
         check_pages(db);
+    if (mode == WG_TO_TUNE && !db->has_tuning)
+        add_tuning_tables(db);
     return wg_commit(db);
 }
 

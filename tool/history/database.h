@@ -7,12 +7,14 @@
 
 #include "base/json.h"
 
-typedef enum wg_access { WG_TO_READ, WG_TO_CHANGE, WG_TO_CREATE } wg_access;
+/* Each allows what those before it do. */
+typedef enum wg_access { WG_TO_READ, WG_TO_CHANGE, WG_TO_CREATE, WG_TO_TUNE } wg_access;
 
 typedef struct wg_database {
     sqlite3 *handle;
     const char *path;
     wg_status *status;
+    bool has_tuning; /* its tables */
     struct wg_statement *statements;
     size_t statement_count;
     wg_pool pool;

@@ -4,7 +4,7 @@ const GRAVE = VERDICTS.slice(0, 3);
 const FLOORS = ['copy', 'read'];
 
 const byId = id => document.getElementById(id);
-const timelines = JSON.parse(byId('data').textContent);
+const { timelines, searches } = JSON.parse(byId('data').textContent);
 
 for (const timeline of timelines) {
   for (const row of timeline.rows) {
@@ -177,5 +177,10 @@ byId('timeline').append(...timelines.map((t, i) => new Option(`${t.device} · ${
 byId('timeline').onchange = event => setFilters({ timeline: event.target.value, algo: '', impl: '', verdict: '' });
 for (const field of ['search', 'algo', 'impl'])
   byId(field).oninput = event => setFilters({ [field]: event.target.value });
-addEventListener('hashchange', render);
-render();
+byId('tuning-section').hidden = searches.length === 0;
+byId('tuning').append(...searches.map((search, i) => drawSearch(search, i === 0)));
+byId('runs').hidden = byId('timeline').hidden = timelines.length === 0;
+if (timelines.length > 0) {
+  addEventListener('hashchange', render);
+  render();
+}

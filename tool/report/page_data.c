@@ -6,11 +6,15 @@
 #include "fields.h"
 #include "history/baseline.h"
 #include "history/store.h"
+#include "tuning/standings.h"
 #include "views/chronicle.h"
 #include "views/verdict.h"
 
 /* Of a timeline's rows times its runs. Older runs are left off the page, which so stays small. */
 enum { MAX_POINTS = 2000000, MAX_RUNS = 5000 };
+
+/* Of each tuning search. */
+enum { TOP_VARIANTS = 10, SAMPLED_VARIANTS = 400 };
 
 typedef struct page {
     wg_database *db;
@@ -139,9 +143,17 @@ static bool add_timeline(wg_timeline *t, void *target)
 
 json_t *wg_page_data(wg_database *db, double threshold, int64_t baseline)
 {
-    page p = {db, threshold, baseline, json_array()};
-    if (wg_choose_run(db, baseline) && wg_visit_timelines(db, add_timeline, &p))
-        return p.timelines;
-    json_decref(p.timelines);
-    return NULL;
+    wg_pool pool = {0};
+    page p = {db, threshold, baseline, wg_hold(&pool, json_array())};
+    json_t *searches = wg_standings(
+        &pool, db, (wg_standings_query){.top = TOP_VARIANTS, .sample = SAMPLED_VARIANTS});
+    const bool is_tuning_alone = json_array_size(searches) > 0 && !baseline &&
+                                 !wg_finish(db, wg_query(db, "SELECT 1 FROM runs LIMIT 1", ""));
+    if (!is_tuning_alone && wg_choose_run(db, baseline))
+        wg_visit_timelines(db, add_timeline, &p);
+    json_t *data = db->status->code == WG_OK
+                       ? json_pack("{sO sO}", "timelines", p.timelines, "searches", searches)
+                       : NULL;
+    wg_free_pool(&pool);
+    return data;
 }

@@ -4,7 +4,7 @@
 
 #include "history/database.h"
 
-/* An array with an object for each timeline. A new reference, or NULL. */
+/* The `timelines` and the tuning `searches`. A new reference, or NULL. */
 json_t *wg_page_data(wg_database *db, double threshold, int64_t baseline);
 
 #endif

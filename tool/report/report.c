@@ -36,6 +36,7 @@ static void write_page(FILE *file, const json_t *data)
     json_dump_callback(data, write_inert, file, JSON_COMPACT | JSON_REAL_PRECISION(6));
     rest = write_until(file, rest, "{{scripts}}");
     fputs(wg_charts_js, file);
+    fputs(wg_landscape_js, file);
     fputs(wg_page_js, file);
     fputs(rest, file);
 }

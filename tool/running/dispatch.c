@@ -1,33 +1,20 @@
 #include "running/dispatch.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/embedded.h"
 #include "progress.h"
 #include "running/slurm.h"
+#include "running/stop_signals.h"
 #include "running/worker.h"
 #include "streams.h"
 
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static const double SECONDS_BETWEEN_LOOKS = 0.5;
-
-static volatile sig_atomic_t received;
-
-static void note_signal(int number)
-{
-    received = number;
-}
-
-/* Under nohup, SIGHUP is ignored and stays so. */
-static void handle_stop_signals(void (*handler)(int))
-{
-    for (size_t i = 0; i < WG_LENGTH(stop_signals); ++i)
-        if (signal(stop_signals[i], handler) == SIG_IGN)
-            signal(stop_signals[i], SIG_IGN);
-}
 
 /* Shards run side by side, so the one with the most to do decides the time left. */
 static wg_tally tally_round(wg_round *round)
@@ -64,7 +51,7 @@ static pid_t start_worker(const wg_round *round, uint32_t shard, const wg_texts 
     const pid_t process = wg_fork_dependent(status);
     if (process != 0)
         return process;
-    handle_stop_signals(SIG_DFL);
+    wg_catch_stop_signals(false);
     wg_work_shard(round->stem, shard, shard < devices->count ? devices->at[shard] : NULL, status);
     _exit(wg_end_program("warpgauge", status));
 }
@@ -81,7 +68,7 @@ static void run_here(watch *w, const wg_texts *devices, wg_status *status)
     uint64_t naps = 0;
     for (uint32_t shard = 0; shard < round->shard_count; ++shard) {
         while (workers[shard] > 0 && waitpid(workers[shard], NULL, WNOHANG) == 0) {
-            if (received || status->code != WG_OK)
+            if (wg_stop_signal || status->code != WG_OK)
                 kill(workers[shard], SIGKILL);
             if (++naps % naps_per_look == 0)
                 show_progress(w);
@@ -90,16 +77,32 @@ static void run_here(watch *w, const wg_texts *devices, wg_status *status)
     }
 }
 
+static const char *unfinished_shards(const wg_round *round)
+{
+    const char *list = "";
+    for (uint32_t shard = 0; shard < round->shard_count; ++shard)
+        if (wg_tally_shard(round, shard).rows_left > 0)
+            list = wg_print(round->pool, "%s%s%" PRIu32, list, list[0] ? "," : "", shard);
+    return list;
+}
+
 static void run_on_slurm(watch *w, const wg_texts *options, wg_status *status)
 {
+    const wg_round *round = w->round;
+    const wg_array_order order = {.stem = round->stem,
+                                  .script = wg_shard_sh,
+                                  .arguments = wg_hold(round->pool, json_pack("[s]", round->stem)),
+                                  .tasks = unfinished_shards(round),
+                                  .benchmark = json_array_get(round->tasks[0].command, 0),
+                                  .options = options};
     wg_job_array array;
-    if (!wg_submit_array(&array, w->round, options, status))
+    if (!wg_submit_array(round->pool, &array, &order, status))
         return;
     /* sbatch can take half a minute to notice the end, which the journals show at once. */
     for (bool goes_on = true; goes_on;)
-        goes_on = wg_is_array_running(&array, w->round, SECONDS_BETWEEN_LOOKS) &&
-                  (!array.sbatch.is_late || (!received && show_progress(w)));
-    wg_end_array(&array, w->round, received != 0, status);
+        goes_on = wg_is_array_running(&array, SECONDS_BETWEEN_LOOKS) &&
+                  (!array.sbatch.is_late || (!wg_stop_signal && show_progress(w)));
+    wg_end_array(&array, wg_stop_signal != 0, status);
 }
 
 bool wg_dispatch(wg_round *round, const wg_settings *settings, wg_status *status)
@@ -110,17 +113,17 @@ bool wg_dispatch(wg_round *round, const wg_settings *settings, wg_status *status
     for (uint32_t shard = 0; shard < round->shard_count; ++shard)
         round->shards[shard].trouble = (wg_status){.code = WG_OK};
     watch w = {round, wg_start_progress(start.rows), start.cost_left};
-    handle_stop_signals(note_signal);
+    wg_catch_stop_signals(true);
     if (settings->uses_slurm)
         run_on_slurm(&w, &settings->slurm_options, status);
     else
         run_here(&w, &settings->devices, status);
-    handle_stop_signals(SIG_DFL);
+    wg_catch_stop_signals(false);
     wg_hide_progress(&w.progress);
-    if (received) {
+    if (wg_stop_signal) {
         fprintf(stderr, "%s: the same command with --resume goes on from here.\n",
-                strsignal(received));
-        raise(received);
+                strsignal(wg_stop_signal));
+        raise(wg_stop_signal);
     }
     tally_round(round);
     return status->code == WG_OK;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 
 #include "base/child.h"
 #include "output_file.h"
+#include "results/report_lines.h"
 
 typedef struct worker {
     wg_round round;
@@ -75,25 +75,9 @@ static json_t *filter_for(wg_pool *pool, const json_t *rows)
     return json_sprintf("--benchmark_filter=^(%s)$", names + 1);
 }
 
-/* The JSON reporter writes the context, and each row, as one line as soon as it is known. */
-static json_t *object_in(const char *line)
-{
-    const char *brace = strchr(line, '{');
-    return brace ? json_loads(brace, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-}
-
-/* It ends a row's line only when the next row comes, which after a hang is never. */
-static bool has_object(const char *line)
-{
-    json_t *object = object_in(line);
-    const bool is_there = object != NULL;
-    json_decref(object);
-    return is_there;
-}
-
 static void take_line(worker *w, const wg_task *task, const char *line, attempt *a, double *clock)
 {
-    json_t *object = object_in(line);
+    json_t *object = wg_object_in(line);
     const char *name = wg_text_at(object, "run_name", NULL);
     const double now = wg_monotonic_seconds();
     if (json_object_get(object, "warpgauge_schema")) {
@@ -120,7 +104,7 @@ static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
     wg_child child;
     if (!wg_start_child(&child, command, w->status))
         return a;
-    child.is_whole = has_object;
+    child.is_whole = wg_has_object;
     /* Only a result starts the clock again, so a kernel that hangs and prints is late too. */
     double clock = wg_monotonic_seconds();
     while (w->status->code == WG_OK && wg_monotonic_seconds() < clock + task->timeout) {
@@ -138,17 +122,11 @@ static attempt try_rows(worker *w, const wg_task *task, const json_t *rows)
 static void fail_rows(worker *w, const wg_task *task, const json_t *rows, const attempt *a)
 {
     wg_pool *pool = w->round.pool;
-    const wg_ending *ending = &a->ending;
-    const char *cause =
-        a->is_late       ? wg_print(pool, "no result within the timeout of %g s", task->timeout)
-        : ending->signal ? wg_print(pool, "the benchmark crashed: %s", strsignal(ending->signal))
-                         : wg_print(pool, "the benchmark exited with status %d", ending->status);
+    const char *cause = wg_why_no_result(pool, &a->ending, a->is_late, task->timeout);
     for (size_t i = 0; i < json_array_size(rows); ++i) {
         json_t *row = json_deep_copy(json_array_get(rows, i));
-        json_object_update_new(row,
-                               json_pack("{sb ss++ ss}", "error_occurred", true, "error_message",
-                                         cause, ending->complaint[0] ? ": " : "", ending->complaint,
-                                         "stop_reason", "failed"));
+        json_object_update_new(row, json_pack("{sb ss ss}", "error_occurred", true, "error_message",
+                                              cause, "stop_reason", "failed"));
         record(w, task,
                json_pack("{ss so}", "done", wg_text_at(row, "name", ""), "unmeasured", row));
     }
@@ -159,18 +137,10 @@ static void do_task(worker *w, const wg_task *task)
     for (const json_t *rows;
          w->status->code == WG_OK && json_array_size(rows = rows_left(w, task, SIZE_MAX)) > 0;) {
         const attempt a = try_rows(w, task, rows);
-        const int killer = a.ending.signal;
-        if (w->status->code != WG_OK)
+        if (w->status->code != WG_OK || !wg_is_fault_of_case(&a.ending, a.has_started, w->status))
             return;
-        if (killer == SIGINT || killer == SIGTERM || killer == SIGHUP)
-            wg_set_error(w->status, WG_ENVIRONMENT, "the benchmark was stopped: %s",
-                         strsignal(killer));
-        else if (!a.has_started && !killer)
-            wg_set_error(w->status, a.ending.status == WG_BAD_INPUT ? WG_BAD_INPUT : WG_ENVIRONMENT,
-                         "%s",
-                         a.ending.complaint[0] ? a.ending.complaint : "a benchmark wrote nothing");
         /* One that exits after a row has reported its own fault, and the next case is innocent. */
-        else if (killer || !a.has_rows)
+        if (a.ending.signal || !a.has_rows)
             fail_rows(w, task, a.has_started ? rows_left(w, task, 1) : rows, &a);
     }
 }

@@ -75,7 +75,7 @@ static bool add_entry(selector *s, const wg_suite *suite, const wg_suite_entry *
     wg_job *job = wg_take(s->pool, 1, sizeof *job);
     *job = (wg_job){wg_command_for(s->pool, program, suite, entry, s->command_line),
                     wg_deciding(WG_SET_TIMEOUT, s->command_line, entry, suite)->timeout,
-                    wg_deciding(WG_SET_THRESHOLD, s->command_line, entry, suite)->threshold};
+                    wg_deciding(WG_SET_THRESHOLD, s->command_line, entry, suite)->threshold, entry};
     json_t *lines = wg_hold(s->pool, json_array());
     const wg_ending ending = ask_for_names(s, job->command, lines);
     if (ending.status == WG_BAD_INPUT)
@@ -99,7 +99,8 @@ static bool add_entries(selector *s, const wg_suite *suite)
     s->taken = wg_hold(s->pool, json_object());
     for (size_t i = 0; i < suite->entry_count; ++i)
         if (!add_entry(s, suite, &suite->entries[i]))
-            return wg_locate_error(s->status, "%s:%zu", suite->path, suite->entries[i].line);
+            return wg_locate_error(s->status, "%s:%zu", suite->entries[i].file,
+                                   suite->entries[i].line);
     return true;
 }
 

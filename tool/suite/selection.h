@@ -9,6 +9,7 @@ typedef struct wg_job {
     json_t *command;
     double timeout;
     double threshold; /* 0 unless one was given */
+    const wg_suite_entry *entry;
 } wg_job;
 
 /* The rows that differ only in their implementation. They are always measured together. */

@@ -58,10 +58,6 @@ void wg_assign_shards(wg_selection *selection, uint64_t shard_count, const json_
 
 bool wg_keep_shard(wg_selection *selection, uint64_t shard, uint64_t shard_count, wg_status *status)
 {
-    if (shard >= shard_count)
-        return wg_set_error(status, WG_BAD_INPUT,
-                            "--run-shard=%" PRIu64 " must be below --num-shards=%" PRIu64, shard,
-                            shard_count);
     wg_assign_shards(selection, shard_count, NULL);
     const size_t all = selection->count;
     selection->count = 0;

@@ -6,8 +6,8 @@
 
 #include "base/child.h"
 #include "options.h"
+#include "suite/yaml_values.h"
 #include "values.h"
-#include "yaml_reader.h"
 
 enum { KNOWN_FORMAT = 1, MAX_ENTRIES = 1000 };
 
@@ -48,29 +48,6 @@ static level level_of(wg_pool *pool, wg_suite *suite, wg_suite_entry *entry)
     return l;
 }
 
-static bool read_axis_item(wg_yaml *yaml, void *list)
-{
-    const char *text = wg_yaml_scalar(yaml);
-    return text && fprintf(list, ",%s", text) > 0;
-}
-
-static bool read_axis(wg_yaml *yaml, char *name, void *target)
-{
-    const level *l = target;
-    char *values = NULL;
-    size_t length = 0;
-    FILE *list = open_memstream(&values, &length);
-    if (!list)
-        return wg_out_of_memory(yaml->status);
-    bool ok = wg_yaml_list(yaml, read_axis_item, list);
-    ok = fclose(list) == 0 && ok &&
-         (length > 1 || wg_set_error(yaml->status, WG_BAD_INPUT, "axis %s has no values", name)) &&
-         wg_apply_setting(l->pool, l->settings, WG_SET_AXIS,
-                          wg_print(l->pool, "%s=%s", name, values + 1), yaml->status);
-    free(values);
-    return ok;
-}
-
 static bool read_note(wg_yaml *yaml, char *key, void *notes)
 {
     const char *value = wg_yaml_scalar(yaml);
@@ -99,7 +76,7 @@ static bool read_entry(wg_yaml *yaml, void *target)
 {
     const level *outer = target;
     wg_suite *suite = outer->suite;
-    wg_suite_entry entry = {.line = yaml->line};
+    wg_suite_entry entry = {.file = suite->path, .line = yaml->line};
     level l = level_of(outer->pool, suite, &entry);
     if (suite->entry_count == MAX_ENTRIES)
         return wg_set_error(yaml->status, WG_BAD_INPUT, "more than the limit of %d benchmarks",
@@ -114,16 +91,6 @@ static bool read_entry(wg_yaml *yaml, void *target)
     return true;
 }
 
-static bool check_format(const char *value, wg_status *status)
-{
-    uint64_t format = 0;
-    return wg_parse_count(value, 1, UINT64_MAX, &format, status) &&
-           (format <= KNOWN_FORMAT ||
-            wg_set_error(status, WG_BAD_INPUT,
-                         "%s is newer than this program's %d: update warpgauge", value,
-                         KNOWN_FORMAT));
-}
-
 static bool read_key(wg_yaml *yaml, char *key, void *target)
 {
     level *l = target;
@@ -132,7 +99,7 @@ static bool read_key(wg_yaml *yaml, char *key, void *target)
         return false;
     const uint32_t own = index < l->own_key_count ? index : OWN_KEY_COUNT;
     if (own == AXES)
-        return wg_yaml_mapping(yaml, read_axis, l);
+        return wg_read_axes(yaml, l->pool, l->settings);
     if (own == BENCHMARKS)
         return wg_yaml_list(yaml, read_entry, l);
     if (own == CONTEXT)
@@ -146,7 +113,7 @@ static bool read_key(wg_yaml *yaml, char *key, void *target)
         l->suite->p0_path =
             wg_print(l->pool, "%s/%s", value[0] == '/' ? "" : l->suite->folder, value);
     else if (own == FORMAT)
-        check_format(value, yaml->status);
+        wg_check_format(value, KNOWN_FORMAT, yaml->status);
     else
         wg_apply_setting(l->pool, l->settings, setting_keys[index - l->own_key_count], value,
                          yaml->status);

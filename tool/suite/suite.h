@@ -6,6 +6,7 @@
 
 typedef struct wg_suite_entry {
     const char *name;
+    const char *file;
     size_t line;
     wg_settings settings;
 } wg_suite_entry;

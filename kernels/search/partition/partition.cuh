@@ -76,9 +76,11 @@ void run_partition(const search_job<T> &job, search_call &call)
         min_of(plan.tiles, call.limits.multiprocessors), MAX_BLOCK_THREADS,
         tile_memory<T>::bytes(plan.boundary_levels, plan.tile_needles), true};
     const launch_shape searching = {plan.slices, plan.slice_threads,
-                                    search_tree<uint32_t>::bytes(plan.slice_levels), true};
+                                    search_tree<uint32_t>::bytes(plan.slice_levels),
+                                    call.policy.overlaps_slices != 0};
     const launch_shape restoring = {plan.tiles, MAX_BLOCK_THREADS,
-                                    RESTORE_BYTES_PER_NEEDLE * plan.tile_needles + 4, true};
+                                    RESTORE_BYTES_PER_NEEDLE * plan.tile_needles + 4,
+                                    call.policy.overlaps_restoring != 0};
     run_ordered(job, plan.is_answered, call);
     call.launch(group_needles<T>, grouping, job, plan);
     call.launch(search_slices<T>, searching, job, plan);

@@ -1,0 +1,19 @@
+/* Which variants to try next: those on the walk, and for a guided search the leaders' neighbours.
+ */
+#ifndef WG_PROPOSALS_H
+#define WG_PROPOSALS_H
+
+#include "tuning/ledger.h"
+
+typedef struct wg_proposer {
+    const wg_ledger *ledger;
+    uint64_t seed;
+    uint64_t step; /* of the walk */
+    uint64_t proposed;
+} wg_proposer;
+
+/* Sets the numbers of up to `most` variants that are new and this shard's. Returns how many. */
+size_t wg_propose(wg_proposer *proposer, const wg_leader *leaders, size_t leader_count,
+                  wg_variant *variants, size_t most);
+
+#endif
