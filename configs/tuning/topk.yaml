@@ -7,6 +7,7 @@ kernels:
     subalgos: [keys, pairs]
     guards: {k: [1, 2048], entropy: [1.000, 0.201]}
     parameters:
+      - {definition: filter_min_count, label: filter, range: [2^20, 2^22]}
       - {definition: keys_per_sample, label: kps, range: [2^11, 2^12, 2^13, 2^14]}
       - {definition: min_group_samples, label: samples, range: [32, 64, 128, 256]}
       - {definition: filter_threads, label: ftpb, range: "256:1024:256"}
