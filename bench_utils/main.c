@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <warpgauge/version.h>
+
 #include "command_line.h"
 #include "names.h"
 #include "run.h"
@@ -45,7 +47,8 @@ static int run_program(const wg_backend *backend, const wg_benchmark *benchmark,
         if (request == WG_REQUEST_HELP)
             wg_write_help(stdout, program, &options->axes);
         else if (request == WG_REQUEST_VERSION)
-            printf("%s (warpgauge %s, %s back end)\n", program, wg_revision, backend->name);
+            printf("%s (warpgauge %s, %s back end) version " WG_VERSION "\n", program, wg_revision,
+                   backend->name);
         else
             list_or_run(backend, benchmark, options, argv[0], &status);
     }

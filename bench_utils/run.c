@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include <warpgauge/version.h>
+
 #include "progress.h"
 #include "rows.h"
 #include "signals.h"

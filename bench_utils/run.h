@@ -4,9 +4,6 @@
 
 #include "plan.h"
 
-/* The git revision of this build. */
-extern const char wg_revision[];
-
 void wg_run_plan(const wg_plan *plan, const wg_benchmark *benchmark, const wg_options *options,
                  const wg_backend *backend, const char *executable, wg_status *status);
 

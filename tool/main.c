@@ -2,11 +2,10 @@
 #include <signal.h>
 #include <string.h>
 
+#include <warpgauge/version.h>
+
 #include "commands/command.h"
 #include "streams.h"
-
-/* The build writes it. */
-extern const char wg_revision[];
 
 static const wg_command *const commands[] = {
     &wg_run_command,     &wg_compare_command, &wg_report_command,
@@ -36,7 +35,7 @@ static void write_overview(FILE *file)
 
 static void write_version(void)
 {
-    printf("warpgauge %s\n", wg_revision);
+    printf("warpgauge %s version " WG_VERSION "\n", wg_revision);
 }
 
 static bool take(void *target, int index, const char *value, wg_status *status)
