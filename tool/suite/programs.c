@@ -1,12 +1,11 @@
 #include "suite/programs.h"
 
-#include <libgen.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/child.h"
+#include "base/places.h"
 
 static const char *program_in(wg_pool *pool, const char *folder, const char *file)
 {
@@ -24,7 +23,7 @@ static const char *search(wg_pool *pool, const char *file, const char *build)
         const char *path = program_in(pool, build, file);
         return path ? path : program_in(pool, build, wg_print(pool, "bin/%s", file));
     }
-    const char *path = program_in(pool, dirname(wg_print(pool, "%s", wg_own_path(pool))), file);
+    const char *path = program_in(pool, wg_program_folder(pool), file);
     const char *folders = getenv("PATH");
     for (char *rest = folders ? wg_print(pool, "%s", folders) : NULL; !path && rest;)
         path = program_in(pool, strsep(&rest, ":"), file);

@@ -2,9 +2,10 @@
 
 #include <libgen.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/child.h"
+#include "base/places.h"
 #include "options.h"
 #include "values.h"
 #include "yaml_reader.h"
@@ -155,10 +156,11 @@ static bool read_key(wg_yaml *yaml, char *key, void *target)
 
 static const char *find_suite(wg_pool *pool, const char *name)
 {
-    /* Programs are in build/<backend>/bin. */
-    const char *shipped = wg_print(pool, "%s/../../../configs/%s.yaml",
-                                   dirname(wg_print(pool, "%s", wg_own_path(pool))), name);
-    return access(name, F_OK) != 0 && access(shipped, F_OK) == 0 ? shipped : name;
+    /* A folder that happens to be called "nightly" must not hide that suite. */
+    struct stat info;
+    const bool is_file = stat(name, &info) == 0 && !S_ISDIR(info.st_mode);
+    const char *shipped = wg_print(pool, "%s/configs/%s.yaml", wg_data_folder(pool), name);
+    return !is_file && access(shipped, F_OK) == 0 ? shipped : name;
 }
 
 bool wg_read_suite(wg_pool *pool, wg_suite *suite, const char *name, wg_status *status)

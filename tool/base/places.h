@@ -1,0 +1,14 @@
+/* Where this copy of warpgauge keeps its files. They are found from the program's real path, so a
+ * copy may be moved, or called through a link. */
+#ifndef WG_PLACES_H
+#define WG_PLACES_H
+
+#include "base/pool.h"
+
+/* The folder of this program and of the benchmarks that were built with it. */
+const char *wg_program_folder(wg_pool *pool);
+
+/* The folder that holds configs/: the source tree, or PREFIX/share/warpgauge. */
+const char *wg_data_folder(wg_pool *pool);
+
+#endif
