@@ -1,0 +1,58 @@
+/* The runtime that this copy of warpgauge was built for: the emulator. Device memory is the host's,
+ * streams are ignored, and a launch has ended when it returns. One thread at a time may launch. */
+#ifndef WARPGAUGE_RUNTIME_H
+#define WARPGAUGE_RUNTIME_H
+
+#include <warpgauge/types.h>
+
+#define WG_RUNTIME_EMULATOR 1
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct wg_emulated_triple {
+    uint32_t x, y, z;
+} wg_emulated_triple;
+
+typedef struct wg_emulated_place {
+    wg_emulated_triple thread_index, block_index, block_threads, grid_blocks;
+} wg_emulated_place;
+
+/* Calls `body` as each thread of a grid. Blocks run one by one, so that they can share statics. */
+wg_error wg_emulate_in_turn(uint32_t blocks, uint32_t threads, void (*body)(const void *closure),
+                            const void *closure);
+
+/* For `body`: which thread it is, and a barrier of its block. */
+wg_emulated_place wg_emulated_here(void);
+void wg_emulated_sync(void);
+
+#ifdef __cplusplus
+}
+
+/* As much of CUDA's language as a plain kernel needs. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define __global__
+#define __device__
+#define __host__
+#define __shared__ static
+#define __syncthreads wg_emulated_sync
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define threadIdx (wg_emulated_here().thread_index)
+#define blockIdx (wg_emulated_here().block_index)
+#define blockDim (wg_emulated_here().block_threads)
+#define gridDim (wg_emulated_here().grid_blocks)
+
+/* The last step of wg_launch. */
+template <class Kernel, class... Args>
+wg_error wg_enqueue(Kernel kernel, uint32_t blocks, uint32_t threads, wg_stream /*stream*/,
+                    Args... args)
+{
+    const auto call = [&] { kernel(args...); };
+    return wg_emulate_in_turn(
+        blocks, threads, [](const void *closure) { (*static_cast<decltype(&call)>(closure))(); },
+        &call);
+}
+#endif
+
+#endif
