@@ -1,4 +1,5 @@
-# make [BACKEND=cuda|hip|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [all|run|test|lint|format|clean]
+# make [BACKEND=cuda|hip|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [TARGET]
+# Targets: all, run, test, install, uninstall, dist, lint, format, clean. See docs/building.md.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -12,6 +13,7 @@ include mk/backend.mk
 
 BUILD := build/$(BUILD_NAME)$(if $(SANITIZE),-sanitize)
 DEPS := .deps
+VERSION := $(shell sed -n 's/.* WG_VERSION "\(.*\)"/\1/p' bench_utils/include/warpgauge/version.h)
 LIBRARY := $(BUILD)/lib/libwarpgauge.a
 
 # CI sets WERROR=1. A user's newer compiler may find new warnings, which should not stop them.
@@ -67,7 +69,8 @@ announce = $(if $(V),,@echo "  $(1) $(@:$(BUILD)/obj/%.o=%)" && )
 
 # Rewritten only when they change, so that they rebuild what depends on them and no more.
 remember = @mkdir -p $(@D) && echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
-REVISION ?= $(shell test -e .git && git describe --always --dirty --abbrev=12 2>/dev/null || echo unknown)
+REVISION ?= $(shell test -e .git && git describe --always --dirty --abbrev=12 2>/dev/null \
+                    || cat .revision 2>/dev/null || echo unknown)
 $(BUILD)/revision.c: FORCE
 	$(call remember,const char wg_revision[] = "$(REVISION)";)
 $(BUILD)/c.flags: FORCE
@@ -83,5 +86,8 @@ include mk/tool.mk
 include mk/test.mk
 -include mk/test-$(BUILD_NAME).mk
 include mk/lint.mk
+include mk/install.mk
+include mk/dist.mk
+include mk/test-install.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -10,6 +10,11 @@ ROCPRIM_TUNING := $(patsubst gfx%,-DROCPRIM_TARGET_ARCH=%,$(ROCPRIM_ARCH:gfx90a=
 KERNEL_FLAGS := -fno-strict-aliasing -mllvm -disable-machine-licm \
                 $(if $(filter 5.%,$(shell $(HIPCONFIG) --version)),-mllvm -disable-lsr)
 
+RUNTIME_INCLUDE := backends/hip/include
+RUNTIME_FLAGS := $(ROCM:%=-isystem %/include) -D__HIP_PLATFORM_AMD__
+KERNEL_COMPILER = env HIP_PLATFORM=amd $(abspath $(shell command -v $(HIPCC))) -std=c++17 \
+    $(addprefix --offload-arch=,$(GPU_ARCH))
+
 INCLUDES += -Ibackends -D__HIP_PLATFORM_AMD__
 DEVICE_FLAGS = -std=c++17 -O3 -fPIC $(WARNINGS) $(DEVICE_INCLUDES)
 # Left to itself, hipcc takes NVIDIA's platform on some machines that have nvcc.

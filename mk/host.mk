@@ -4,3 +4,5 @@ COMPILE_DEVICE = $(CXX) $(DEVICE_FLAGS) $(SANITIZERS) $(CXXFLAGS)
 BACKEND_NEEDS := boost_context
 BACKEND_LIBRARIES := -lboost_context
 BACKEND_SOURCES := $(call sources_in,host)
+RUNTIME_INCLUDE := backends/host/include
+KERNEL_COMPILER = $(CXX) -x c++ -std=c++17
