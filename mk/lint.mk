@@ -1,7 +1,7 @@
 # clang-tidy 14 cannot parse CUDA's C++ headers, so it sees kernels through the host back end and
 # leaves out backends/cuda/*.cu. A back end's other files are linted when it is the one chosen.
 
-SOURCES := $(shell find backends bench_utils benchmarks kernels reporters tests tool -type f \
+SOURCES := $(shell find backends bench_utils benchmarks examples kernels reporters tests tool -type f \
                         -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
 TIDY_SOURCES := $(filter %.c,$(BACKEND_SOURCES)) $(BACKEND_TIDY_SOURCES)
 ifeq ($(BACKEND),host)
@@ -15,6 +15,10 @@ format:
 lint: $(addprefix tidy/,$(TIDY_SOURCES))
 	@clang-format --dry-run --Werror $(SOURCES)
 	@echo "clang-format and clang-tidy found nothing."
+
+# These are built against an installed copy. C++ warns of fields that a designated list leaves out.
+tidy/examples/% tidy/tests/install/%: INCLUDES += -I$(RUNTIME_INCLUDE)
+tidy/examples/% tidy/tests/install/%: DEVICE_INCLUDES += -I$(RUNTIME_INCLUDE) -Wno-missing-field-initializers
 
 tidy/%.c: FORCE | libraries test-libraries
 	$(call announce,lint)clang-tidy --quiet $*.c -- $(C_FLAGS) $(TEST_INCLUDES) -fno-caret-diagnostics
