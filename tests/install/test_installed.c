@@ -1,0 +1,201 @@
+/* An installed copy, moved to another folder, as its users see it. */
+#include <stdio.h>
+
+#include <warpgauge/version.h>
+
+#include "install/succeed.h"
+
+#define STRICT "-Wall -Wextra -Wconversion -Wshadow -Werror"
+#define BRIEFLY "--benchmark_min_time=2x"
+#define EACH_COMMAND "for command in $(prefix/bin/warpgauge --help | awk '/^  /{print $1}'); do "
+
+static int move_prefix(void **state)
+{
+    if (open_test_folder(state) != 0)
+        return -1;
+    forget_outer_make();
+    char *folder = NULL;
+    assert_true(asprintf(&folder, "%s/prefix/lib/pkgconfig", succeed("printf %%s \"$PWD\"")) > 0);
+    setenv("PKG_CONFIG_PATH", folder, 1);
+    free(folder);
+    return run("cp -R \"$REPOSITORY/$WARPGAUGE_BUILD/tests/install/prefix\" .").status;
+}
+
+static void skip_without_device(void)
+{
+    const outcome tried = run("prefix/bin/bench_scan -a elements=1 --benchmark_dry_run");
+    if (tried.status == 3 && !strstr(succeed("pkg-config --variable=backend warpgauge"), "host")) {
+        print_message("Skipped for lack of a GPU: %s", tried.err);
+        skip();
+    }
+}
+
+static void build_examples(void)
+{
+    const bool is_nvcc = strstr(succeed("pkg-config --variable=kernel_compiler warpgauge"), "nvcc");
+    succeed("[ -d examples ] || cp -R prefix/share/doc/warpgauge/examples .");
+    succeed("make -j2 -C examples CFLAGS='" STRICT "' KERNELFLAGS='-O1 %s'",
+            is_nvcc ? "-Werror all-warnings" : STRICT " -Wno-missing-field-initializers");
+}
+
+TEST(every_header_compiles_alone_as_c_and_as_cpp)
+{
+    const char *compiled =
+        succeed("set -e; flags=\"" STRICT " -Wpedantic -fsyntax-only $(pkg-config --cflags "
+                "warpgauge)\"; for header in $(ls prefix/include/warpgauge); do "
+                "echo \"#include <warpgauge/$header>\" >alone; cc -x c -std=c11 $flags alone; "
+                "c++ -x c++ -std=c++11 $flags alone; c++ -x c++ -std=c++20 $flags alone; "
+                "echo $header; done");
+    assert_contains(compiled, "algorithms.h\n");
+    assert_contains(compiled, "runtime.h\n");
+}
+
+TEST(the_library_exports_only_wg_names)
+{
+    succeed("nm --extern-only --defined-only prefix/lib/*.a | awk 'NF == 3 {print $3}' >names");
+    assert_string_equal(run("grep -v '^wg_' names | head").out, "");
+    assert_string_equal(succeed("grep -x wg_sort_vendor names"), "wg_sort_vendor\n");
+    /* The linker keeps one group of sections for each name, be that name local or not. */
+    assert_string_equal(
+        run("readelf -gW prefix/lib/*.a | grep ^COMDAT | grep -v '.wg_' | head").out, "");
+}
+
+TEST(everything_knows_the_version)
+{
+    assert_string_equal(succeed("pkg-config --modversion warpgauge"), WG_VERSION "\n");
+    const char *lines =
+        succeed("set -e; for program in prefix/bin/*; do $program --version; "
+                "done; " EACH_COMMAND "prefix/bin/warpgauge $command --version; done");
+    assert_in_range(count_of(lines, "\n"), 14, 100);
+    assert_int_equal(count_of(lines, " version " WG_VERSION "\n"), count_of(lines, "\n"));
+    assert_int_equal(count_of(lines, wg_revision), count_of(lines, "\n"));
+}
+
+TEST(suites_and_benchmarks_are_found_through_a_link_from_any_folder)
+{
+    assert_string_equal(succeed("diff -r \"$REPOSITORY/configs\" prefix/share/warpgauge/configs"),
+                        "");
+    succeed("echo 'benchmarks: [scan]' >prefix/share/warpgauge/configs/only_here.yaml && "
+            "mkdir -p 'else where/only_here' && ln -s ../prefix/bin/warpgauge 'else where/link'");
+    assert_contains(succeed("cd 'else where' && PATH= ./link run only_here --list"),
+                    "scan,exclusive_sum");
+}
+
+TEST(man_pages_have_every_option)
+{
+    const char *missing = succeed(
+        "has() { page=prefix/share/man/man1/$1.1; shift; "
+        "\"$@\" --help | grep -o -e '^ *\\(-., \\)\\?--[[:alnum:]_-]*' | while read -r option; do "
+        "grep -A1 -x .TP $page | tr -d '\\\\' | grep -q -e \"^fB$option\" && echo found || "
+        "echo \"$* lacks $option\"; done; }; "
+        "for name in $(ls prefix/bin); do has $name prefix/bin/$name; done; " EACH_COMMAND
+        "has warpgauge prefix/bin/warpgauge $command; "
+        "grep -qix \".SH $command\" prefix/share/man/man1/warpgauge.1 || echo lacks $command; "
+        "done");
+    assert_in_range(count_of(missing, "found"), 200, 2000);
+    require(!strstr(missing, "lacks"), "%s", strstr(missing, "lacks"));
+}
+
+/* `words` are as bash splits them; the cursor is at the end of the last. */
+static const char *completions(const char *program, const char *words)
+{
+    return succeed("PATH=$PWD/prefix/bin:$PATH bash -c '. "
+                   "\"$PWD\"/prefix/share/bash-completion/completions/$0 && complete -p $0 >&2 && "
+                   "COMP_WORDS=($0 \"$@\") COMP_CWORD=$# && _warpgauge $0 \"${!#}\" && "
+                   "echo \"${COMPREPLY[*]}\"' %s %s",
+                   program, words);
+}
+
+TEST(bash_completes_commands_options_and_values)
+{
+    assert_string_equal(completions("warpgauge", "comp"), "compare\n");
+    assert_string_equal(completions("warpgauge", "run smo"), "smoke\n");
+    assert_string_equal(completions("warpgauge", "run --thr"), "--threshold=\n");
+    assert_string_equal(completions("warpgauge", "run --resume nig"), "nightly\n");
+    assert_string_equal(completions("warpgauge", "compare --format = m"), "markdown\n");
+    assert_string_equal(completions("warpgauge", "history --db pref"), "prefix\n");
+    assert_string_equal(completions("bench_sort", "--l2 ="), "cold warm\n");
+    assert_string_equal(completions("bench_sort", "--name-format j"), "json\n");
+    assert_string_equal(completions("bench_topk", "-a row_"), "row_length=\n");
+}
+
+TEST(the_examples_build_with_pkg_config_alone)
+{
+    build_examples();
+    assert_in_range(count_of(read_text("examples/bench_reverse.cu"), "\n"), 1, 49);
+    assert_contains(succeed("examples/bench_reverse --version"), " version " WG_VERSION "\n");
+    const char *names = succeed("prefix/bin/warpgauge run examples/mine.yaml --list");
+    assert_contains(names, "reverse,1 << 16,mine");
+    assert_contains(names, "my_sort,int32_t,1 << 16,1.000,mine");
+}
+
+static void assert_all_verified(const json_t *report, size_t rows)
+{
+    assert_int_equal(row_count(report), rows);
+    for (size_t i = 0; i < rows; ++i)
+        assert_true(json_is_true(json_object_get(row_at(report, i), "verified")));
+}
+
+TEST(the_examples_give_right_answers)
+{
+    skip_without_device();
+    build_examples();
+    assert_string_equal(succeed("examples/sort_and_search"), EXAMPLE_POSITIONS);
+    assert_all_verified(run_json(0, "examples/bench_reverse -a elements=0,1,1000 " BRIEFLY), 3);
+    const json_t *race = run_json(0, "examples/bench_my_sort -a elements=1,257,1000,5000 " BRIEFLY);
+    assert_all_verified(race, 4 * 2 * 3);
+    assert_string_equal(text_of(row_at(race, 2), "impl"), "mine");
+    assert_true(number_of(row_at(race, 2), "speedup") > 0);
+}
+
+TEST(the_gate_stops_a_users_wrong_kernel)
+{
+    skip_without_device();
+    build_examples();
+    const char *gate = "prefix/bin/warpgauge run examples/mine.yaml -a elements=1000 "
+                       "--db mine.db";
+    assert_contains(succeed("%s", gate), "4 new");
+    succeed("sed -i 's/j.count - 1 - i/i/' examples/bench_reverse.cu && make -C examples");
+    const outcome failed = run("%s", gate);
+    succeed("cp prefix/share/doc/warpgauge/examples/bench_reverse.cu examples");
+    assert_int_equal(failed.status, 1);
+    assert_contains(failed.out, "out is not the reverse of in");
+}
+
+static void build_beside_vendor(void)
+{
+    succeed("[ -e beside ] || $(pkg-config --variable=kernel_compiler warpgauge) "
+            "\"$REPOSITORY/tests/install/beside_vendor.cu\" "
+            "$(pkg-config --cflags --libs warpgauge) -o beside");
+}
+
+TEST(a_users_own_instances_of_the_vendors_library_link_beside_ours)
+{
+    build_beside_vendor();
+    assert_contains(succeed("./beside --benchmark_list_tests"), "own_copy");
+}
+
+TEST(both_instances_sort)
+{
+    skip_without_device();
+    build_beside_vendor();
+    assert_all_verified(run_json(0, "./beside -a elements=1000,100000 " BRIEFLY), 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_header_compiles_alone_as_c_and_as_cpp),
+        cmocka_unit_test(the_library_exports_only_wg_names),
+        cmocka_unit_test(everything_knows_the_version),
+        cmocka_unit_test(suites_and_benchmarks_are_found_through_a_link_from_any_folder),
+        cmocka_unit_test(man_pages_have_every_option),
+        cmocka_unit_test(bash_completes_commands_options_and_values),
+        cmocka_unit_test(the_examples_build_with_pkg_config_alone),
+        cmocka_unit_test(the_examples_give_right_answers),
+        cmocka_unit_test(the_gate_stops_a_users_wrong_kernel),
+        cmocka_unit_test(a_users_own_instances_of_the_vendors_library_link_beside_ours),
+        cmocka_unit_test(both_instances_sort),
+    };
+    return cmocka_run_group_tests(tests, move_prefix, close_test_folder);
+}
