@@ -80,7 +80,7 @@ $(BUILD)/device.flags: FORCE
 
 .PHONY: libraries
 libraries:
-	@CC='$(CC)' scripts/fetch-libraries $(DEPS) yaml jansson sqlite3 $(BACKEND_NEEDS)
+	@CC='$(CC)' CXX='$(CXX)' scripts/fetch-libraries $(DEPS) yaml jansson sqlite3 $(BACKEND_NEEDS)
 
 include mk/tool.mk
 include mk/test.mk

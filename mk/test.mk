@@ -20,7 +20,7 @@ $(FIXTURES): $(BUILD)/tests/%: $(call objects_of,tests/fixtures/%.c $(wildcard t
 
 .PHONY: test test-programs test-libraries
 test-libraries:
-	@CC='$(CC)' scripts/fetch-libraries $(DEPS) cmocka
+	@CC='$(CC)' CXX='$(CXX)' scripts/fetch-libraries $(DEPS) cmocka
 
 test-programs: $(addprefix $(BUILD)/bin/,$(PROGRAMS)) $(PROGRAM_TESTS) $(DEVICE_TESTS) $(FIXTURES)
 
