@@ -1,6 +1,10 @@
 /* The five algorithms: their arguments, implementations and checkers. Pointers are device memory
  * and need only their type's alignment. Inputs are never modified, and outputs must not overlap
- * them. See docs/benchmarks.md. */
+ * them. See docs/benchmarks.md.
+ *
+ * For each algorithm X, wg_X_native and wg_X_vendor return tables for wg_find_impl, whose rows are
+ * named "native" and "vendor" and take a wg_X_args. wg_X_check is a benchmark's `check` for the
+ * same struct. See docs/library.md. */
 #ifndef WARPGAUGE_ALGORITHMS_H
 #define WARPGAUGE_ALGORITHMS_H
 
@@ -12,6 +16,7 @@ extern "C" {
 
 typedef enum wg_search_mode { WG_LOWER_BOUND, WG_UPPER_BOUND, WG_BINARY_SEARCH } wg_search_mode;
 
+/* Looks up each needle, as std::lower_bound, upper_bound or binary_search would. */
 typedef struct wg_search_args {
     wg_search_mode mode;
     wg_type type;
@@ -32,6 +37,7 @@ const wg_impl *wg_search_native(void);
 const wg_impl *wg_search_vendor(void);
 void wg_search_check(wg_case *c, const void *args);
 
+/* Merges two ascending arrays, stably: lhs wins ties. */
 typedef struct wg_merge_args {
     wg_type type;
     wg_type value_type; /* WG_UINT32, WG_UINT64, or WG_NO_TYPE for keys alone */
@@ -49,6 +55,7 @@ const wg_impl *wg_merge_native(void);
 const wg_impl *wg_merge_vendor(void);
 void wg_merge_check(wg_case *c, const void *args);
 
+/* Sorts stably. -0 equals +0, and NaNs order by their bits: -NaN first, +NaN last. */
 typedef struct wg_sort_args {
     wg_type type;
     wg_type value_type; /* WG_UINT32, WG_UINT64, or WG_NO_TYPE for keys alone */
@@ -87,6 +94,7 @@ typedef enum wg_scan_mode {
     WG_INCLUSIVE_MAX
 } wg_scan_mode;
 
+/* The running sum or maximum. Integer sums wrap. */
 typedef struct wg_scan_args {
     wg_scan_mode mode;
     wg_type type;
@@ -113,6 +121,7 @@ const wg_impl *wg_scan_by_key_native(void);
 const wg_impl *wg_scan_by_key_vendor(void);
 void wg_scan_by_key_check(wg_case *c, const void *args);
 
+/* The k largest or smallest keys, in any order. */
 typedef struct wg_topk_args {
     wg_type type;
     bool smallest;

@@ -22,6 +22,7 @@ typedef struct wg_property {
     char value[256];
 } wg_property;
 
+/* The open device, as reports describe it. */
 typedef struct wg_device {
     wg_stream stream;
     char name[256];

@@ -1,4 +1,4 @@
-/* Declaring a benchmark. The files in benchmarks/ are complete examples. */
+/* Declaring a benchmark. See docs/library.md; examples/ and benchmarks/ have complete ones. */
 #ifndef WARPGAUGE_BENCH_H
 #define WARPGAUGE_BENCH_H
 
@@ -19,6 +19,7 @@ typedef enum wg_axis_kind {
     WG_AXIS_SEGMENTS      /* a generator of segments, such as uniform:1:64 */
 } wg_axis_kind;
 
+/* One parameter of a benchmark. Its cases are the cross product of its axes. */
 typedef struct wg_axis {
     const char *name; /* NULL ends a list */
     wg_axis_kind kind;
@@ -30,6 +31,7 @@ typedef struct wg_axis {
     uint64_t max;
 } wg_axis;
 
+/* A list for `choices` or `only_for`, then the values and axes that our own benchmarks share. */
 #define WG_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define WG_INTEGER_WORDS                                                                           \
     "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t"
@@ -62,7 +64,7 @@ typedef struct wg_benchmark {
     const char *algo;
     const wg_axis *axes;        /* in the order of names; `subalgo`, if any, comes first */
     const wg_impl_table *impls; /* ends with NULL; rows are matched to the `input_type` axis */
-    size_t args_bytes;
+    size_t args_bytes;          /* of the struct that `setup` fills and launches read */
     /* Fills the zeroed `args`. It is also called while planning, to add up sizes: buffers are
      * NULL then. */
     void (*setup)(wg_case *c, void *args);
@@ -82,9 +84,11 @@ typedef struct wg_subalgo {
     wg_benchmark benchmark;      /* `algo` and `axes` are not read: they are the program's */
 } wg_subalgo;
 
+/* wg_main, for a program that has such words. */
 int wg_main_with_subalgos(const wg_benchmark *benchmark, const wg_subalgo *subalgos, int argc,
                           char **argv);
 
+/* The case's value on an axis of counts or sizes. */
 uint64_t wg_axis_count(wg_case *c, const char *axis);
 /* WG_NO_TYPE if this subalgo does not use the axis. */
 wg_type wg_axis_type(wg_case *c, const char *axis);

@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* What one launch gets. */
 typedef struct wg_call {
     const void *args;   /* the algorithm's own struct, such as wg_search_args */
     const void *policy; /* that of the wg_impl being called */

@@ -38,6 +38,7 @@ typedef enum wg_figure {
 
 typedef enum wg_row_state { WG_ROW_VERIFIED, WG_ROW_SKIPPED, WG_ROW_FAILED } wg_row_state;
 
+/* One implementation on one case. */
 typedef struct wg_row {
     const char *name; /* with /manual_time, without an aggregate's suffix */
     const char *algo;
