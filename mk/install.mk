@@ -34,7 +34,7 @@ Libs: -L$${prefix}/lib -lwarpgauge $(strip $(call absolute_paths,$(USER_LIBRARIE
 endef
 
 .PHONY: install uninstall
-# Through the environment, so that a path may hold any character.
+# Through the environment, so that a path may hold spaces and quotes.
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export DESTDIR := $(DESTDIR)
 install: private export PKG_CONFIG_TEXT = $(PKG_CONFIG_FILE)
