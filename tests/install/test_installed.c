@@ -57,7 +57,7 @@ TEST(the_library_exports_only_wg_names)
     assert_string_equal(succeed("grep -x wg_sort_vendor names"), "wg_sort_vendor\n");
     /* The linker keeps one group of sections for each name, be that name local or not. */
     assert_string_equal(
-        run("readelf -gW prefix/lib/*.a | grep ^COMDAT | grep -v '.wg_' | head").out, "");
+        run("readelf -gW prefix/lib/*.a | grep ^COMDAT | grep -vF '[wg_' | head").out, "");
 }
 
 TEST(everything_knows_the_version)

@@ -46,6 +46,16 @@ static void assert_runs_main_job(const char *prefix, const char *revision)
     assert_contains(verdict, "PASS");
 }
 
+static void assert_manual_runs(const char *tree)
+{
+    const char *printed =
+        succeed("mkdir home && export HOME=$PWD/home BACKEND=host CFLAGS=-O0 && cd %s && "
+                "sed -n '/^```sh$/,/^```$/{/^```/!p}' docs/library.md | sh -e",
+                tree);
+    assert_contains(printed, "PASS");
+    assert_contains(printed, EXAMPLE_POSITIONS);
+}
+
 TEST(the_archive_installs_a_copy_that_outlives_it)
 {
     skip_without_checkout();
@@ -55,6 +65,7 @@ TEST(the_archive_installs_a_copy_that_outlives_it)
     assert_contains(run(MAKE NAME " dist").err, "needs a git checkout");
     lend_libraries(NAME);
     succeed(MAKE NAME " install DESTDIR=\"$PWD/stage\" PREFIX=/opt/gauge");
+    assert_manual_runs(NAME);
     succeed("rm -r " NAME " && mv stage/opt/gauge moved");
     assert_string_equal(succeed("find stage -type f"), "");
 
