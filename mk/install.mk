@@ -16,9 +16,9 @@ NEEDED_LIBRARIES := yaml jansson $(BACKEND_NEEDS)
 FETCHED_ARCHIVES = $(shell ls $(NEEDED_LIBRARIES:%=$(DEPS)/lib/lib%.a) 2>/dev/null)
 absolute_paths = $(foreach flag,$(1),$(if $(filter -L%,$(flag)),-L$(abspath $(flag:-L%=%)), \
                                           $(if $(filter -%,$(flag)),$(flag),$(abspath $(flag)))))
-USER_LIBRARIES = $(filter-out $(FETCHED_ARCHIVES:$(DEPS)/lib/lib%.a=-l%), \
-                              -lyaml -ljansson $(BACKEND_LIBRARIES)) -lstdc++ -lm -lpthread \
-                 $(SANITIZERS)
+# nvcc takes no -pthread.
+USER_LIBRARIES = $(filter-out -L$(DEPS)/lib $(FETCHED_ARCHIVES:$(DEPS)/lib/lib%.a=-l%), \
+                              $(LIBRARIES:-pthread=-lpthread)) -lstdc++ $(SANITIZERS)
 
 define PKG_CONFIG_FILE
 prefix=$${pcfiledir}/../..
