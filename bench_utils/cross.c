@@ -59,19 +59,36 @@ static wg_case sized_case(const wg_benchmark *benchmark, const wg_options *optio
     return c;
 }
 
-/* The first one that has an input of the right shape for each file; otherwise the default. */
+typedef enum fit { LACKS_AN_INPUT, HAS_THE_INPUTS, HAS_THE_SHAPES, ACCEPTS } fit;
+
+static fit fit_of(wg_case *c)
+{
+    if (c->status.code == WG_OK || c->status.code == WG_SKIPPED)
+        return ACCEPTS;
+    if (wg_takes_all_files(c))
+        return HAS_THE_SHAPES;
+    const uint32_t all_files = (1U << c->files->count) - 1;
+    return c->file_use.files_used == all_files ? HAS_THE_INPUTS : LACKS_AN_INPUT;
+}
+
+/* The first that accepts the files. If none does, the nearest has the most telling complaint. */
 static uint64_t subalgo_for_files(wg_plan *plan, const wg_benchmark *benchmark,
                                   const wg_options *options)
 {
     const wg_chosen_axis *axis = &options->axes.at[0];
-    for (uint64_t subalgo = 0; axis->declared.choices[subalgo]; ++subalgo) {
+    uint64_t best = axis->values[0];
+    fit best_fit = LACKS_AN_INPUT;
+    for (uint64_t subalgo = 0; axis->declared.choices[subalgo] && best_fit != ACCEPTS; ++subalgo) {
         add_rows(plan, &options->axes, subalgo, &(wg_status){0});
         plan->row_count = 0;
         wg_case c = sized_case(benchmark, options, plan->rows);
-        if (wg_takes_all_files(&c))
-            return subalgo;
+        const fit its_fit = fit_of(&c);
+        if (its_fit > best_fit) {
+            best = subalgo;
+            best_fit = its_fit;
+        }
     }
-    return axis->values[0];
+    return best;
 }
 
 static bool check_adopted_type(const wg_options *options, uint32_t index, uint64_t type,

@@ -69,6 +69,16 @@ void wg_adopt_count(wg_case *c, const char *axis, uint64_t count)
         adopt(c, index, count);
 }
 
+static void refuse_type(wg_case *c, const wg_axis *axis, const wg_given *file)
+{
+    char allowed[256] = "";
+    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type)
+        if (wg_allows_type(axis, type))
+            wg_append(allowed, sizeof allowed, "%s%s", allowed[0] ? ", " : "", wg_type_name(type));
+    wg_refuse(c, "%.400s holds %s, which %s cannot be here: convert it to one of %s", file->path,
+              wg_type_name(file->shape.type), axis->name, allowed);
+}
+
 /* A type that the axis lacks becomes one of the same size, which serves for values that only move.
  */
 static void adopt_type(wg_case *c, uint32_t index, const wg_given *file)
@@ -81,8 +91,7 @@ static void adopt_type(wg_case *c, uint32_t index, const wg_given *file)
     if (wg_allows_type(axis, type))
         adopt(c, index, type);
     else if (c->point->values[index] != WG_UNUSED_AXIS)
-        wg_refuse(c, "%.400s holds %s, which %s cannot be here", file->path,
-                  wg_type_name(file->shape.type), axis->name);
+        refuse_type(c, axis, file);
 }
 
 void wg_adopt_file(wg_case *c, const char *input, const char *type_axis, const char *count_axis)

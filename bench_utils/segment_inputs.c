@@ -69,16 +69,25 @@ static void store_offsets(wg_case *c, wg_cut_args cut, void *offsets)
     wg_free_buffers_from(c, first_temporary);
 }
 
-static void require_items(wg_case *c, uint64_t count)
+/* `items` is the file that gave the count, if one did. */
+static void require_items(wg_case *c, uint64_t count, const wg_given *items)
 {
-    if (count == 0)
+    if (count > 0)
+        return;
+    if (!items)
         wg_skip(c, "there are too few elements to fill a segment");
+    else if (items->shape.is_batch)
+        wg_skip(c, "the input %s is an empty batch, of shape (%" PRIu64 ", %" PRIu64 ")",
+                items->name, items->shape.rows, items->shape.columns);
+    else
+        wg_skip(c, "the input %s is empty", items->name);
 }
 
-static wg_segments generated_offsets(wg_case *c, wg_cut_args cut, uint64_t *count)
+static wg_segments generated_offsets(wg_case *c, wg_cut_args cut, const wg_given *items,
+                                     uint64_t *count)
 {
     *count = cut.items;
-    require_items(c, cut.items);
+    require_items(c, cut.items, items);
     void *offsets = wg_add_buffer(c, "offsets", WG_INPUT, shape_of_offsets(cut.count, cut.items));
     store_offsets(c, cut, offsets);
     return (wg_segments){offsets, cut.count};
@@ -134,7 +143,8 @@ static wg_segments given_offsets(wg_case *c, const wg_given *file, const wg_give
         return (wg_segments){0};
     const uint64_t segment_count = file->shape.count - 1;
     *count = offset_at(file, segment_count);
-    require_items(c, *count);
+    if (*count == 0)
+        wg_skip(c, "the offsets end with 0, so no segment has an item");
     const wg_shape shape = shape_of_offsets(segment_count, *count);
     void *offsets = wg_add_buffer(c, "offsets", WG_INPUT, shape);
     if (offsets)
@@ -148,7 +158,7 @@ wg_segments wg_segments_input(wg_case *c, const char *items, uint64_t *count)
     const wg_given *item_file = wg_allow_batch(c, items);
     const wg_given *offset_file = wg_use_file(c, "offsets");
     if (!offset_file)
-        return generated_offsets(c, cut_by_axes(c, item_file), count);
+        return generated_offsets(c, cut_by_axes(c, item_file), item_file, count);
     const wg_segments segments = given_offsets(c, offset_file, item_file, count);
     wg_adopt_count(c, "elements", *count);
     return segments;
@@ -159,14 +169,18 @@ const void *wg_key_segments_input(wg_case *c, wg_type key_type, const char *item
     wg_adopt_file(c, items, NULL, "elements");
     wg_adopt_file(c, "keys", NULL, "elements");
     const wg_given *item_file = wg_allow_batch(c, items);
-    if (wg_allow_batch(c, "keys")) {
+    const wg_given *key_file = wg_allow_batch(c, "keys");
+    if (key_file) {
+        if (key_file->shape.type > WG_UINT64)
+            wg_refuse(c, "%.400s holds %s, but keys must be integers, of any width", key_file->path,
+                      wg_type_name(key_file->shape.type));
         *count = wg_axis_count(c, "elements");
         return wg_input(c, "keys", key_type, *count, (wg_data){0});
     }
     wg_use_file(c, "keys");
     const wg_cut_args cut = cut_by_axes(c, item_file);
     *count = cut.items;
-    require_items(c, cut.items);
+    require_items(c, cut.items, item_file);
     void *keys =
         wg_add_buffer(c, "keys", WG_INPUT, (wg_shape){.type = key_type, .count = cut.items});
     const uint32_t first_temporary = c->buffer_count;
@@ -209,5 +223,5 @@ wg_segments wg_rows_input(wg_case *c, const char *items, uint64_t *count)
     wg_cut_args cut = equal_rows(rows, length, wg_multiply(c, rows, length));
     cut.cut = is_ragged ? WG_CUT_RAGGED : WG_CUT_FIXED;
     limit_row(c, is_ragged ? length + length / 4 * 2 : length);
-    return generated_offsets(c, cut, count);
+    return generated_offsets(c, cut, item_file, count);
 }

@@ -6,6 +6,9 @@
 
 #define ONCE " --benchmark_dry_run -a impl=vendor"
 #define INPUT(name, file) " --input " #name "=$REPOSITORY/tests/numpy/" #file ".npy"
+/* Writes a.npy. The two texts have one length, so that the header keeps its own. */
+#define RESHAPED(file, from, to)                                                                   \
+    "LC_ALL=C sed '1s/" from "/" to "/' $REPOSITORY/tests/numpy/" #file ".npy >a.npy; "
 
 static void assert_succeeds(outcome done)
 {
@@ -90,6 +93,34 @@ TEST(files_decide_their_axes_and_drop_those_of_the_generators)
     axes_of("bench_sort" INPUT(keys, empty));
 }
 
+TEST(flat_16_bit_logits_are_a_batch_of_one_row)
+{
+    const json_t *axes = axes_of(
+        RESHAPED(batch_half, "(3, 8), }", "(24,), } ") "bench_topk -a k=2 --input keys=a.npy");
+    assert_string_equal(text_of(axes, "subalgo"), "batched");
+    assert_near(number_of(axes, "rows"), 1, 0);
+    assert_near(number_of(axes, "row_length"), 24, 0);
+    assert_string_equal(text_of(axes_of("bench_topk -a k=2" INPUT(keys, float32)), "subalgo"),
+                        "keys");
+}
+
+TEST(empty_batches_are_skipped_as_such)
+{
+    static const char *const cases[][2] = {
+        {RESHAPED(empty, "(0,), }  ", "(3, 0), }") "bench_topk --input keys=a.npy",
+         "keys is an empty batch, of shape (3, 0)"},
+        {RESHAPED(empty, "(0,), }  ", "(0, 9), }") "bench_sort --input keys=a.npy",
+         "keys is an empty batch, of shape (0, 9)"},
+        {"bench_scan --input values=a.npy", "values is an empty batch"},
+        {"bench_topk -a subalgo=batched" INPUT(keys, empty), "the input keys is empty"},
+        {RESHAPED(offsets, "(6,)",
+                  "(2,)") "head -c 144 a.npy | bench_sort --input offsets=/dev/stdin",
+         "no segment has an item"}};
+    for (size_t i = 0; i < WG_LENGTH(cases); ++i)
+        assert_contains(text_of(row_at(run_json(0, "%s" ONCE, cases[i][0]), 0), "skip_message"),
+                        cases[i][1]);
+}
+
 TEST(the_digest_follows_the_data_and_nothing_else)
 {
     /* Stored reports hold this one. */
@@ -158,7 +189,11 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_merge" INPUT(lhs, int32_sorted), "both"},
         {"bench_merge" INPUT(lhs, int32_sorted) INPUT(rhs, int32), "not sorted"},
         {"bench_scan" INPUT(values, bad_nan), "values[2] is not finite"},
-        {"bench_scan" INPUT(keys, float32), "holds float"}};
+        {"bench_sort" INPUT(keys, int32) INPUT(offsets, batch), "offsets must be integers"},
+        {RESHAPED(offsets, "(6,), }  ", "(1, 6), }") "bench_topk --input offsets=a.npy",
+         "but offsets is flat here"},
+        {"bench_sort" INPUT(keys, int32) INPUT(values, int16), "one of uint32_t, uint64_t\n"},
+        {"bench_scan" INPUT(keys, float32), "holds float, but keys must be integers"}};
     for (size_t i = 0; i < WG_LENGTH(cases); ++i)
         assert_refused(run("%s" ONCE, cases[i][0]), 2, cases[i][1]);
 }
@@ -200,6 +235,8 @@ int main(void)
         cmocka_unit_test(every_type_comes_back_as_numpy_wrote_and_sorted_it),
         cmocka_unit_test(each_algorithm_agrees_with_numpy),
         cmocka_unit_test(files_decide_their_axes_and_drop_those_of_the_generators),
+        cmocka_unit_test(flat_16_bit_logits_are_a_batch_of_one_row),
+        cmocka_unit_test(empty_batches_are_skipped_as_such),
         cmocka_unit_test(the_digest_follows_the_data_and_nothing_else),
         cmocka_unit_test(results_are_compared_only_on_the_same_data),
         cmocka_unit_test(bad_files_are_refused_with_the_cause),
