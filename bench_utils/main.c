@@ -21,6 +21,8 @@ static void list_or_run(const wg_backend *backend, const wg_benchmark *benchmark
 {
     wg_plan plan;
     if (wg_make_plan(&plan, benchmark, options, status)) {
+        if (plan.warning[0])
+            fprintf(stderr, "%s: warning: %s\n", basename(executable), plan.warning);
         if (options->list_tests) {
             list_names(&plan, benchmark->algo, options);
         } else {

@@ -41,6 +41,33 @@ static bool filter(wg_plan *plan, const char *algo, const wg_options *options, w
                                     pattern);
 }
 
+static bool has_row_with(const wg_plan *plan, uint32_t axis)
+{
+    for (uint64_t row = 0; row < plan->row_count; ++row)
+        if (plan->rows[row].values[axis] != WG_UNUSED_AXIS)
+            return true;
+    return false;
+}
+
+/* A config's axes are left alone, since one config may serve several subalgos. */
+static void warn_of_idle_axes(wg_plan *plan, const wg_options *options)
+{
+    for (uint32_t i = 0; i < options->axes.own_count; ++i) {
+        if (!(options->axes_in_layer & 1U << i) || has_row_with(plan, i))
+            continue;
+        const wg_axis *axis = &options->axes.at[i].declared;
+        char *text = plan->warning;
+        wg_append(text, sizeof plan->warning, "%sthe axis %s has no effect", text[0] ? "; " : "",
+                  axis->name);
+        if (options->files.count > 0)
+            wg_append(text, sizeof plan->warning, " on these --input files");
+        else
+            for (const char *const *user = axis->only_for; user && *user; ++user)
+                wg_append(text, sizeof plan->warning, "%s%s",
+                          user == axis->only_for ? " without subalgo=" : " or ", *user);
+    }
+}
+
 uint32_t wg_rows_of_case(const wg_plan *plan, const wg_axes *axes, uint64_t first)
 {
     const size_t case_bytes = axes->own_count * sizeof(uint64_t);
@@ -124,8 +151,10 @@ bool wg_make_plan(wg_plan *plan, const wg_benchmark *benchmark, const wg_options
     *plan = (wg_plan){.rows = calloc(WG_MAX_PLANNED_ROWS, sizeof(wg_point))};
     if (!plan->rows)
         return wg_out_of_memory(status);
-    if (!wg_cross_axes(plan, benchmark, options, status) ||
-        !filter(plan, benchmark->algo, options, status) || !shard(plan, options, status) ||
+    if (!wg_cross_axes(plan, benchmark, options, status))
+        return false;
+    warn_of_idle_axes(plan, options);
+    if (!filter(plan, benchmark->algo, options, status) || !shard(plan, options, status) ||
         !check_sizes(plan, benchmark, options, status) || !check_dump(plan, options, status))
         return false;
     measure_columns(plan, &options->axes);

@@ -11,6 +11,7 @@ typedef struct wg_plan {
     uint64_t row_count;
     wg_column columns[WG_MAX_AXES + 1];
     uint32_t column_count;
+    char warning[512]; /* about --axis options that have no effect; or empty */
 } wg_plan;
 
 bool wg_make_plan(wg_plan *plan, const wg_benchmark *benchmark, const wg_options *options,

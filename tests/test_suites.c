@@ -44,6 +44,36 @@ TEST(selections_narrow_a_suite)
     assert_refused(run(LIST "smoke -a k=1 -a K=2"), 2, "duplicate axis");
 }
 
+TEST(an_axis_without_effect_is_warned_of)
+{
+    const outcome idle = run("bench_sort -a segments=fixed:8 --benchmark_list_tests");
+    assert_int_equal(idle.status, 0);
+    assert_string_equal(
+        idle.err,
+        "bench_sort: warning: the axis segments has no effect without subalgo=segmented\n");
+    assert_string_equal(idle.out, run("bench_sort --benchmark_list_tests").out);
+    assert_contains(run("bench_sort -a entropy=0.201 --benchmark_list_tests "
+                        "--input keys=\"$REPOSITORY/tests/numpy/int8.npy\"")
+                        .err,
+                    "entropy has no effect on these --input files");
+    write_text("s.yaml", "benchmarks:\n- {name: topk, axes: {subalgo: batched, elements: 9}}\n");
+    assert_string_equal(run(LIST "s.yaml").err,
+                        "s.yaml:2: bench_topk: warning: the axis elements has "
+                        "no effect without subalgo=keys or pairs\n");
+    assert_contains(run(LIST "smoke -a key_type=i8").err, "key_type has no effect");
+
+    static const char *const quiet[] = {"bench_sort -a subalgo=keys,segmented -a segments=fixed:8 "
+                                        "-a distribution=uniform --benchmark_list_tests",
+                                        "bench_topk -a subalgo=batched --config "
+                                        "\"$REPOSITORY/configs/short.yaml\" --benchmark_list_tests",
+                                        LIST "smoke",
+                                        LIST "p0",
+                                        LIST "nightly",
+                                        LIST "full"};
+    for (size_t i = 0; i < WG_LENGTH(quiet); ++i)
+        assert_string_equal(run("%s", quiet[i]).err, "");
+}
+
 TEST(shards_are_disjoint_whole_and_balanced)
 {
     write_text("s.yaml", "benchmarks:\n- name: scan\n  axes:\n    input_type: [i8, i32, u32, f32]\n"
@@ -155,6 +185,7 @@ int main(void)
         FRESH(nightly_has_every_default_row_and_p0_is_part_of_it),
         FRESH(the_smoke_suite_passes),
         FRESH(selections_narrow_a_suite),
+        FRESH(an_axis_without_effect_is_warned_of),
         FRESH(shards_are_disjoint_whole_and_balanced),
         FRESH(a_suite_as_people_save_it_means_the_same),
         FRESH(a_bad_suite_is_refused_with_its_line_and_changes_nothing),

@@ -19,7 +19,7 @@ typedef struct selector {
     wg_name_filter filter;
     json_t *taken;         /* keys */
     const json_t *allowed; /* keys; NULL allows all */
-    const char *refusals;  /* a line for each benchmark that does not fit -a */
+    const char *remarks;   /* lines for stderr: benchmarks that do not fit -a, and their warnings */
     wg_status *status;
 } selector;
 
@@ -52,6 +52,12 @@ static void add_row(const selector *s, const wg_job *job, json_t *row)
     json_array_append(last->rows, row);
 }
 
+static void remark_once(selector *s, const char *prefix, const char *complaint)
+{
+    if (!strstr(s->remarks, complaint))
+        s->remarks = wg_print(s->pool, "%s%s%s\n", s->remarks, prefix, complaint);
+}
+
 /* -a selects too: a benchmark without that axis or value has no such rows. */
 static bool lacks_axes(selector *s, const char *program, const wg_suite *suite,
                        const wg_suite_entry *entry, wg_ending refused)
@@ -62,8 +68,7 @@ static bool lacks_axes(selector *s, const char *program, const wg_suite *suite,
         ask_for_names(s, wg_command_for(s->pool, program, suite, entry, &without), NULL).status !=
             0)
         return false;
-    if (!strstr(s->refusals, refused.complaint))
-        s->refusals = wg_print(s->pool, "%sLeft out %s\n", s->refusals, refused.complaint);
+    remark_once(s, "Left out ", refused.complaint);
     return true;
 }
 
@@ -84,6 +89,7 @@ static bool add_entry(selector *s, const wg_suite *suite, const wg_suite_entry *
     if (ending.status != 0)
         return wg_set_error(s->status, WG_ENVIRONMENT, "%s cannot list its rows: %s", program,
                             ending.signal ? strsignal(ending.signal) : ending.complaint);
+    remark_once(s, wg_print(s->pool, "%s:%zu: ", suite->path, entry->line), ending.complaint);
     for (size_t i = 0; i < json_array_size(lines); ++i) {
         json_t *row = wg_hold(s->pool, wg_listed_row(json_string_value(json_array_get(lines, i))));
         if (!row)
@@ -140,7 +146,7 @@ bool wg_select(wg_pool *pool, wg_selection *selection, const wg_suite *suite,
                   .selection = selection,
                   .command_line = command_line,
                   .build = build,
-                  .refusals = "",
+                  .remarks = "",
                   .status = status};
     if (!wg_compile_filter(&s.filter, command_line->regex, status))
         return wg_locate_error(status, "-R");
@@ -149,7 +155,7 @@ bool wg_select(wg_pool *pool, wg_selection *selection, const wg_suite *suite,
     if (!ok)
         return false;
     selection->keys = s.taken;
-    fputs(s.refusals, stderr);
+    fputs(s.remarks, stderr);
     if (selection->count == 0)
         return wg_set_error(status, WG_BAD_INPUT,
                             "'%.300s' selects nothing: -l shows a suite's names", selection->scope);
