@@ -30,6 +30,22 @@ TEST(a_first_night_passes_and_leaves_a_history_and_a_report)
     assert_int_equal(count_calls(), 2);
 }
 
+TEST(a_baseline_of_another_device_is_refused_before_measuring)
+{
+    import_night(1, "a=100");
+    write_scripted_suite("GPU_US=100\n", "processes: 3\n");
+    const outcome refused = run("warpgauge " NIGHTLY " --baseline 1");
+    assert_refused(refused, 2, "--baseline: 1 is not a run of");
+    assert_null(strstr(refused.err, "--resume"));
+    assert_int_equal(count_calls(), 1);
+    assert_int_not_equal(access("h.db.work", F_OK), 0);
+    tool_json(0, NIGHTLY);
+    assert_int_equal(verdict_count(tool_json(0, NIGHTLY " --baseline 2"), "same"), 8);
+    write_scripted_suite("GPU_US=100\n", "l2: warm\nprocesses: 3\n");
+    assert_refused(run("warpgauge " NIGHTLY " --baseline 2"), 2, "in the timing mode warm_l2");
+    assert_int_equal(count_calls(), 1);
+}
+
 TEST(a_suspect_that_does_not_repeat_is_no_regression)
 {
     build_history();
@@ -258,6 +274,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FRESH(a_first_night_passes_and_leaves_a_history_and_a_report),
+        FRESH(a_baseline_of_another_device_is_refused_before_measuring),
         FRESH(a_suspect_that_does_not_repeat_is_no_regression),
         FRESH(a_regression_fails_every_night_until_it_is_accepted),
         FRESH(a_row_that_keeps_recovering_is_learnt_to_be_noisy),

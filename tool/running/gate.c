@@ -151,6 +151,26 @@ static void mark_regressions(wg_gate *gate)
     }
 }
 
+/* Only a benchmark's process can tell its device, so the workers stop at one that cannot be
+ * compared with --baseline. Returns what that adds to the run's identity. */
+static const char *require_baseline_context(wg_pool *pool, const wg_gate *gate, json_t *tasks)
+{
+    const uint64_t id = gate->settings->baseline;
+    if (!id)
+        return "";
+    const char *addition = "";
+    wg_results baseline;
+    if (wg_load_run(gate->db, (int64_t)id, &baseline)) {
+        json_t *context = wg_hold(pool, json_pack("{ss ss}", "device_name", baseline.device,
+                                                  "timing_mode", baseline.timing_mode));
+        for (size_t i = 0; i < json_array_size(tasks); ++i)
+            json_object_set(json_array_get(tasks, i), "required_context", context);
+        addition = wg_json_text(pool, context, 0);
+    }
+    wg_free_results(&baseline);
+    return addition;
+}
+
 bool wg_run_gate(wg_pool *pool, wg_gate *gate, wg_status *status)
 {
     const wg_settings *settings = gate->settings;
@@ -164,8 +184,9 @@ bool wg_run_gate(wg_pool *pool, wg_gate *gate, wg_status *status)
     json_t *tasks = wg_hold(pool, json_array());
     for (uint64_t i = 0; i < processes; ++i)
         wg_add_tasks(tasks, selection, 0, selection->count, NULL, 0);
-    const char *identity = wg_print(pool, "%s %" PRIu64 " %" PRIu64,
-                                    wg_identity_of(pool, selection), shards, processes);
+    const char *identity =
+        wg_print(pool, "%s %" PRIu64 " %" PRIu64 "%s", wg_identity_of(pool, selection), shards,
+                 processes, require_baseline_context(pool, gate, tasks));
     gate->timeline.pinned = WG_NO_RUN;
     if (status->code != WG_OK ||
         !wg_start_campaign(pool, &gate->campaign, settings, identity, tasks, status) ||

@@ -78,6 +78,7 @@ bool wg_open_round(wg_pool *pool, wg_round *round, const char *stem, wg_status *
     json_array_foreach (json_object_get(order, "tasks"), i, given) {
         const wg_task task = {.command = json_object_get(given, "command"),
                               .cases = json_object_get(given, "cases"),
+                              .required_context = json_object_get(given, "required_context"),
                               .timeout = wg_number_at(given, "timeout", 0),
                               .threshold = wg_number_at(given, "threshold", 0),
                               .shard = (uint32_t)wg_number_at(given, "shard", 0) % WG_MAX_SHARDS,

@@ -11,7 +11,8 @@
 
 typedef struct wg_task {
     const json_t *command;
-    const json_t *cases; /* each with its `index` in the selection, `cost` and `rows` */
+    const json_t *cases;            /* each with its `index` in the selection, `cost` and `rows` */
+    const json_t *required_context; /* keys that the process's must match, or NULL */
     double timeout;
     double threshold;
     uint32_t shard;

@@ -91,6 +91,16 @@ static bool has_object(const char *line)
     return is_there;
 }
 
+static void check_context(worker *w, const wg_task *task, const json_t *context)
+{
+    const char *key;
+    const json_t *wanted;
+    json_object_foreach ((json_t *)task->required_context, key, wanted)
+        if (!json_equal(json_object_get(context, key), wanted))
+            wg_set_error(w->status, WG_BAD_INPUT, "its %s is not %.200s", key,
+                         json_string_value(wanted));
+}
+
 static void take_line(worker *w, const wg_task *task, const char *line, attempt *a, double *clock)
 {
     json_t *object = object_in(line);
@@ -98,6 +108,7 @@ static void take_line(worker *w, const wg_task *task, const char *line, attempt 
     const double now = wg_monotonic_seconds();
     if (json_object_get(object, "warpgauge_schema")) {
         a->has_started = record(w, task, json_pack("{sO}", "context", object));
+        check_context(w, task, object);
         *clock = now;
     } else if (name) {
         a->has_rows |= !json_object_get(task->done, name);
