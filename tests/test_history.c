@@ -59,6 +59,48 @@ TEST(import_is_idempotent_and_export_gives_the_file_back)
     assert_refused(run("warpgauge export --db new/h.db -o new/../new/h.db"), 2, "is the history");
 }
 
+static const char *date_of_first_run(void)
+{
+    return text_of(json_array_get(history_list("", "runs"), 0), "date");
+}
+
+TEST(a_run_without_a_date_keeps_the_one_it_got_through_an_export)
+{
+    run("cp " FORMATS "/nvbench.json .; touch -d 2025-03-04T05:06:07Z nvbench.json;"
+        "warpgauge import --db old.db nvbench.json; warpgauge export --db old.db -o out.json");
+    assert_contains(run("warpgauge import --db h.db out.json").out, ": stored");
+    assert_string_equal(date_of_first_run(), "2025-03-04T05:06:07Z");
+    assert_contains(run("warpgauge import --db h.db nvbench.json").out, "already stored");
+    run("rm h.db; warpgauge import --db h.db out.json --date 2024-01-02");
+    assert_string_equal(date_of_first_run(), "2024-01-02T00:00:00Z");
+}
+
+TEST(dates_may_have_fractions_and_zones)
+{
+    static const char *const same[] = {"2026-01-31T02:00:00.999Z", "2026-01-31T02:00:00.123456",
+                                       "2026-01-31T03:00:00,123456789+01:00",
+                                       "2026-01-30 21:00:00 -0500", "2026/01/31-02:00:00"};
+    static const char *const bad[] = {"2026-01-31T02:00:00.", "2026-01-31.5", "2026-01-31-05",
+                                      "2026-01-31T02:00:00 CET"};
+    write_results("a.json", 1, "a=1");
+    for (size_t i = 0; i < WG_LENGTH(same); ++i) {
+        run("rm h.db; warpgauge import --db h.db a.json --date '%s'", same[i]);
+        assert_string_equal(date_of_first_run(), "2026-01-31T02:00:00Z");
+    }
+    for (size_t i = 0; i < WG_LENGTH(bad); ++i)
+        assert_refused(run("warpgauge import --db h.db a.json --date '%s'", bad[i]), 2,
+                       "is not a date");
+}
+
+/* A pipe can be read only once. */
+TEST(import_reads_each_file_once)
+{
+    write_results("a.json", 1, "a=1");
+    write_results("b.json", 2, "a=1");
+    run("cat b.json | warpgauge import --db h.db a.json /dev/stdin");
+    assert_int_equal(run_count(), 2);
+}
+
 TEST(runs_are_keyed_by_device_mode_revision_and_date)
 {
     import_night(2, "a=100");
@@ -281,6 +323,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FRESH(import_is_idempotent_and_export_gives_the_file_back),
+        FRESH(a_run_without_a_date_keeps_the_one_it_got_through_an_export),
+        FRESH(dates_may_have_fractions_and_zones),
+        FRESH(import_reads_each_file_once),
         FRESH(runs_are_keyed_by_device_mode_revision_and_date),
         FRESH(the_spread_is_learnt_from_the_history),
         FRESH(one_bad_night_neither_moves_nor_blinds_the_baseline),

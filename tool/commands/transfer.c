@@ -1,5 +1,6 @@
 /* Result files into the history, and out of it. */
 #include <inttypes.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "commands/command.h"
@@ -9,10 +10,8 @@
 #include "results/document.h"
 #include "views/text.h"
 
-typedef struct arrival {
-    wg_results results;
-    char date[WG_DATE_BYTES];
-} arrival;
+/* Parsing is most of an import's time. Only files past this much JSON are parsed twice. */
+enum { MAX_HELD_BYTES = 1 << 30 };
 
 /* Into the document itself, so that an export has them too. */
 static void add_given_facts(json_t *document, const wg_settings *settings)
@@ -27,45 +26,69 @@ static void add_given_facts(json_t *document, const wg_settings *settings)
     json_decref(facts);
 }
 
-static bool receive(arrival *a, const char *path, const wg_settings *settings, wg_status *status)
+static bool receive(wg_pool *pool, wg_run_record *record, const char *path,
+                    const wg_settings *settings, wg_status *status)
 {
-    wg_free_results(&a->results);
     json_t *document = wg_read_document(path, status);
     if (!document)
         return false;
     add_given_facts(document, settings);
     struct stat file = {0};
     stat(path, &file);
-    return (wg_parse_results(&a->results, document, status) &&
-            wg_date_of(&a->results, file.st_mtime, a->date, status)) ||
-           wg_locate_error(status, "%s", path);
+    wg_results results;
+    char date[WG_DATE_BYTES];
+    const bool ok = wg_parse_results(&results, document, status) &&
+                    wg_date_of(&results, file.st_mtime, date, status);
+    if (ok)
+        *record = wg_record_run(pool, &results, date);
+    wg_free_results(&results);
+    return ok || wg_locate_error(status, "%s", path);
+}
+
+/* Returns the records of the first `*held` files. */
+static wg_run_record *receive_all(wg_pool *pool, const wg_settings *settings, size_t *held,
+                                  wg_status *status)
+{
+    const wg_texts *paths = &settings->operands;
+    wg_run_record *records = wg_take(pool, paths->count, sizeof *records);
+    size_t bytes = 0;
+    for (size_t i = 0; i < paths->count && status->code == WG_OK; ++i) {
+        wg_pool scratch = {0};
+        const bool is_held = bytes < MAX_HELD_BYTES;
+        if (receive(is_held ? pool : &scratch, &records[i], paths->at[i], settings, status))
+            bytes += strlen(records[i].json);
+        *held += is_held;
+        wg_free_pool(&scratch);
+    }
+    return records;
+}
+
+static void store(wg_database *db, const wg_run_record *record, const char *path)
+{
+    const wg_stored stored = wg_store_record(db, record, false);
+    if (!stored.id)
+        return;
+    wg_write_text(stdout, path, WG_FOR_TERMINAL);
+    printf(": %s as run %" PRId64 "\n", stored.is_new ? "stored" : "already stored", stored.id);
+    fflush(stdout);
 }
 
 static void import_files(wg_pool *pool, const wg_settings *settings, wg_status *status)
 {
-    (void)pool;
     const wg_texts *paths = &settings->operands;
-    arrival a = {0};
-    wg_database db = {0};
-    /* All are read before any is stored, so that a bad one changes nothing. The first comes last,
-     * and is kept: a single file can then be a pipe. */
-    bool ok = true;
-    for (size_t i = 1; ok && i <= paths->count; ++i)
-        ok = receive(&a, paths->at[i % paths->count], settings, status);
-    ok = ok && wg_open_database(&db, settings->database, WG_TO_CREATE, status);
-    for (size_t i = 0; ok && i < paths->count; ++i) {
-        if (i > 0 && !receive(&a, paths->at[i], settings, status))
-            break;
-        const wg_stored stored = wg_store_run(&db, &a.results, a.date, false);
-        ok = stored.id != 0;
-        if (ok) {
-            wg_write_text(stdout, paths->at[i], WG_FOR_TERMINAL);
-            printf(": %s as run %" PRId64 "\n", stored.is_new ? "stored" : "already stored",
-                   stored.id);
-            fflush(stdout);
-        }
+    /* All are read before any is stored, so that a bad one changes nothing. */
+    size_t held = 0;
+    wg_run_record *records = receive_all(pool, settings, &held, status);
+    if (status->code != WG_OK)
+        return;
+    wg_database db;
+    wg_open_database(&db, settings->database, WG_TO_CREATE, status);
+    for (size_t i = 0; i < paths->count && status->code == WG_OK; ++i) {
+        wg_pool scratch = {0};
+        if (i < held || receive(&scratch, &records[i], paths->at[i], settings, status))
+            store(&db, &records[i], paths->at[i]);
+        wg_free_pool(&scratch);
     }
-    wg_free_results(&a.results);
     wg_close_database(&db);
 }
 
@@ -78,12 +101,20 @@ const wg_command wg_import_command = {
     .options = WG_OPTIONS(WG_SET_DB, WG_SET_REVISION, WG_SET_DATE, WG_SET_DEVICE_NAME),
     .run = import_files};
 
+static bool add_date(wg_stored_run *run)
+{
+    if (!run->results.date)
+        json_object_set_new(run->results.document, WG_EXPORTED_DATE_KEY,
+                            json_string(wg_load_date(&run->db, run->id)));
+    return run->db.status->code == WG_OK;
+}
+
 static void export_run(wg_pool *pool, const wg_settings *settings, wg_status *status)
 {
     (void)pool;
     wg_stored_run run;
     if (wg_open_stored_run(&run, settings, WG_TO_READ, status) &&
-        wg_check_outputs(settings, status))
+        wg_check_outputs(settings, status) && add_date(&run))
         wg_save_json(run.results.document, settings->out, status);
     wg_close_stored_run(&run);
 }

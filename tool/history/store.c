@@ -1,61 +1,21 @@
 #include "history/store.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
 #include "base/hash.h"
-#include "judge/estimate.h"
 
-static bool parse_date(const char *text, time_t *moment)
-{
-    /* The last two with a time are those of older versions of Google Benchmark. */
-    static const char *const formats[] = {"%FT%T%z", "%FT%T", "%F %T", "%Y/%m/%d-%T", "%F"};
-    for (size_t i = 0; i < WG_LENGTH(formats); ++i) {
-        struct tm parts = {0};
-        const char *rest = strptime(text, formats[i], &parts);
-        if (rest && !*rest && parts.tm_year >= 70) {
-            const long offset = parts.tm_gmtoff;
-            const int day = parts.tm_mday;
-            *moment = timegm(&parts) - offset;
-            /* timegm takes 31 February on into March. */
-            return parts.tm_mday == day;
-        }
-    }
-    return false;
-}
-
-bool wg_date_of(const wg_results *results, time_t otherwise, char date[WG_DATE_BYTES],
-                wg_status *status)
-{
-    time_t moment = otherwise;
-    struct tm utc;
-    return ((!results->date || parse_date(results->date, &moment)) &&
-            strftime(date, WG_DATE_BYTES, "%FT%TZ", gmtime_r(&moment, &utc))) ||
-           wg_set_error(status, WG_BAD_INPUT,
-                        "'%.80s' is not a date: write 2026-01-31 or 2026-01-31T02:00:00Z",
-                        results->date ? results->date : "");
-}
-
-const char *wg_origin_of(const wg_results *results)
-{
-    return wg_text_at(json_object_get(results->document, WG_RUN_KEY), "id", NULL);
-}
-
-static void insert_result(wg_database *db, int64_t run, const wg_result *result)
+static void insert_row(wg_database *db, int64_t run, const wg_row_record *row)
 {
     int64_t series =
-        wg_finish(db, wg_query(db, "SELECT id FROM series WHERE key = ?", "s", result->key));
+        wg_finish(db, wg_query(db, "SELECT id FROM series WHERE key = ?", "s", row->key));
     if (!series) {
-        wg_finish(db, wg_query(db, "INSERT INTO series (key, name) VALUES (?, ?)", "ss",
-                               result->key, result->name));
+        wg_finish(db, wg_query(db, "INSERT INTO series (key, name) VALUES (?, ?)", "ss", row->key,
+                               row->name));
         series = sqlite3_last_insert_rowid(db->handle);
     }
-    const wg_estimate estimate = wg_estimate_result(result, false);
     wg_finish(db, wg_query(db, "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", "iiifif", run,
-                           series, (int64_t)result->state, estimate.count ? estimate.seconds : NAN,
-                           (int64_t)result->is_regression,
-                           result->wall_seconds > 0 ? result->wall_seconds : NAN));
+                           series, (int64_t)row->state, row->seconds, (int64_t)row->is_regression,
+                           row->wall_seconds));
 }
 
 static int64_t run_with(wg_database *db, int64_t fingerprint)
@@ -69,32 +29,37 @@ int64_t wg_find_stored(wg_database *db, const wg_results *results)
     return run_with(db, (int64_t)wg_fingerprint(wg_json_text(&db->pool, results->document, 0)));
 }
 
-wg_stored wg_store_run(wg_database *db, const wg_results *results, const char *date,
-                       bool is_resumed)
+wg_stored wg_store_record(wg_database *db, const wg_run_record *run, bool is_resumed)
 {
-    wg_pool pool = {0};
-    const char *text = wg_json_text(&pool, results->document, 0);
-    const int64_t fingerprint = (int64_t)wg_fingerprint(text);
-    const char *origin = wg_origin_of(results);
+    const int64_t fingerprint = (int64_t)wg_fingerprint(run->json);
     wg_begin(db, true);
     int64_t id = run_with(db, fingerprint);
     const bool is_new = id == 0;
     if (is_new) {
         if (is_resumed)
-            id = wg_finish(db, wg_query(db, "SELECT id FROM runs WHERE origin = ?", "s", origin));
+            id = wg_finish(db,
+                           wg_query(db, "SELECT id FROM runs WHERE origin = ?", "s", run->origin));
         wg_finish(db, wg_query(db, "DELETE FROM results WHERE run = ?", "i", id));
-        wg_finish(
-            db, wg_query(db, "REPLACE INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
-                         "isssssssi", id, results->device, results->timing_mode, results->revision,
-                         date, results->scope, results->outcome, origin, fingerprint));
+        wg_finish(db,
+                  wg_query(db, "REPLACE INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
+                           "isssssssi", id, run->device, run->timing_mode, run->revision, run->date,
+                           run->scope, run->outcome, run->origin, fingerprint));
         id = sqlite3_last_insert_rowid(db->handle);
-        wg_finish(db, wg_query(db, "REPLACE INTO documents VALUES (?, ?)", "is", id, text));
-        for (size_t i = 0; i < results->count; ++i)
-            insert_result(db, id, &results->rows[i]);
+        wg_finish(db, wg_query(db, "REPLACE INTO documents VALUES (?, ?)", "is", id, run->json));
+        for (size_t i = 0; i < run->count; ++i)
+            insert_row(db, id, &run->rows[i]);
     }
-    const bool ok = wg_commit(db);
+    return (wg_stored){wg_commit(db) ? id : 0, is_new};
+}
+
+wg_stored wg_store_run(wg_database *db, const wg_results *results, const char *date,
+                       bool is_resumed)
+{
+    wg_pool pool = {0};
+    const wg_run_record record = wg_record_run(&pool, results, date);
+    const wg_stored stored = wg_store_record(db, &record, is_resumed);
     wg_free_pool(&pool);
-    return (wg_stored){ok ? id : 0, is_new};
+    return stored;
 }
 
 int64_t wg_choose_run(wg_database *db, int64_t id)
@@ -123,6 +88,15 @@ bool wg_load_run(wg_database *db, int64_t id, wg_results *results)
                             "%s is corrupt: run %" PRId64 " cannot be read", db->path, id);
     return wg_parse_results(results, document, db->status) ||
            wg_locate_error(db->status, "%s: run %" PRId64, db->path, id);
+}
+
+const char *wg_load_date(wg_database *db, int64_t id)
+{
+    const char *date = NULL;
+    sqlite3_stmt *statement = wg_query(db, "SELECT date FROM runs WHERE id = ?", "i", id);
+    while (wg_next_row(db, statement))
+        date = wg_column_text(&db->pool, statement, 0);
+    return date;
 }
 
 json_t *wg_load_costs(wg_pool *pool, wg_database *db, const char *scope)

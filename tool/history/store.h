@@ -2,19 +2,9 @@
 #ifndef WG_STORE_H
 #define WG_STORE_H
 
-#include <time.h>
-
 #include "history/database.h"
-#include "results/results.h"
-
-enum { WG_DATE_BYTES = sizeof "2026-01-31T02:00:00Z" };
-
-/* The run's date in UTC; `otherwise` if it has none. */
-bool wg_date_of(const wg_results *results, time_t otherwise, char date[WG_DATE_BYTES],
-                wg_status *status);
-
-/* The id that `warpgauge run` gave the run, or NULL. */
-const char *wg_origin_of(const wg_results *results);
+#include "history/record.h"
+#include "results/date.h"
 
 typedef struct wg_stored {
     int64_t id; /* 0 on failure */
@@ -22,6 +12,7 @@ typedef struct wg_stored {
 } wg_stored;
 
 /* In one transaction. If `is_resumed`, it replaces what an earlier attempt at this run stored. */
+wg_stored wg_store_record(wg_database *db, const wg_run_record *run, bool is_resumed);
 wg_stored wg_store_run(wg_database *db, const wg_results *results, const char *date,
                        bool is_resumed);
 
@@ -33,6 +24,9 @@ int64_t wg_choose_run(wg_database *db, int64_t id);
 
 /* Free the results even after a failure. */
 bool wg_load_run(wg_database *db, int64_t id, wg_results *results);
+
+/* NULL on failure. */
+const char *wg_load_date(wg_database *db, int64_t id);
 
 /* Key to wall seconds, by the latest run of that scope. */
 json_t *wg_load_costs(wg_pool *pool, wg_database *db, const char *scope);

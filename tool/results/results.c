@@ -145,10 +145,18 @@ static bool read_context(wg_results *results, const json_t *context, wg_status *
         wg_text_at(context, "device_name", wg_text_at(context, "hdp_name", "unknown device"));
     results->timing_mode = wg_text_at(context, "timing_mode", "google_benchmark");
     results->revision = wg_text_at(context, "revision", "unknown");
-    results->date = wg_text_at(context, "date", NULL);
+    results->date = wg_text_at(context, "date", results->date);
     results->scope = wg_text_at(run, "scope", basename(wg_text_at(context, "executable", "")));
     results->outcome = wg_text_at(results->document, "outcome", "complete");
     return true;
+}
+
+/* Left in, it would make the export of a stored run look like another run. */
+static const char *take_exported_date(wg_pool *pool, json_t *document)
+{
+    json_t *date = wg_hold(pool, json_incref(json_object_get(document, WG_EXPORTED_DATE_KEY)));
+    json_object_del(document, WG_EXPORTED_DATE_KEY);
+    return json_string_value(date);
 }
 
 bool wg_parse_results(wg_results *results, json_t *document, wg_status *status)
@@ -156,6 +164,7 @@ bool wg_parse_results(wg_results *results, json_t *document, wg_status *status)
     *results = (wg_results){.document = document};
     wg_hold(&results->pool, document);
     results->index = wg_hold(&results->pool, json_object());
+    results->date = take_exported_date(&results->pool, document);
     if (wg_is_nvbench(document) &&
         !(document = wg_translate_nvbench(&results->pool, document, status)))
         return false;

@@ -6,6 +6,8 @@
 
 /* What `warpgauge run` adds beside `context` and `benchmarks`. */
 #define WG_RUN_KEY "warpgauge_run"
+/* What `export` adds there if the run's own file had no date. It is no part of the run. */
+#define WG_EXPORTED_DATE_KEY "warpgauge_date"
 
 /* Databases hold these numbers. Of a row's repetitions, the highest counts. */
 typedef enum wg_state { WG_NOT_RUN = 0, WG_LOST = 1, WG_MEASURED = 2, WG_BROKEN = 3 } wg_state;
