@@ -1,8 +1,4 @@
-/* Passes prefixes between the tiles of one launch.
- *
- * Tiles form groups of a wave's width. A tile's prefix is that of its group, folded over the
- * groups' totals from left to right, plus a fixed tree over the earlier tiles of the group. How far
- * a tile had to look back thus never shows in a float's bits. */
+/* Passes prefixes between the tiles of one launch. */
 #ifndef WG_SCAN_LOOK_BACK_CUH
 #define WG_SCAN_LOOK_BACK_CUH
 
@@ -53,7 +49,40 @@ struct bulletin_board {
     bulletin<Sum> *groups;
 };
 
-/* One wave posts its tile's total. Returns the prefix of all earlier tiles. */
+/* Lane `nearest` has a prefix, and the lanes below it the totals that follow. They are folded from
+ * left to right, so that how far a tile had to look back never shows in a float's bits. */
+template <class Sum, class Op>
+WG_DEVICE Sum fold_from(uint32_t nearest, Sum value, Op op)
+{
+    Sum folded = wave_shuffle(value, nearest);
+    while (nearest > 0)
+        folded = op(folded, wave_shuffle(value, --nearest));
+    return folded;
+}
+
+/* With one level, for sums whose tiles mostly know their prefix without looking back. One wave
+ * calls it, and the caller posts. */
+template <class Sum>
+WG_DEVICE Sum prefix_before(const bulletin<Sum> *tiles, uint32_t tile)
+{
+    Sum value = 0;
+    known flag = lane_index() < tile ? known::nothing : known::prefix;
+    uint32_t nearest = wave_width();
+    for (;; let_others_run()) {
+        if (flag != known::prefix && lane_index() < nearest)
+            flag = tiles[tile - 1 - lane_index()].read(value);
+        const uint64_t prefixes = wave_ballot(flag == known::prefix);
+        const uint64_t up_to_nearest = prefixes ^ (prefixes - 1);
+        nearest = prefixes ? count_ones(up_to_nearest) - 1 : wave_width();
+        if (!(wave_ballot(flag == known::nothing) & up_to_nearest) && prefixes)
+            break;
+    }
+    return fold_from(nearest, value, add{});
+}
+
+/* With two levels. One wave posts its tile's total, and gets the prefix of all earlier tiles.
+ * Tiles form groups of a wave's width. A tile's prefix is that of its group, folded over the
+ * groups' totals, plus a fixed tree over the earlier tiles of the group. */
 template <class Sum, class Op>
 WG_DEVICE Sum look_back(const bulletin_board<Sum> &board, uint32_t tile, Sum total, Sum identity,
                         Op op)
@@ -92,9 +121,7 @@ WG_DEVICE Sum look_back(const bulletin_board<Sum> &board, uint32_t tile, Sum tot
         if (group_flag != known::prefix && lane < nearest)
             group_flag = board.groups[group - 1 - lane].read(of_group);
     }
-    Sum before_group = wave_shuffle(of_group, nearest);
-    while (nearest > 0)
-        before_group = op(before_group, wave_shuffle(of_group, --nearest));
+    const Sum before_group = fold_from(nearest, of_group, op);
     if (closes_group && lane == 0)
         board.groups[group].post(known::prefix, op(before_group, op(within_group, total)));
     return op(before_group, within_group);

@@ -74,29 +74,6 @@ WG_DEVICE run_sum<Sum> scan_lanes(run_sum<Sum> &own)
     return {lane_index() > 0 ? before : Sum{0}, starts << 1 != 0};
 }
 
-/* One wave folds the totals from the nearest known prefix on, from left to right, so that how far
- * it had to look never shows in a float's bits. */
-template <class Sum>
-WG_DEVICE Sum prefix_before(const bulletin<Sum> *tiles, uint32_t tile)
-{
-    Sum value = 0;
-    known flag = lane_index() < tile ? known::nothing : known::prefix;
-    uint32_t nearest = wave_width();
-    for (;; let_others_run()) {
-        if (flag != known::prefix && lane_index() < nearest)
-            flag = tiles[tile - 1 - lane_index()].read(value);
-        const uint64_t prefixes = wave_ballot(flag == known::prefix);
-        const uint64_t up_to_nearest = prefixes ^ (prefixes - 1);
-        nearest = prefixes ? count_ones(up_to_nearest) - 1 : wave_width();
-        if (!(wave_ballot(flag == known::nothing) & up_to_nearest) && prefixes)
-            break;
-    }
-    Sum prefix = wave_shuffle(value, nearest);
-    while (nearest > 0)
-        prefix += wave_shuffle(value, --nearest);
-    return prefix;
-}
-
 /* Waits for the staged items. Returns a bit for each item of this thread that starts a run. */
 template <class Key, class T>
 WG_DEVICE uint32_t find_starts(const by_key_job<T> &job, char *shared, uint64_t first,
