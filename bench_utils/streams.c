@@ -1,5 +1,6 @@
 #include "streams.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -16,6 +17,10 @@ int wg_end_program(const char *program, wg_status *status)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
         wg_cannot_write(status, "standard output");
+    /* A message can quote a file, whose text must not steer the terminal. */
+    for (char *at = status->message; *at; ++at)
+        if (iscntrl((unsigned char)*at) && *at != '\n')
+            *at = ' ';
     if (status->message[0])
         fprintf(stderr, "%s: %s\n", program, status->message);
     return (int)status->code;

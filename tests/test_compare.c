@@ -225,6 +225,20 @@ TEST(two_builds_take_turns)
                    "no program bench_vectorized_search in old");
 }
 
+TEST(a_count_written_with_a_point_is_the_same_count)
+{
+    write_results("a.json", 1, "a=100");
+    assert_contains(run("sed 's/16777216/&.0/' a.json | tee b.json").out, "16777216.0");
+    assert_verdict(tool_json(0, "compare a.json b.json"), ",a,", "same");
+}
+
+TEST(an_error_quotes_no_control_characters)
+{
+    write_results("a.json", 1, "a=100");
+    run("sed 's/GPU A/\\\\u001b[2JGPU B/' a.json >b.json");
+    assert_refused(run("warpgauge compare a.json b.json"), 2, "against ' [2JGPU B'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +256,8 @@ int main(void)
         FRESH(bad_files_are_refused_with_the_cause),
         FRESH(names_stay_text_in_every_format),
         FRESH(two_builds_take_turns),
+        FRESH(a_count_written_with_a_point_is_the_same_count),
+        FRESH(an_error_quotes_no_control_characters),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
 }

@@ -1,5 +1,6 @@
 #include "results/identity.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "names.h"
@@ -16,8 +17,11 @@ static const char *given_name(const json_t *row)
     return wg_text_at(row, "run_name", wg_text_at(row, "name", ""));
 }
 
+/* Tools that hold all numbers as doubles write a count back as 1024.0. */
 static const char *value_text(wg_pool *pool, const json_t *value)
 {
+    if (json_is_real(value) && json_real_value(value) == floor(json_real_value(value)))
+        return wg_print(pool, "%.0f", json_real_value(value));
     return json_is_string(value) ? json_string_value(value) : wg_json_text(pool, value, 0);
 }
 
