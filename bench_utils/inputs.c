@@ -4,14 +4,12 @@
 #include <warpgauge/algorithms.h>
 
 #include "case.h"
+#include "fingerprint.h"
 
-/* Each buffer draws from the sequence that its name hashes to (FNV-1a). */
+/* Each buffer draws from the sequence that its name hashes to. */
 wg_source wg_source_of(const wg_case *c, const char *name)
 {
-    uint64_t hash = UINT64_C(0xCBF29CE484222325);
-    for (; *name; ++name)
-        hash = (hash ^ (unsigned char)*name) * UINT64_C(0x100000001B3);
-    return (wg_source){.seed = c->seed, .sequence = hash};
+    return (wg_source){.seed = c->seed, .sequence = wg_fingerprint(name)};
 }
 
 static wg_entropy entropy_of(wg_case *c)

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/hash.h"
+#include "fingerprint.h"
 
 static void insert_row(wg_database *db, int64_t run, const wg_row_record *row)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "base/hash.h"
+#include "fingerprint.h"
 #include "running/dispatch.h"
 
 static const char *next_stem(const wg_campaign *campaign)

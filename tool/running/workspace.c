@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/hash.h"
+#include "fingerprint.h"
 #include "output_file.h"
 
 #define LOCK_NAME "lock"

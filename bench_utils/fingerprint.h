@@ -1,10 +1,10 @@
 /* A fingerprint of text. It tells files apart; it is no defence against forgery. */
-#ifndef WG_TOOL_HASH_H
-#define WG_TOOL_HASH_H
+#ifndef WG_FINGERPRINT_H
+#define WG_FINGERPRINT_H
 
 #include <stdint.h>
 
-/* FNV-1a. Databases hold these, so it cannot change. */
+/* FNV-1a. Databases hold these and generated data follows from them, so it cannot change. */
 static inline uint64_t wg_fingerprint(const char *text)
 {
     uint64_t hash = UINT64_C(0xCBF29CE484222325);
