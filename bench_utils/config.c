@@ -38,6 +38,9 @@ static bool read_input(wg_yaml *yaml, char *name, void *files)
 static bool read_option(wg_yaml *yaml, char *key, void *target)
 {
     config *c = target;
+    if (strcmp(key, "warpgauge_suite") == 0 || strcmp(key, "benchmarks") == 0)
+        return wg_set_error(yaml->status, WG_BAD_INPUT,
+                            "this is a suite, not a config: give it to `warpgauge run`");
     const char *names[WG_OPTION_COUNT + 1] = {NULL};
     for (size_t i = 0; i < WG_OPTION_COUNT; ++i)
         names[i] = strcmp(wg_option_table[i].name, "axis") == 0 ? "axes" : wg_option_table[i].name;

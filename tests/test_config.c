@@ -42,6 +42,7 @@ TEST(a_bad_config_is_refused_with_its_file_and_line)
 {
     static const char *const cases[][2] = {
         {"seed: 1\nsede: 2\n", "c.yaml:2: unknown key: 'sede' is not one of: axes, "},
+        {"seed: 1\nbenchmarks: [scan]\n", "c.yaml:2: this is a suite, not a config"},
         {"seed: 1\nl2: warm\nseed: 2\n", "c.yaml:3: duplicate key seed"},
         {"max_time: 1\nmax-time: 2\n", "c.yaml:2: duplicate key max_time"},
         {"axes:\n  elements: 1\n  Elements: 2\n", "c.yaml:3: duplicate axis"},
