@@ -15,13 +15,11 @@ template <class T>
 using full_pack = pack<std::remove_const_t<T>, PACK_ITEMS<T>>;
 
 template <class T>
-WG_DEVICE full_pack<T> pack_of_copies(T value)
+WG_DEVICE void fill_pack(full_pack<T> &to, T value)
 {
-    full_pack<T> copies;
     WG_UNROLL
     for (uint32_t j = 0; j < PACK_ITEMS<T>; ++j)
-        copies.at[j] = value;
-    return copies;
+        to.at[j] = value;
 }
 
 /* Places count from the aligned address at or before the array: item i is at place skew() + i. */
@@ -73,7 +71,8 @@ WG_DEVICE void stage_packs(T *shared, const packed_array<const T> &from, uint64_
     }
     WG_NO_UNROLL
     for (uint32_t i = thread_index(); i < pack_count; i += block_threads()) {
-        const full_pack<T> fillers = pack_of_copies(filler);
+        full_pack<T> fillers;
+        fill_pack(fillers, filler);
         const uint64_t place = (first + i) * WIDTH;
         if (from.has_packs(first + i, 1))
             start_copy(shared + i * WIDTH, from.at(place));
@@ -143,7 +142,8 @@ WG_DEVICE void unstage_items(T *to, const T *shared, uint32_t count)
 template <class T>
 WG_DEVICE void fill_items(T *to, T value, uint32_t count)
 {
-    const full_pack<T> values = pack_of_copies(value);
+    full_pack<T> values;
+    fill_pack(values, value);
     write_items(
         to, count, [&](uint32_t /*i*/) { return value; }, [&](uint32_t /*i*/) { return values; });
 }
