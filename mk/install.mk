@@ -3,7 +3,7 @@
 PREFIX ?= /usr/local
 
 # These keep their paths, under share/warpgauge/ and share/doc/warpgauge/.
-DATA_FILES += $(shell find configs -type f)
+DATA_FILES += $(shell find configs -type f) kernels/rules.h $(shell find kernels -name "*policy.h")
 DOC_FILES += README.md $(wildcard docs/* examples/Makefile examples/nightly/* \
                                   $(addprefix examples/*.,c cu h yaml))
 

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/hash.h"
 #include "base/places.h"
+#include "fingerprint.h"
 #include "input_file.h"
 #include "output_file.h"
 
