@@ -3,8 +3,6 @@
 #include "support/nights.h"
 #include "support/test.h"
 
-#define FORMATS "\"$REPOSITORY/tests/fixtures/formats\""
-
 static json_t *compare_rows(int status, const char *base, const char *now, const char *options)
 {
     write_results("a.json", 1, base);

@@ -1,24 +1,13 @@
 #include <signal.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "support/nights.h"
 #include "support/test.h"
 
-#define FORMATS "\"$REPOSITORY/tests/fixtures/formats\""
-
 static size_t run_count(void)
 {
     return json_array_size(history_list("", "runs"));
-}
-
-static void execute(const char *path, const char *sql)
-{
-    sqlite3 *db = NULL;
-    assert_int_equal(sqlite3_open(path, &db), SQLITE_OK);
-    require(sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db));
-    sqlite3_close(db);
 }
 
 static json_t *judge_tonight(int status, const char *rows, const char *options)
@@ -230,7 +219,7 @@ TEST(names_stay_text_in_sql_and_csv)
 
 TEST(a_history_of_schema_1_still_opens)
 {
-    execute("h.db", run("cat " FORMATS "/history-1.sql").out);
+    execute_sql("h.db", run("cat " FORMATS "/history-1.sql").out);
     assert_contains(run("warpgauge history --db h.db").out, "r1,  (pinned)");
     const json_t *c = judge_tonight(1, "a=120 b=120", "");
     assert_verdict(c, ",a,", "same");
@@ -256,9 +245,9 @@ TEST(a_corrupt_foreign_or_newer_database_is_refused_and_left_alone)
     write_scripted_suite("", "");
     run("cp h.db newer.db; cp h.db holed.db; cp b.json text.db; head -c 10000 h.db >cut.db;"
         "yes | dd of=holed.db bs=4096 seek=1 count=3 conv=notrunc iflag=fullblock");
-    execute("newer.db", "PRAGMA user_version = 2");
-    execute("other.db", "CREATE TABLE pets (name)");
-    static const char *const cases[][2] = {{"newer.db", "schema 2, which is newer"},
+    execute_sql("newer.db", "PRAGMA user_version = 3");
+    execute_sql("other.db", "CREATE TABLE pets (name)");
+    static const char *const cases[][2] = {{"newer.db", "schema 3, which is newer"},
                                            {"other.db", "another program's"},
                                            {"text.db", "corrupt or no history"},
                                            {"cut.db", "corrupt"},

@@ -103,6 +103,29 @@ TEST(throughput_has_native_vendor_and_the_floor)
                         "8.19G items/s\n revision <i>r</i>");
 }
 
+TEST(tuning_shows_the_landscape_with_runs_or_without)
+{
+    write_ranges("256,512,128", "32768,49152");
+    static const char *const stores[] = {"h.db", "alone.db"};
+    for (size_t i = 0; i < WG_LENGTH(stores); ++i) {
+        assert_int_equal(
+            run("warpgauge tune r.yaml --search=brute --db %s --report r.html", stores[i]).status,
+            0);
+        char expected[200];
+        snprintf(expected, sizeof expected,
+                 "%s\n1.320× "
+                 "base\nthreads|tile_bytes\n2\nconfirmed|tpb_512.tile_49152|1.320|1.320|1."
+                 "320\nwrong|wrong",
+                 i ? "true" : "false");
+        assert_string_equal(
+            evaluate("",
+                     "[$('#runs')[0].hidden, text('summary .faster'), text('#tuning figcaption b'),"
+                     " $('#tuning .trace')[0].points.length, text('#tuning tr:nth-child(2) td'), "
+                     "text('#tuning .failed')].join('\\n')"),
+            expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_row_opens_its_history_with_the_noise_band),
         cmocka_unit_test(filters_narrow_the_rows),
         cmocka_unit_test(throughput_has_native_vendor_and_the_floor),
+        cmocka_unit_test(tuning_shows_the_landscape_with_runs_or_without),
     };
     return cmocka_run_group_tests(tests, make_report, close_test_folder);
 }

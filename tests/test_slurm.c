@@ -122,6 +122,26 @@ TEST(a_job_that_slurm_refuses_gives_slurms_reason)
     assert_int_equal(count_calls(), 0);
 }
 
+TEST(tuning_shards_are_merged_and_resume_from_the_store)
+{
+    need_cluster();
+    write_ranges("256,512,128,100", "32768:49152:8192");
+#define TUNE_ON_SLURM                                                                              \
+    "tune r.yaml --db h.db --search=brute --slurm --num-shards 3 --work 'a $(touch ran)'"
+    const json_t *search =
+        json_array_get(json_object_get(tool_json(0, TUNE_ON_SLURM " --top 20"), "searches"), 0);
+    assert_int_equal(json_array_size(json_object_get(search, "variants")), 6);
+    assert_int_equal(json_array_size(json_object_get(search, "failures")), 6);
+    assert_string_equal(text_of(json_array_get(json_object_get(search, "variants"), 0), "label"),
+                        "tpb_512.tile_49152");
+
+    run("rm -r a*/slurm-*");
+    tool_json(0, TUNE_ON_SLURM);
+    assert_int_equal(count_of(run("cat a*/slurm-*/*.log").out, ": 0 variants in"), 3);
+    assert_refused(run("FAULTY_BASE=1 warpgauge " TUNE_ON_SLURM), 3, "a shard failed");
+    assert_string_equal(run("find . -name ran -o -name 'shard*.db'").out, "");
+}
+
 TEST(slurm_is_not_used_where_it_cannot_be)
 {
     write_scripted_suite("", "");
@@ -139,6 +159,7 @@ int main(void)
         cmocka_unit_test(a_cancelled_shard_is_named_and_resume_submits_only_it),
         cmocka_unit_test(an_interrupted_run_cancels_its_job),
         cmocka_unit_test(a_job_that_slurm_refuses_gives_slurms_reason),
+        cmocka_unit_test(tuning_shards_are_merged_and_resume_from_the_store),
         cmocka_unit_test(slurm_is_not_used_where_it_cannot_be),
     };
     return cmocka_run_group_tests(tests, start_cluster, stop_cluster);

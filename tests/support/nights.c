@@ -1,5 +1,6 @@
 #include "nights.h"
 
+#include <sqlite3.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -116,6 +117,26 @@ json_t *history_list(const char *options, const char *key)
     json_t *list = json_object_get(json_array_get(timelines, 0), key);
     require(json_is_array(list), "no list of %s", key);
     return list;
+}
+
+void execute_sql(const char *path, const char *sql)
+{
+    sqlite3 *db = NULL;
+    assert_int_equal(sqlite3_open(path, &db), SQLITE_OK);
+    require(sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db));
+    sqlite3_close(db);
+}
+
+void write_ranges(const char *threads, const char *tiles)
+{
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "benchmark: tunable\nkernels:\n  - name: scan\n    header: scan/policy.h\n    parameters:\n"
+        "      - {definition: threads, label: tpb, range: '%s'}\n"
+        "      - {definition: tile_bytes, label: tile, range: '%s'}\n",
+        threads, tiles);
+    write_text("r.yaml", text);
 }
 
 int clear_folder(void **state)

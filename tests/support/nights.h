@@ -6,6 +6,8 @@
 
 #include "program.h"
 
+#define FORMATS "\"$REPOSITORY/tests/fixtures/formats\""
+
 /* A result file of revision "r<night>", dated that many days into 2026. `rows` is like
  * "a=100 b=200 b=210 c=failed d=skipped": subalgos and their times in microseconds. */
 void write_results(const char *path, int night, const char *rows);
@@ -27,6 +29,11 @@ json_t *finding(const json_t *comparison, const char *part);
 size_t verdict_count(const json_t *comparison, const char *verdict);
 /* The "runs", "changes" or "times" of the history's first timeline. */
 json_t *history_list(const char *options, const char *key);
+
+void execute_sql(const char *path, const char *sql);
+
+/* Writes r.yaml, which tunes bench_tunable's threads and tile_bytes over these ranges. */
+void write_ranges(const char *threads, const char *tiles);
 
 #define assert_verdict(comparison, part, verdict)                                                  \
     assert_string_equal(text_of(finding(comparison, part), "verdict"), verdict)

@@ -60,7 +60,7 @@ static bool check_kernels(wg_pool *pool, const wg_targets *targets, const wg_set
         const wg_space all = wg_space_of(t->space.kernel, 0);
         wg_compiler compiler;
         wg_target guards;
-        if (!wg_open_compiler(pool, &compiler, &all, s->work, status) ||
+        if (!wg_open_compiler(pool, &compiler, &all, s->lists ? NULL : s->work, status) ||
             !wg_compile_base(pool, &compiler) || !wg_select_guards(pool, &guards, t, s, status))
             return false;
     }

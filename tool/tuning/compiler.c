@@ -15,21 +15,30 @@ enum { HEADER_LIMIT_MIB = 1, COMPILER_FOUND_ERRORS = 1 };
 
 static const double SECONDS_TO_COMPILE = 120;
 
+static bool make_folder(wg_pool *pool, wg_compiler *compiler, const char *folder)
+{
+    char real[PATH_MAX];
+    wg_create_folders(wg_print(pool, "%s/module", folder));
+    if (!realpath(folder, real))
+        return wg_cannot_write(compiler->status, folder);
+    compiler->folder = wg_print(pool, "%s", real);
+    return (!strchr(real, '\n') && wg_hold(pool, json_string(real))) ||
+           wg_set_error(compiler->status, WG_BAD_INPUT,
+                        "%s is not one line of UTF-8: choose another --work", real);
+}
+
 bool wg_open_compiler(wg_pool *pool, wg_compiler *compiler, const wg_space *space,
                       const char *folder, wg_status *status)
 {
     *compiler = (wg_compiler){.space = space, .status = status};
-    char real[PATH_MAX];
-    wg_create_folders(wg_print(pool, "%s/module", folder));
-    if (!realpath(folder, real))
-        return wg_cannot_write(status, folder);
-    compiler->folder = wg_print(pool, "%s", real);
-    json_t *options =
-        wg_hold(pool, json_pack("[s s s s s+ s s s s s]", "-shared", "-fPIC", "-nostdlib", "-s",
-                                "-I", wg_print(pool, "%s/kernels", wg_data_folder(pool)),
-                                "-include", space->kernel->header, "-x", "c", "-"));
-    if (!options || strchr(real, '\n') || !wg_hold(pool, json_string(real)))
-        return wg_set_error(status, WG_BAD_INPUT, "%s and %s must be one line of UTF-8 each", real,
+    if (folder && !make_folder(pool, compiler, folder))
+        return false;
+    json_t *options = wg_hold(
+        pool, json_pack("[s s s s s+ s s s s s]", folder ? "-shared" : "-fsyntax-only", "-fPIC",
+                        "-nostdlib", "-s", "-I", wg_print(pool, "%s/kernels", wg_data_folder(pool)),
+                        "-include", space->kernel->header, "-x", "c", "-"));
+    if (!options)
+        return wg_set_error(status, WG_BAD_INPUT, "the path %s is not UTF-8",
                             space->kernel->header);
     const char *words = getenv("CC");
     compiler->command = wg_hold(pool, json_array());
@@ -84,14 +93,9 @@ static const char *draft_of(wg_pool *pool, const wg_variant *v)
     return wg_print(pool, "%s.%" PRIx64 ".%d", v->module, wg_fingerprint(host), getpid());
 }
 
-static void start(wg_pool *pool, const wg_compiler *compiler, wg_variant *v)
+/* Whether the folder has the module already, or its error. */
+static bool is_known(wg_pool *pool, wg_variant *v)
 {
-    const char *source = source_of(pool, compiler->space, v->number);
-    v->module =
-        wg_print(pool, "%s/%s-%016" PRIx64 ".so", compiler->folder, compiler->space->kernel->name,
-                 wg_fingerprint(source) ^ compiler->fingerprint);
-    if (access(v->module, R_OK) == 0)
-        return;
     size_t length = 0;
     char *error = wg_read_input_file(wg_print(pool, "%s.error", v->module), HEADER_LIMIT_MIB,
                                      &length, &(wg_status){0});
@@ -99,14 +103,23 @@ static void start(wg_pool *pool, const wg_compiler *compiler, wg_variant *v)
         v->fate = WG_UNCOMPILABLE;
         v->message = json_string_value(wg_hold(pool, wg_lenient_string(error)));
         free(error);
-        return;
     }
-    if (access(compiler->folder, W_OK) != 0) {
-        wg_cannot_write(compiler->status, compiler->folder);
+    return v->fate == WG_UNCOMPILABLE || access(v->module, R_OK) == 0;
+}
+
+static void start(wg_pool *pool, const wg_compiler *compiler, wg_variant *v)
+{
+    const char *source = source_of(pool, compiler->space, v->number);
+    const char *folder = compiler->folder;
+    v->module =
+        wg_print(pool, "%s/%s-%016" PRIx64 ".so", folder ? folder : "",
+                 compiler->space->kernel->name, wg_fingerprint(source) ^ compiler->fingerprint);
+    if (folder && (is_known(pool, v) ||
+                   (access(folder, W_OK) != 0 && !wg_cannot_write(compiler->status, folder))))
         return;
-    }
     json_t *command = wg_hold(pool, json_deep_copy(compiler->command));
-    json_array_append_new(command, json_pack("s+", "-o", draft_of(pool, v)));
+    if (folder)
+        json_array_append_new(command, json_pack("s+", "-o", draft_of(pool, v)));
     v->is_compiling = wg_start_listener(&v->compiler, command, compiler->status);
     if (v->is_compiling) {
         wg_tell_child(&v->compiler, source);
@@ -147,7 +160,7 @@ static void finish(wg_pool *pool, const wg_compiler *compiler, wg_variant *v)
     const wg_ending ending = wg_end_child(pool, &v->compiler);
     v->is_compiling = false;
     if (ending.status == 0) {
-        if (rename(draft_of(pool, v), v->module) != 0)
+        if (compiler->folder && rename(draft_of(pool, v), v->module) != 0)
             wg_cannot_write(compiler->status, v->module);
     } else if (ending.status == COMPILER_FOUND_ERRORS && error) {
         v->fate = WG_UNCOMPILABLE;

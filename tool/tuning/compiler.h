@@ -15,6 +15,7 @@ typedef struct wg_compiler {
     wg_status *status;
 } wg_compiler;
 
+/* Without a folder, variants are only checked. */
 bool wg_open_compiler(wg_pool *pool, wg_compiler *compiler, const wg_space *space,
                       const char *folder, wg_status *status);
 

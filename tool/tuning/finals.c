@@ -35,8 +35,9 @@ double wg_seconds_for_finals(const wg_finals *f, double seconds_per_variant)
 {
     const double guard_share =
         (double)f->guards->case_count / (double)f->ledger->target->case_count;
-    return (ROUNDS + 1) * f->referee->seconds_to_start +
-           (ROUNDS * FINALISTS + guard_share) * seconds_per_variant;
+    /* A process takes about as long to end as to start, and a group may bring no winner. */
+    return 1.5 * ((ROUNDS + 1) * 2 * f->referee->seconds_to_start +
+                  (ROUNDS * FINALISTS + guard_share) * seconds_per_variant);
 }
 
 static wg_referee fresh_referee(wg_pool *pool, const wg_finals *f, const wg_target *target,

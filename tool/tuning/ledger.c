@@ -111,7 +111,7 @@ size_t wg_find_leaders(wg_pool *pool, const wg_ledger *l, wg_leader *leaders, si
     const wg_space *space = &l->target->space;
     sqlite3_stmt *statement =
         wg_query(l->db,
-                 "SELECT policy, state, score, speedups, finals FROM variants "
+                 "SELECT policy, state, score, finals FROM variants "
                  "WHERE search = ? AND merit NOT NULL ORDER BY merit DESC LIMIT ?",
                  "ii", l->search, (int64_t)most);
     size_t count = 0;
@@ -120,15 +120,29 @@ size_t wg_find_leaders(wg_pool *pool, const wg_ledger *l, wg_leader *leaders, si
         const uint64_t number = wg_nearest_variant(space, policy);
         uint32_t fate = WG_TIMED;
         wg_parse_word(wg_column_text(pool, statement, 1), WG_FATE_NAMES, &fate, &(wg_status){0});
-        leaders[count++] = (wg_leader){
-            .number = number,
-            .is_exact = strcmp(wg_policy_text(pool, space, number), policy) == 0,
-            .is_finalist = sqlite3_column_int(statement, 4) > 0,
-            .fate = (wg_fate)fate,
-            .score = sqlite3_column_double(statement, 2),
-            .speedups = wg_hold(pool, json_loads(wg_column_text(pool, statement, 3), 0, NULL))};
+        leaders[count++] =
+            (wg_leader){.number = number,
+                        .is_exact = strcmp(wg_policy_text(pool, space, number), policy) == 0,
+                        .is_finalist = sqlite3_column_int(statement, 3) > 0,
+                        .fate = (wg_fate)fate,
+                        .score = sqlite3_column_double(statement, 2)};
     }
     return count;
+}
+
+wg_record *wg_find_records(wg_pool *pool, const wg_ledger *l)
+{
+    wg_record *records = wg_take(pool, l->target->case_count, sizeof *records);
+    sqlite3_stmt *statement =
+        wg_query(l->db,
+                 "SELECT key, max(value), policy FROM variants, json_each(speedups) "
+                 "WHERE search = ? AND score NOT NULL AND key BETWEEN 0 AND ? GROUP BY key",
+                 "ii", l->search, (int64_t)l->target->case_count - 1);
+    while (wg_next_row(l->db, statement))
+        records[sqlite3_column_int(statement, 0)] =
+            (wg_record){sqlite3_column_double(statement, 1),
+                        wg_nearest_variant(&l->target->space, wg_column_text(pool, statement, 2))};
+    return records;
 }
 
 double wg_seconds_spent(wg_database *db, const wg_target *target)

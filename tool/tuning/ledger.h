@@ -22,7 +22,6 @@ typedef struct wg_leader {
     bool is_finalist;
     wg_fate fate;
     double score;
-    const json_t *speedups;
 } wg_leader;
 
 /* Finds the search that this device, build and selection belong to, or adds it with its base. */
@@ -35,6 +34,9 @@ bool wg_store_variants(wg_ledger *ledger, const wg_variant *variants, size_t cou
 
 /* Those of the highest merit, base among them. Returns how many. */
 size_t wg_find_leaders(wg_pool *pool, const wg_ledger *ledger, wg_leader *leaders, size_t most);
+
+/* One for each case. */
+wg_record *wg_find_records(wg_pool *pool, const wg_ledger *ledger);
 
 /* On any device and build. */
 double wg_seconds_spent(wg_database *db, const wg_target *target);

@@ -2,8 +2,9 @@
 
 #include "tuning/walk.h"
 
-/* The others are neighbours, while there are any. */
-enum { ONE_ON_THE_WALK_IN = 4 };
+/* A guided search's proposals come from these in turn. */
+typedef enum source { NEAR_LEADERS, RECORD_HOLDER, WALK } source;
+static const source TURNS[] = {NEAR_LEADERS, NEAR_LEADERS, RECORD_HOLDER, NEAR_LEADERS, WALK};
 
 typedef struct batch {
     wg_proposer *proposer;
@@ -44,13 +45,34 @@ static bool add_cross(batch *b, const wg_leader *leaders, size_t count)
     return false;
 }
 
+/* A random part of the values that are best in some case. Cases often take different strategies,
+ * and a better strategy may need several values changed at once. */
+static bool add_blend(batch *b, uint64_t leader)
+{
+    enum { ATTEMPTS = 8 };
+    const wg_proposer *p = b->proposer;
+    uint64_t random = wg_scramble(p->seed) + p->proposed;
+    for (int attempt = 0; attempt < ATTEMPTS; ++attempt) {
+        random = wg_scramble(random);
+        const uint64_t holder =
+            p->records[(random >> WG_MAX_PARAMETERS) % p->ledger->target->case_count].holder;
+        uint64_t blend = leader;
+        for (size_t i = 0; i < b->space->count; ++i)
+            if (random >> i & 1)
+                blend = wg_with_choice(b->space, blend, i, wg_choice_of(b->space, holder, i));
+        if (add_if_new(b, blend))
+            return true;
+    }
+    return false;
+}
+
 /* One value changed. The parameters take turns, so that a long range does not crowd out a short. */
 static bool add_neighbour(batch *b, uint64_t centre)
 {
     const wg_space *space = b->space;
-    const wg_proposer *p = b->proposer;
+    wg_proposer *p = b->proposer;
     for (size_t turn = 0; turn < space->count; ++turn) {
-        const size_t i = (p->proposed - p->proposed / ONE_ON_THE_WALK_IN + turn) % space->count;
+        const size_t i = p->turn++ % space->count;
         const size_t choices = space->parameters[i]->count;
         for (size_t step = 0; step < choices; ++step)
             if (add_if_new(b, wg_with_choice(space, centre, i,
@@ -75,8 +97,9 @@ size_t wg_propose(wg_proposer *proposer, const wg_leader *leaders, size_t leader
 {
     batch b = {proposer, &proposer->ledger->target->space, variants, 0};
     for (; b.count < most; ++proposer->proposed) {
-        const bool walks = proposer->proposed % ONE_ON_THE_WALK_IN == ONE_ON_THE_WALK_IN - 1;
-        if (!(!walks && add_near_leaders(&b, leaders, leader_count)) && !add_from_walk(&b))
+        const source turn = leader_count > 0 ? TURNS[proposer->proposed % WG_LENGTH(TURNS)] : WALK;
+        if (!(turn == RECORD_HOLDER && add_blend(&b, leaders[0].number)) &&
+            !(turn != WALK && add_near_leaders(&b, leaders, leader_count)) && !add_from_walk(&b))
             break;
     }
     return b.count;

@@ -1,5 +1,4 @@
-/* Which variants to try next: those on the walk, and for a guided search the leaders' neighbours.
- */
+/* Which variants to try next: those on the walk, and for a guided search some like the best. */
 #ifndef WG_PROPOSALS_H
 #define WG_PROPOSALS_H
 
@@ -7,9 +6,11 @@
 
 typedef struct wg_proposer {
     const wg_ledger *ledger;
+    const wg_record *records; /* by case */
     uint64_t seed;
     uint64_t step; /* of the walk */
     uint64_t proposed;
+    size_t turn; /* of the parameters */
 } wg_proposer;
 
 /* Sets the numbers of up to `most` variants that are new and this shard's. Returns how many. */

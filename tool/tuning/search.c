@@ -68,10 +68,6 @@ static bool run_batch(search *s, wg_proposer *proposer, wg_pace *pace, size_t mo
     wg_pool pool = {0};
     wg_leader leaders[LEADERS];
     const size_t leader_count = pace ? wg_find_leaders(&pool, &s->ledger, leaders, LEADERS) : 0;
-    for (size_t i = 0; i < leader_count; ++i)
-        for (size_t c = 0; c < s->target.case_count; ++c)
-            pace->records[c] =
-                fmax(pace->records[c], json_number_value(json_array_get(leaders[i].speedups, c)));
     if (leader_count > 0)
         pace->leading_score = leaders[0].score;
     wg_variant variants[MAX_BATCH];
@@ -95,9 +91,9 @@ static void tell_news(search *s, double began, const char *ending)
 static void explore(search *s, double began, double until)
 {
     const bool is_guided = s->settings->search == WG_GUIDED_SEARCH;
-    wg_proposer proposer = {.ledger = &s->ledger, .seed = s->settings->seed};
-    wg_pace pace = {.weights = s->ledger.weights,
-                    .records = wg_take(&s->pool, s->target.case_count, sizeof(double))};
+    wg_pace pace = {.weights = s->ledger.weights, .records = wg_find_records(&s->pool, &s->ledger)};
+    wg_proposer proposer = {
+        .ledger = &s->ledger, .records = pace.records, .seed = s->settings->seed};
     for (double next_news = began + SECONDS_BETWEEN_NEWS;;) {
         const double now = wg_monotonic_seconds();
         const double room = fmin(ceil((until - now) / s->seconds_per_variant),

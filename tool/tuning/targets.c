@@ -11,7 +11,7 @@
 
 /* Enough to tell a loser. A finalist's samples come from several processes. */
 static const char *const QUICK_TIMING[] = {"--precision=0.5%", "--max_time=8ms",
-                                           "--benchmark_min_warmup_time=0", "--axis=impl=native"};
+                                           "--benchmark_min_warmup_time=0"};
 
 static wg_suite suite_of(wg_pool *pool, const wg_kernel *kernels, size_t count)
 {
@@ -23,6 +23,7 @@ static wg_suite suite_of(wg_pool *pool, const wg_kernel *kernels, size_t count)
     wg_texts *arguments = &suite.settings.passed_on;
     for (size_t i = 0; i < WG_LENGTH(QUICK_TIMING); ++i)
         WG_PUSH(pool, arguments->at, arguments->count, QUICK_TIMING[i]);
+    WG_PUSH(pool, suite.settings.axes.at, suite.settings.axes.count, "impl=native");
     for (size_t i = 0; i < count; ++i)
         WG_PUSH(pool, suite.entries, suite.entry_count, kernels[i].entry);
     return suite;

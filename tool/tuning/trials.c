@@ -14,7 +14,8 @@ static bool is_clear_loser(const wg_pace *pace, const double *speedups, size_t d
     double hoped = 0;
     double total = 0;
     for (size_t i = 0; i < count; ++i) {
-        hoped += pace->weights[i] * (i < done ? speedups[i] : pace->records[i] * (1 + LEEWAY));
+        hoped +=
+            pace->weights[i] * (i < done ? speedups[i] : pace->records[i].speedup * (1 + LEEWAY));
         total += pace->weights[i];
     }
     hoped /= total;
@@ -37,8 +38,8 @@ static bool run_case(wg_pool *pool, wg_referee *referee, const wg_target *target
         return trial.fate != WG_UNDECIDED;
     }
     v->speedups[c] = trial.speedup;
-    if (pace)
-        pace->records[c] = fmax(pace->records[c], trial.speedup);
+    if (pace && trial.speedup > pace->records[c].speedup)
+        pace->records[c] = (wg_record){trial.speedup, v->number};
     if (c + 1 == target->case_count)
         v->fate = WG_TIMED;
     else if (pace && is_clear_loser(pace, v->speedups, c + 1, target->case_count))

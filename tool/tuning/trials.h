@@ -10,7 +10,7 @@
 typedef struct wg_pace {
     double leading_score;
     const double *weights;
-    double *records; /* each case's best speed-up so far */
+    wg_record *records; /* by case */
 } wg_pace;
 
 /* Case by case, so that data is made once for all. Each variant ends timed, failed, dropped (unless

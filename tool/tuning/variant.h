@@ -27,6 +27,12 @@ typedef enum wg_fate {
 /* The module of base has no values of its own. */
 #define WG_BASE UINT64_MAX
 
+/* The best speed-up that a case has seen. */
+typedef struct wg_record {
+    double speedup;
+    uint64_t holder;
+} wg_record;
+
 typedef struct wg_variant {
     uint64_t number; /* in its space */
     wg_fate fate;

@@ -1,0 +1,343 @@
+/* `warpgauge tune` on bench_tunable, whose times and faults follow from a variant's threads. */
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "support/nights.h"
+#include "support/test.h"
+
+#define BRUTE "tune r.yaml --search=brute --top 100"
+
+static json_t *search_at(const json_t *ranking, size_t index)
+{
+    json_t *search = json_array_get(json_object_get(ranking, "searches"), index);
+    require(search, "there is no search %zu", index);
+    return search;
+}
+
+static json_t *first_of(const json_t *search)
+{
+    return json_array_get(json_object_get(search, "variants"), 0);
+}
+
+static size_t count_in(const json_t *search, const char *state)
+{
+    return (size_t)json_integer_value(json_object_get(json_object_get(search, "counts"), state));
+}
+
+static size_t total_of(const json_t *search)
+{
+    size_t total = 0;
+    const char *state;
+    json_t *count;
+    json_object_foreach (json_object_get(search, "counts"), state, count)
+        total += (size_t)json_integer_value(count);
+    return total;
+}
+
+/* In the "variants" or the "failures". */
+static json_t *variant_in(const json_t *search, const char *list, int threads)
+{
+    const json_t *variants = json_object_get(search, list);
+    for (size_t i = 0; i < json_array_size(variants); ++i)
+        if (number_of(json_object_get(json_array_get(variants, i), "values"), "threads") == threads)
+            return json_array_get(variants, i);
+    fail_msg("no variant of %d threads among the %s", threads, list);
+    return NULL;
+}
+
+static void assert_fate(const json_t *search, const char *list, int threads, const char *state,
+                        const char *cause)
+{
+    const json_t *variant = variant_in(search, list, threads);
+    assert_string_equal(text_of(variant, "state"), state);
+    if (cause)
+        assert_contains(text_of(variant, "message"), cause);
+}
+
+/* What a copy of the tree's policies, made with these variables, gives the scan of int32 and int64.
+ */
+static const char *built_policies(const char *variables)
+{
+    write_text("probe.c", "#include <stdio.h>\n#include \"policies.h\"\nint main(void) {\n"
+                          "for (wg_type t = WG_INT32; t <= WG_INT64; ++t) printf(\"%u,%u,%u \", "
+                          "wg_policies_for(t)->scan.threads, wg_policies_for(t)->scan.tile_bytes, "
+                          "wg_policies_for(t)->scan.resident_min_threads); }\n");
+    const outcome built = run(
+        "o=build/host/obj/kernels/policies.c.o; env -i PATH=\"$PATH\" make -C tree -o libraries "
+        "BACKEND=host WERROR=1 %s $o >&2 && cc -Itree/kernels -Itree/bench_utils/include "
+        "probe.c tree/$o -o probe && ./probe",
+        variables);
+    return built.status == 0 ? built.out : built.err;
+}
+
+static void copy_tree(void)
+{
+    assert_int_equal(
+        run("mkdir -p tree/build/host/bin && cp \"$(command -v warpgauge)\" tree/build/host/bin && "
+            "for f in Makefile mk kernels bench_utils; do cp -R \"$REPOSITORY/$f\" tree; done")
+            .status,
+        0);
+}
+
+TEST(the_whole_loop_passes_over_planted_faults_and_ends_in_the_next_build)
+{
+    copy_tree();
+    assert_string_equal(built_policies(""), "256,32768,128 384,73728,128 ");
+    write_ranges("100,128,192,256,320,512,768", "49152");
+    const json_t *search = search_at(tool_json(0, BRUTE " --timeout 3s"), 0);
+    assert_fate(search, "failures", 100, "uncompilable", "threads is no multiple of 64");
+    assert_fate(search, "failures", 128, "wrong", "result[63]");
+    assert_fate(search, "failures", 192, "crashed", "Killed");
+    assert_fate(search, "failures", 320, "hung", "timeout of 3 s");
+    assert_fate(search, "failures", 768, "skipped", "too many threads");
+    assert_int_equal(json_array_size(json_object_get(search, "variants")), 3);
+    assert_string_equal(text_of(first_of(search), "label"), "tpb_512.tile_49152");
+    assert_string_equal(text_of(first_of(search), "state"), "confirmed");
+    assert_near(number_of(first_of(search), "score"), 1.32, 1e-6);
+    assert_near(number_of(first_of(search), "finals"), 3, 0);
+
+    assert_contains(run("warpgauge tune --top 1").out,
+                    "1.320000  confirmed     tpb_512.tile_49152\n");
+    assert_int_equal(run("tree/build/host/bin/warpgauge tune --apply").status, 0);
+    char architecture[80];
+    snprintf(architecture, sizeof architecture, "GPU_ARCH='other %s'",
+             text_of(search, "architecture"));
+    assert_string_equal(built_policies(architecture), "512,49152,128 384,73728,128 ");
+    assert_string_equal(built_policies("GPU_ARCH=other"), "256,32768,128 384,73728,128 ");
+}
+
+TEST(a_score_weighs_sizes_by_the_declared_axis)
+{
+    write_ranges("640,704", "32768");
+    const json_t *twice = variant_in(search_at(tool_json(0, BRUTE), 0), "variants", 640);
+    assert_near(number_of(twice, "score"), 1.285572, 1e-6);
+    assert_near(number_of(twice, "worst"), 1, 1e-6);
+    assert_near(number_of(twice, "best"), 2, 1e-6);
+    assert_string_equal(text_of(twice, "best_case"), "scan,int32_t,1 << 9,native");
+    static const char *const selections[] = {"-a elements=256,512", "-R '<< [89]'"};
+    for (size_t i = 0; i < WG_LENGTH(selections); ++i)
+        assert_near(
+            number_of(
+                variant_in(search_at(tool_json(0, BRUTE " %s --db %zu.db", selections[i], i), 0),
+                           "variants", 704),
+                "score"),
+            0.980157, 1e-6);
+}
+
+TEST(only_a_gain_that_holds_up_is_applied)
+{
+    write_ranges("384,448,576,832,896", "32768");
+    const json_t *search = search_at(tool_json(0, BRUTE " --apply -o t.h"), 0);
+    assert_fate(search, "failures", 384, "wrong", "scan,int32_t,22,native");
+    assert_fate(search, "variants", 448, "noise", NULL);
+    assert_fate(search, "variants", 576, "loses", "scan,int32_t,22,native: 0.200");
+    assert_fate(search, "variants", 832, "noise", NULL);
+    assert_fate(search, "variants", 896, "timed", NULL);
+    assert_int_not_equal(access("t.h", F_OK), 0);
+
+    write_ranges("512", "32768");
+    assert_contains(run("warpgauge " BRUTE " --threshold 25%% --apply -o t.h").err,
+                    "nothing is written");
+    assert_contains(run("warpgauge " BRUTE " --apply -o t.h").err, "Wrote 1");
+}
+
+TEST(types_are_tuned_apart_and_other_lines_of_a_header_stay)
+{
+    copy_tree();
+    write_ranges("512", "32768");
+    run("cp " FORMATS "/tuned-1.h t.h");
+    assert_string_equal(built_policies("TUNED=../t.h"), "192,24576,64 384,65536,128 ");
+    const json_t *ranking = tool_json(0, BRUTE " -a input_type=int32,int8 --apply -o t.h");
+    assert_string_equal(text_of(search_at(ranking, 0), "type"), "int32_t");
+    assert_string_equal(text_of(search_at(ranking, 1), "type"), "int8_t");
+    assert_string_equal(built_policies("TUNED=../t.h"), "512,32768,64 384,65536,128 ");
+    const char *once = read_text("t.h");
+    assert_contains(once, "WG_TUNED(scan, WG_INT8, threads, 512)\n");
+    assert_contains(once, "/* Measured by hand. */");
+    run("warpgauge tune --apply -o t.h");
+    assert_string_equal(read_text("t.h"), once);
+
+    write_text("t.h", "WG_TUNED(scan, WG_INT32, threads, 100)\n");
+    assert_contains(built_policies("TUNED=../t.h"), "threads is no multiple of 64");
+    assert_refused(run("warpgauge tune --apply -o r.yaml >/dev/null"), 2, "no tuned header");
+}
+
+TEST(a_guided_search_drops_losers_and_finds_what_brute_force_does)
+{
+    write_ranges("64,256,512,960,1024", "16384:81920:16384");
+    const json_t *search = search_at(tool_json(0, "tune r.yaml"), 0);
+    assert_string_equal(text_of(first_of(search), "label"), "tpb_512.tile_49152");
+    assert_int_equal(total_of(search), 25);
+    assert_true(count_in(search, "dropped") >= 5);
+}
+
+TEST(the_budget_ends_a_search_of_any_size)
+{
+    write_ranges("256,512,960,1024", "1024:1047552:1024");
+    run("for d in resident_min_threads resident_max_bytes; do "
+        "echo \"      - {definition: $d, label: $d, range: '64:1087:1'}\"; done >>r.yaml");
+    assert_contains(run("warpgauge tune -l r.yaml").out, "int32_t: 4290772992 variants");
+    assert_int_equal(run("timeout 100 warpgauge tune r.yaml --budget 2s").status, 0);
+    assert_contains(run("warpgauge tune r.yaml --budget 1us").err, "did not reach 1 of 1");
+}
+
+TEST(an_interrupted_search_goes_on_without_repeats)
+{
+    write_ranges("64,256", "1024:40960:1024");
+    /* A compiler that kills the search at its 45th call, in the second batch. */
+    write_text(
+        "killer",
+        "#!/bin/sh\necho >>calls\n[ $(wc -l <calls) -lt 45 ] || kill -9 $PPID\nexec cc \"$@\"\n");
+    assert_int_equal(run("chmod +x killer; CC=./killer warpgauge " BRUTE "; exit $?").status,
+                     128 + SIGKILL);
+    assert_int_equal(total_of(search_at(tool_json(0, "tune --top 1"), 0)), 33);
+    assert_contains(run("warpgauge " BRUTE).err, ": 47 variants in");
+    assert_contains(run("warpgauge " BRUTE " --seed 5").err, ": 0 variants in");
+    assert_int_equal(total_of(search_at(tool_json(0, "tune --top 1"), 0)), 80);
+}
+
+TEST(shards_and_devices_add_up_to_the_whole)
+{
+    write_ranges("64,128,512", "32768:49152:8192");
+    size_t tried = 0;
+    for (int shard = 0; shard < 2; ++shard)
+        tried +=
+            total_of(search_at(
+                tool_json(0, BRUTE " --num-shards 2 --run_shard %d --db %d.db", shard, shard), 0)) -
+            1;
+    assert_int_equal(tried, 9);
+    const json_t *wholes[] = {tool_json(0, "tune --merge 0.db --merge 1.db"),
+                              tool_json(0, "tune --merge 1.db --merge tuning.db"),
+                              tool_json(0, BRUTE " --devices 0,1,2 --db devices.db")};
+    for (size_t i = 0; i < WG_LENGTH(wholes); ++i) {
+        const json_t *search = search_at(wholes[i], 0);
+        assert_int_equal(total_of(search), 10);
+        assert_int_equal(count_in(search, "wrong"), 3);
+        assert_string_equal(text_of(first_of(search), "label"), "tpb_512.tile_49152");
+    }
+}
+
+TEST(what_is_compiled_ahead_needs_no_compiler_later)
+{
+    write_ranges("100,512", "32768,49152");
+    assert_contains(run("FAULTY_BASE=1 warpgauge tune r.yaml --compile-only").out,
+                    "2 compiled and 2 uncompilable, of 4");
+    assert_int_not_equal(access("tuning.db", F_OK), 0);
+    assert_refused(run("CC=none warpgauge " BRUTE " --work other"), 3, "cannot run none");
+    assert_contains(run("CC=none warpgauge " BRUTE).out, "2 uncompilable, 1 confirmed");
+}
+
+TEST(a_wrong_base_ends_the_search)
+{
+    write_ranges("512", "32768");
+    assert_refused(run("FAULTY_BASE=1 warpgauge " BRUTE), 1, "base fails on scan,int32_t,1 << 6");
+}
+
+TEST(the_shipped_ranges_are_listed_and_run)
+{
+    const char *all = run("warpgauge tune -l").out;
+    assert_int_equal(count_of(all, ", in benchmark "), 8);
+    assert_contains(all, "  tpb        threads                            128:1024:64\n");
+    assert_contains(all, "int32_t: 32400 variants of tpb.tile.res.rmin.rmax, on 4 cases");
+    assert_int_equal(count_of(run("warpgauge tune -l --P0").out, " variants of "), 10);
+    assert_int_equal(
+        count_of(run("warpgauge tune -l scan -a subalgo=by_key -R float").out, " variants of "), 1);
+    assert_int_not_equal(access("tuning.work", F_OK), 0);
+    const json_t *search =
+        search_at(tool_json(0, "tune merge -a input_type=int16 -a elements=3000 --budget 4s"), 0);
+    assert_string_equal(text_of(search, "kernel"), "merge");
+    assert_int_equal(json_array_size(json_object_get(search, "failures")), 0);
+}
+
+TEST(bad_ranges_and_options_name_their_cause)
+{
+    static const char *const ranges[][2] = {{"512:128:64", "r.yaml:6: range: in lo:hi:step"},
+                                            {"128:512:0", "in lo:hi:step"},
+                                            {"128:512", "needs a step"},
+                                            {"-64", "'-64'"},
+                                            {"many", "'many'"},
+                                            {"0:2^62:1", "limit of 1024 values"}};
+    for (size_t i = 0; i < WG_LENGTH(ranges); ++i) {
+        write_ranges(ranges[i][0], "32768");
+        assert_refused(run("warpgauge tune r.yaml"), 2, ranges[i][1]);
+    }
+    static const char *const edits[][2] = {
+        {"s/tile_bytes/tile_items/", "unknown parameter 'tile_items'"},
+        {"s/tile_bytes/\"x; exit(1)\"/", "is not a letter and then"},
+        {"s/label: tile/label: tpb/", "label of another parameter"},
+        {"s/, label: tile//", "needs a 'definition', a 'label'"},
+        {"s/name: scan/name: other/", "gives no wg_other_policy"},
+        {"s|scan/policy|none|", "there is no none.h"},
+        {"s/header/heading/", "heading"},
+        {"$a\\    guards: {colour: red}", "colour"},
+        {"1iwarpgauge_tuning: 2", "update warpgauge"}};
+    write_ranges("512", "32768");
+    for (size_t i = 0; i < WG_LENGTH(edits); ++i) {
+        assert_int_equal(setenv("EDIT", edits[i][0], 1), 0);
+        assert_refused(run("sed \"$EDIT\" r.yaml >bad.yaml; warpgauge tune bad.yaml"), 2,
+                       edits[i][1]);
+        assert_refused(run("warpgauge tune -l bad.yaml"), 2, edits[i][1]);
+    }
+    static const char *const options[][2] = {
+        {"--num-shards 2 --run-shard 2", "must be below --num-shards=2"},
+        {"--num-shards 2", "needs --run-shard"},
+        {"-R zzz", "selects nothing"},
+        {"-a colour=red", "selects nothing"},
+        {"-a impl=copy", "only impl=native"},
+        {"--budget 0", "above zero"},
+        {"--top 0", "--top"},
+        {"--top 3", "cannot read tuning.db"},
+        {"--search=luck", "guided"},
+        {"-o t.h", "--apply"},
+        {"--merge none.db", "cannot read none.db"}};
+    for (size_t i = 0; i < WG_LENGTH(options); ++i)
+        assert_refused(run("warpgauge tune r.yaml %s", options[i][0]), 2, options[i][1]);
+}
+
+TEST(a_history_of_schema_1_gains_the_tables_and_keeps_its_runs)
+{
+    execute_sql("h.db", run("cat " FORMATS "/history-1.sql").out);
+    const char *before =
+        run("warpgauge history --db h.db --format=csv; warpgauge history --db h.db").out;
+    assert_refused(run("cp h.db old.db; warpgauge tune --top 1 --db h.db"), 2, "no tuning results");
+    assert_int_equal(run("cmp h.db old.db").status, 0);
+    assert_int_equal(
+        count_in(search_at(tool_json(0, "tune " FORMATS "/tuning-1.yaml --db h.db"), 0),
+                 "confirmed"),
+        1);
+    assert_string_equal(
+        run("warpgauge history --db h.db --format=csv; warpgauge history --db h.db").out, before);
+}
+
+TEST(a_store_of_schema_2_still_opens_and_its_text_stays_text)
+{
+    execute_sql("h.db", run("cat " FORMATS "/history-1.sql " FORMATS "/tuning-2.sql").out);
+    assert_int_equal(run("warpgauge tune --db h.db --apply -o t.h").status, 0);
+    assert_contains(read_text("t.h"), "1.050 (1.000 to 1.100) in 2 cases on GPU ____error */\n"
+                                      "WG_TUNED(scan, WG_INT32, threads, 512)\n");
+    execute_sql("h.db", "UPDATE variants SET policy = 'x) y(=1' WHERE state = 'confirmed'");
+    assert_refused(run("warpgauge tune --db h.db --apply -o u.h >/dev/null"), 2, "corrupt");
+    assert_int_not_equal(access("u.h", F_OK), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FRESH(the_whole_loop_passes_over_planted_faults_and_ends_in_the_next_build),
+        FRESH(a_score_weighs_sizes_by_the_declared_axis),
+        FRESH(only_a_gain_that_holds_up_is_applied),
+        FRESH(types_are_tuned_apart_and_other_lines_of_a_header_stay),
+        FRESH(a_guided_search_drops_losers_and_finds_what_brute_force_does),
+        FRESH(the_budget_ends_a_search_of_any_size),
+        FRESH(an_interrupted_search_goes_on_without_repeats),
+        FRESH(shards_and_devices_add_up_to_the_whole),
+        FRESH(what_is_compiled_ahead_needs_no_compiler_later),
+        FRESH(a_wrong_base_ends_the_search),
+        FRESH(the_shipped_ranges_are_listed_and_run),
+        FRESH(bad_ranges_and_options_name_their_cause),
+        FRESH(a_history_of_schema_1_gains_the_tables_and_keeps_its_runs),
+        FRESH(a_store_of_schema_2_still_opens_and_its_text_stays_text),
+    };
+    return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
+}
