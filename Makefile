@@ -69,8 +69,9 @@ announce = $(if $(V),,@echo "  $(1) $(@:$(BUILD)/obj/%.o=%)" && )
 
 # Rewritten only when they change, so that they rebuild what depends on them and no more.
 remember = @mkdir -p $(@D) && echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
-REVISION ?= $(shell test -e .git && git describe --always --dirty --abbrev=12 2>/dev/null \
-                    || cat .revision 2>/dev/null || echo unknown)
+# git refuses another user's checkout, so root installs what was built under its revision.
+REVISION ?= $(shell exec 2>/dev/null; test -e .git && { git describe --always --dirty --abbrev=12 \
+                    || cut -d'"' -f2 $(BUILD)/revision.c; } || cat .revision || echo unknown)
 $(BUILD)/revision.c: FORCE
 	$(call remember,const char wg_revision[] = "$(REVISION)";)
 $(BUILD)/c.flags: FORCE

@@ -49,7 +49,7 @@ static int run_program(const wg_backend *backend, const wg_benchmark *benchmark,
         if (request == WG_REQUEST_HELP)
             wg_write_help(stdout, program, &options->axes);
         else if (request == WG_REQUEST_VERSION)
-            printf("%s (warpgauge %s, %s back end) version " WG_VERSION "\n", program, wg_revision,
+            printf("%s (warpgauge %s, %s back end)\nversion " WG_VERSION "\n", program, wg_revision,
                    backend->name);
         else
             list_or_run(backend, benchmark, options, argv[0], &status);

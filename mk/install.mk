@@ -3,8 +3,8 @@
 PREFIX ?= /usr/local
 
 # These keep their paths, under share/warpgauge/ and share/doc/warpgauge/.
-DATA_FILES += $(shell find configs -type f) kernels/rules.h $(shell find kernels -name "*policy.h")
-DOC_FILES += README.md $(wildcard docs/* examples/Makefile examples/nightly/* \
+DATA_FILES += configs kernels/rules.h $(shell find kernels -name "*policy.h")
+DOC_FILES += README.md $(wildcard docs/* examples/Makefile examples/nightly/* tool/history/*.sql \
                                   $(addprefix examples/*.,c cu h yaml))
 
 INSTALLED_PROGRAMS := $(addprefix $(BUILD)/bin/,$(PROGRAMS))
@@ -45,7 +45,7 @@ install: $(INSTALLED_PROGRAMS) $(LIBRARY)
 	into() { mkdir -p "$$stage/$$1" && echo "$$stage/$$1"; }; \
 	cp $(INSTALLED_PROGRAMS) "$$(into bin)"; \
 	cp $(PUBLIC_HEADERS) "$$(into include/warpgauge)"; \
-	cp --parents $(DATA_FILES) "$$(into share/warpgauge)"; \
+	cp -RL --parents $(DATA_FILES) "$$(into share/warpgauge)"; \
 	cp --parents $(DOC_FILES) "$$(into share/doc/warpgauge)"; \
 	AR='$(AR)' scripts/seal-library "$$(into lib)/libwarpgauge.a" $(LIBRARY) $(FETCHED_ARCHIVES); \
 	printf '%s\n' "$$PKG_CONFIG_TEXT" >"$$(into lib/pkgconfig)/warpgauge.pc"; \

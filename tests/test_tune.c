@@ -142,6 +142,37 @@ TEST(only_a_gain_that_holds_up_is_applied)
     assert_contains(run("warpgauge " BRUTE " --apply -o t.h").err, "Wrote 1");
 }
 
+TEST(a_narrow_search_is_guarded_on_the_other_sizes_and_hides_no_broad_one)
+{
+    write_ranges("512,896", "32768");
+    const json_t *narrow = search_at(tool_json(0, BRUTE " -a elements=512"), 0);
+    assert_fate(narrow, "variants", 896, "loses", "1 << 6,native: 0.500");
+    tool_json(0, BRUTE);
+    tool_json(0, BRUTE " -a elements=256,512");
+    static const char *const selections[] = {"-a elements=512", "-a elements=256,512",
+                                             "-a elements=64", ""};
+    static const size_t case_counts[] = {1, 2, 4, 4};
+    for (size_t i = 0; i < WG_LENGTH(selections); ++i)
+        assert_int_equal(
+            json_array_size(json_object_get(
+                search_at(tool_json(0, "tune r.yaml --top 1 %s", selections[i]), 0), "cases")),
+            case_counts[i]);
+    assert_contains(run("warpgauge tune --apply --threshold 50%% -o t.h").err,
+                    "nothing is written");
+}
+
+TEST(a_variant_that_is_wrong_in_one_search_is_wrong_in_all)
+{
+    write_ranges("384", "32768");
+    run("echo '    guards: {elements: 1024}' >>r.yaml");
+    assert_fate(search_at(tool_json(0, BRUTE), 0), "variants", 384, "confirmed", NULL);
+    run("cp tuning.db before.db; warpgauge " BRUTE " -a elements=100");
+    assert_fate(search_at(tool_json(0, "tune --top 9"), 0), "failures", 384, "wrong", "100,native");
+    run("warpgauge " BRUTE " -a elements=100 --db other.db");
+    assert_fate(search_at(tool_json(0, "tune --db before.db --merge other.db"), 0), "failures", 384,
+                "wrong", "100,native");
+}
+
 TEST(types_are_tuned_apart_and_other_lines_of_a_header_stay)
 {
     copy_tree();
@@ -155,12 +186,14 @@ TEST(types_are_tuned_apart_and_other_lines_of_a_header_stay)
     const char *once = read_text("t.h");
     assert_contains(once, "WG_TUNED(scan, WG_INT8, threads, 512)\n");
     assert_contains(once, "/* Measured by hand. */");
-    run("warpgauge tune --apply -o t.h");
+    assert_contains(run("warpgauge tune --apply -o t.h").err, "further values for scan, WG_INT32");
     assert_string_equal(read_text("t.h"), once);
 
     write_text("t.h", "WG_TUNED(scan, WG_INT32, threads, 100)\n");
     assert_contains(built_policies("TUNED=../t.h"), "threads is no multiple of 64");
-    assert_refused(run("warpgauge tune --apply -o r.yaml >/dev/null"), 2, "no tuned header");
+    assert_refused(run("cp \"$REPOSITORY/configs/tuning/scan.yaml\" .; warpgauge " BRUTE
+                       " --apply -o scan.yaml"),
+                   2, "no tuned header");
 }
 
 TEST(a_guided_search_drops_losers_and_finds_what_brute_force_does)
@@ -170,6 +203,9 @@ TEST(a_guided_search_drops_losers_and_finds_what_brute_force_does)
     assert_string_equal(text_of(first_of(search), "label"), "tpb_512.tile_49152");
     assert_int_equal(total_of(search), 25);
     assert_true(count_in(search, "dropped") >= 5);
+    const json_t *whole = search_at(tool_json(0, BRUTE), 0);
+    assert_int_equal(count_in(whole, "dropped"), 0);
+    assert_string_equal(text_of(first_of(whole), "label"), "tpb_512.tile_49152");
 }
 
 TEST(the_budget_ends_a_search_of_any_size)
@@ -288,6 +324,7 @@ TEST(bad_ranges_and_options_name_their_cause)
         {"--budget 0", "above zero"},
         {"--top 0", "--top"},
         {"--top 3", "cannot read tuning.db"},
+        {"search", "no file, and no benchmark"},
         {"--search=luck", "guided"},
         {"-o t.h", "--apply"},
         {"--merge none.db", "cannot read none.db"}};
@@ -313,6 +350,16 @@ TEST(a_history_of_schema_1_gains_the_tables_and_keeps_its_runs)
 TEST(a_store_of_schema_2_still_opens_and_its_text_stays_text)
 {
     execute_sql("h.db", run("cat " FORMATS "/history-1.sql " FORMATS "/tuning-2.sql").out);
+    execute_sql("h.db", "INSERT INTO searches SELECT 2, 'twin', architecture, toolkit, revision, "
+                        "timing_mode, kernel, type, base, cases, date, 1 FROM searches;"
+                        "INSERT INTO variants VALUES (2, 'threads=64', 'tpb_64', 'confirmed', "
+                        "NULL, 2, 2, '[2,2]', 3)");
+    assert_refused(run("warpgauge tune --db h.db --apply -o t.h >/dev/null"), 2,
+                   "choose one with --device-name");
+    assert_contains(run("warpgauge tune --db h.db --apply -o t.h --device-name twin").err,
+                    "searched at revision r1");
+    assert_contains(read_text("t.h"), "threads, 64)");
+    execute_sql("h.db", "DELETE FROM searches WHERE id = 2");
     assert_int_equal(run("warpgauge tune --db h.db --apply -o t.h").status, 0);
     assert_contains(read_text("t.h"), "1.050 (1.000 to 1.100) in 2 cases on GPU ____error */\n"
                                       "WG_TUNED(scan, WG_INT32, threads, 512)\n");
@@ -327,6 +374,8 @@ int main(void)
         FRESH(the_whole_loop_passes_over_planted_faults_and_ends_in_the_next_build),
         FRESH(a_score_weighs_sizes_by_the_declared_axis),
         FRESH(only_a_gain_that_holds_up_is_applied),
+        FRESH(a_narrow_search_is_guarded_on_the_other_sizes_and_hides_no_broad_one),
+        FRESH(a_variant_that_is_wrong_in_one_search_is_wrong_in_all),
         FRESH(types_are_tuned_apart_and_other_lines_of_a_header_stay),
         FRESH(a_guided_search_drops_losers_and_finds_what_brute_force_does),
         FRESH(the_budget_ends_a_search_of_any_size),

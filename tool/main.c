@@ -35,7 +35,7 @@ static void write_overview(FILE *file)
 
 static void write_version(void)
 {
-    printf("warpgauge %s version " WG_VERSION "\n", wg_revision);
+    printf("warpgauge %s\nversion " WG_VERSION "\n", wg_revision);
 }
 
 static bool take(void *target, int index, const char *value, wg_status *status)

@@ -15,7 +15,7 @@ kernels:
   - name: scan_by_key
     header: scan/by_key_policy.h
     subalgos: [by_key]
-    axes: {subalgo: by_key, segments: ["uniform:1:64", "fixed:1024"]}
+    axes: {segments: ["uniform:1:64", "fixed:1024"]}
     guards: {segments: ["fixed:32", "power_law_mean:1024"]}
     parameters:
       - {definition: threads, label: tpb, range: "128:1024:128"}

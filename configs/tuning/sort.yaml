@@ -33,7 +33,7 @@ kernels:
   - name: segmented_sort
     header: sort/segmented/policy.h
     subalgos: [segmented]
-    axes: {subalgo: segmented, segments: ["uniform:1:64", "fixed:1024", "power_law_mean:1024"]}
+    axes: {segments: ["uniform:1:64", "fixed:1024", "power_law_mean:1024"]}
     guards: {segments: ["fixed:32", "uniform:1:2048", "power_law_mean:32"]}
     parameters:
       - {definition: threads, label: tpb, range: [128, 256, 512, 1024]}

@@ -19,7 +19,6 @@ kernels:
   - name: batched_topk
     header: topk/batched_policy.h
     subalgos: [batched]
-    axes: {subalgo: batched}
     guards: {rows: [3, 100], row_length: [5000, 100001], k: [7, 1000]}
     parameters:
       - {definition: threads, label: tpb, range: [256, 512, 1024]}

@@ -16,7 +16,7 @@ typedef struct wg_scan_policy {
 
 #define WG_RULES_OF_scan(n)                                                                        \
     WG_WHOLE_WAVES(resident_max_threads, n)                                                        \
-    WG_AT_LEAST(resident_min_threads, n, 1)                                                        \
+    WG_WITHIN(resident_min_threads, n, 1, 1024)                                                    \
     WG_WHOLE_WAVES(threads, n)                                                                     \
     WG_AT_LEAST(tile_bytes, n, 1024)
 

@@ -26,7 +26,7 @@ typedef struct wg_topk_policy {
     WG_AT_LEAST(keys_per_sample, n, 1)                                                             \
     WG_WHOLE_WAVES(filter_threads, n)                                                              \
     WG_AT_LEAST(filter_blocks_per_multiprocessor, n, 1)                                            \
-    WG_AT_LEAST(staged_candidates, n, 1)                                                           \
+    WG_WITHIN(staged_candidates, n, 1, 4096)                                                       \
     WG_POWER_OF_TWO(select_threads, n, 64, 1024)                                                   \
     WG_AT_LEAST(max_chunk_bytes, n, 256)                                                           \
     WG_AT_LEAST(min_block_keys, n, 1)

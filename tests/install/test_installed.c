@@ -50,6 +50,18 @@ TEST(every_header_compiles_alone_as_c_and_as_cpp)
     assert_contains(compiled, "runtime.h\n");
 }
 
+TEST(axis_macros_keep_their_words_in_cpp)
+{
+    write_text("words.cu",
+               "#include <warpgauge/bench.h>\n#include <stdio.h>\n"
+               "static const wg_axis axis = WG_DISTRIBUTION_AXIS;\n"
+               "int main() { static const char *const *local = WG_WORDS(\"a\", \"b\");\n"
+               "printf(\"%s %s\", axis.choices[2], local[1]); }\n");
+    assert_string_equal(succeed("$(pkg-config --variable=kernel_compiler warpgauge) -O2 "
+                                "$(pkg-config --cflags warpgauge) words.cu -o words && ./words"),
+                        "zipf b");
+}
+
 TEST(the_library_exports_only_wg_names)
 {
     succeed("nm --extern-only --defined-only prefix/lib/*.a | awk 'NF == 3 {print $3}' >names");
@@ -67,7 +79,7 @@ TEST(everything_knows_the_version)
         succeed("set -e; for program in prefix/bin/*; do $program --version; "
                 "done; " EACH_COMMAND "prefix/bin/warpgauge $command --version; done");
     assert_in_range(count_of(lines, "\n"), 14, 100);
-    assert_int_equal(count_of(lines, " version " WG_VERSION "\n"), count_of(lines, "\n"));
+    assert_int_equal(2 * count_of(lines, "\nversion " WG_VERSION "\n"), count_of(lines, "\n"));
     assert_int_equal(count_of(lines, wg_revision), count_of(lines, "\n"));
 }
 
@@ -123,7 +135,7 @@ TEST(the_examples_build_with_pkg_config_alone)
 {
     build_examples();
     assert_in_range(count_of(read_text("examples/bench_reverse.cu"), "\n"), 1, 49);
-    assert_contains(succeed("examples/bench_reverse --version"), " version " WG_VERSION "\n");
+    assert_contains(succeed("examples/bench_reverse --version"), "\nversion " WG_VERSION "\n");
     const char *names = succeed("prefix/bin/warpgauge run examples/mine.yaml --list");
     assert_contains(names, "reverse,1 << 16,mine");
     assert_contains(names, "my_sort,int32_t,1 << 16,1.000,mine");
@@ -186,6 +198,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_header_compiles_alone_as_c_and_as_cpp),
+        cmocka_unit_test(axis_macros_keep_their_words_in_cpp),
         cmocka_unit_test(the_library_exports_only_wg_names),
         cmocka_unit_test(everything_knows_the_version),
         cmocka_unit_test(suites_and_benchmarks_are_found_through_a_link_from_any_folder),

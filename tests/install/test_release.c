@@ -70,6 +70,8 @@ TEST(the_archive_installs_a_copy_that_outlives_it)
     assert_string_equal(succeed("find stage -type f"), "");
 
     assert_runs_main_job("moved", revision);
+    assert_contains(succeed("moved/bin/warpgauge tune scan -l"), "int32_t: 32400 variants");
+    assert_refused(run("moved/bin/warpgauge tune scan --budget 1m --apply"), 2, "with -o");
     assert_string_equal(run("grep -e " NAME " -e deps moved/lib/pkgconfig/*").out, "");
     succeed("cp -R moved/share/doc/warpgauge/examples . && "
             "PKG_CONFIG_PATH=$PWD/moved/lib/pkgconfig make -j2 -C examples");
@@ -87,10 +89,20 @@ TEST(a_clone_installs_and_uninstalls_exactly)
                                  "touch 'a prefix/bin/bench_other' && find 'a prefix' | sort");
     const char *make = MAKE "'a clone' PREFIX=\"$PWD/a prefix\"";
 
+    assert_contains(run("echo mine >'a prefix/bin/bench_sort'; %s install", make).err,
+                    "bench_sort is in the way");
+    assert_string_equal(succeed("cat 'a prefix/bin/bench_sort' && rm 'a prefix/bin/bench_sort'"),
+                        "mine\n");
+    assert_contains(
+        run("mkdir linked && ln -s '../a prefix/bin' linked && %s install PREFIX=\"$PWD/linked\"",
+            make)
+            .err,
+        "leads out of the prefix");
+
     /* A second installation leaves nothing of the first. */
-    succeed("mkdir 'a clone/configs/old' && touch 'a clone/configs/old/gone.yaml' && %s install",
+    succeed("mkdir 'a clone/configs/old' && touch 'a clone/configs/old/is gone.yaml' && %s install",
             make);
-    assert_int_equal(access("a prefix/share/warpgauge/configs/old/gone.yaml", R_OK), 0);
+    assert_int_equal(access("a prefix/share/warpgauge/configs/old/is gone.yaml", R_OK), 0);
     succeed("rm -r 'a clone/configs/old' && umask 077 && %s install && %s clean", make, make);
     assert_int_equal(access("a prefix/share/warpgauge/configs/old", F_OK), -1);
     assert_string_equal(succeed("find 'a prefix' ! -perm -o=r"), "");

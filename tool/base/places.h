@@ -11,4 +11,7 @@ const char *wg_program_folder(wg_pool *pool);
 /* The folder that holds configs/: the source tree, or PREFIX/share/warpgauge. */
 const char *wg_data_folder(wg_pool *pool);
 
+/* `name`, if that is a file or the data folder's `folder` has no NAME.yaml; else that one. */
+const char *wg_file_or_shipped(wg_pool *pool, const char *name, const char *folder);
+
 #endif

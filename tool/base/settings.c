@@ -113,6 +113,8 @@ static const row table[WG_SETTING_COUNT] = {
         SECONDS, AT(timeout)},
     [WG_SET_TUNING_WORK] = {{"work", 0, "DIR", "Where compiled variants are kept (default tuning.work)"},
         TEXT, AT(work)},
+    [WG_SET_TUNING_DEVICE_NAME] = {{"device-name", 0, "TEXT", "Rank and apply only this GPU model's results"},
+        LABEL, AT(device_name)},
     [WG_SET_TUNING_SHARDS] = {{"num-shards", 0, "N", "Split the search into N shards"},
         COUNT, AT(shard_count), 1, WG_MAX_SHARDS},
 };

@@ -61,6 +61,7 @@ typedef enum wg_setting {
     WG_SET_TUNING_TIMEOUT,
     WG_SET_TUNING_WORK,
     WG_SET_TUNING_SHARDS,
+    WG_SET_TUNING_DEVICE_NAME,
     WG_SETTING_COUNT
 } wg_setting;
 

@@ -17,11 +17,15 @@ enum { DEFAULT_TOP = 3, DEFAULT_BUDGET_SECONDS = 600, JSON_FORMAT = 1, OUTPUT_VE
 
 static const double DEFAULT_THRESHOLD = 0.01;
 
-/* --top, --apply and --merge alone only use the store. */
+static bool asks_for_store(const wg_settings *s)
+{
+    return s->top || s->applies || s->merged.count || s->report;
+}
+
 static bool asks_for_search(const wg_settings *s)
 {
-    return !(s->top || s->applies || s->merged.count) || wg_is_given(s, WG_SET_BUDGET) ||
-           wg_is_given(s, WG_SET_SEARCH) || s->uses_slurm || wg_is_given(s, WG_SET_RUN_SHARD);
+    return !asks_for_store(s) || wg_is_given(s, WG_SET_BUDGET) || wg_is_given(s, WG_SET_SEARCH) ||
+           s->uses_slurm || wg_is_given(s, WG_SET_RUN_SHARD);
 }
 
 static wg_settings with_defaults(wg_settings s)
@@ -42,8 +46,7 @@ static bool check_combination(const wg_settings *s, wg_status *status)
         problem = "-o names the header of --apply";
     else if (s->devices.count > 1 && s->shard_count > 1)
         problem = "a shard takes one GPU: give each of --devices a shard of its own";
-    else if ((s->only_compiles || s->lists) &&
-             (s->top || s->applies || s->merged.count || s->report))
+    else if ((s->only_compiles || s->lists) && asks_for_store(s))
         problem =
             "-l and --compile-only do not use the store: drop --top, --apply, --merge and --report";
     return wg_check_sharding(s, status) &&
@@ -82,12 +85,14 @@ static bool fill_store(const wg_targets *targets, const wg_settings *s, wg_statu
 static void use_store(wg_pool *pool, wg_database *db, const wg_targets *targets,
                       const wg_settings *s)
 {
-    json_t *searches = wg_standings(
-        pool, db, (wg_standings_query){.targets = targets, .top = s->top ? s->top : DEFAULT_TOP});
+    json_t *searches = wg_standings(pool, db,
+                                    (wg_standings_query){.targets = targets,
+                                                         .device = s->device_name,
+                                                         .top = s->top ? s->top : DEFAULT_TOP});
     if (json_array_size(searches) == 0 && !asks_for_search(s))
         wg_set_error(db->status, WG_BAD_INPUT,
                      "%s holds no tuning results%s: search first, or add --budget", s->database,
-                     targets ? " for this selection" : "");
+                     targets || s->device_name ? " for this selection" : "");
     if (db->status->code != WG_OK)
         return;
     if (s->format == JSON_FORMAT)
@@ -97,7 +102,8 @@ static void use_store(wg_pool *pool, wg_database *db, const wg_targets *targets,
     else
         wg_write_ranking(stdout, searches);
     if (s->applies)
-        wg_apply_gains(searches, s->out, db->status);
+        wg_apply_gains(searches, wg_is_given(s, WG_SET_TUNING_THRESHOLD) ? s->threshold : 0, s->out,
+                       db->status);
     if (s->report && db->status->code == WG_OK)
         wg_write_report(db, s->report, 0, 0);
 }
@@ -109,7 +115,7 @@ static void tune(wg_pool *pool, const wg_settings *given, wg_status *status)
     const bool selects = searches || s.operands.count || s.regex || s.axes.count || s.only_p0;
     wg_kernels kernels;
     wg_targets targets = {0};
-    if (!check_combination(&s, status) ||
+    if (!check_combination(&s, status) || (s.applies && !wg_check_header_path(s.out, status)) ||
         (selects && !(wg_read_ranges(pool, &kernels, &s.operands, status) &&
                       wg_select_targets(pool, &targets, &kernels, &s, status))) ||
         (searches && !check_kernels(pool, &targets, &s, status)))
@@ -133,11 +139,11 @@ const wg_command wg_tune_command = {
     .operands = "[RANGES...]",
     .max_operands = SIZE_MAX,
     .summary = "Search for the kernels' best policies on this GPU, rank them, apply them",
-    .options =
-        WG_OPTIONS(WG_SELECTING_OPTIONS, WG_SET_TUNING_LIST, WG_SET_SEARCH, WG_SET_BUDGET,
-                   WG_SET_TOP, WG_SET_APPLY, WG_SET_OUT, WG_SET_TUNING_THRESHOLD, WG_SET_TUNING_DB,
-                   WG_SET_TUNING_FORMAT, WG_SET_REPORT, WG_SET_COMPILE_ONLY, WG_SET_TUNING_WORK,
-                   WG_SET_BIN, WG_SET_SEED, WG_SET_PRECISION, WG_SET_MIN_TIME, WG_SET_MAX_TIME,
-                   WG_SET_L2, WG_SET_TUNING_TIMEOUT, WG_SET_DEVICES, WG_SET_TUNING_SHARDS,
-                   WG_SET_RUN_SHARD, WG_SET_MERGE, WG_SET_SLURM, WG_SET_SLURM_OPTION),
+    .options = WG_OPTIONS(WG_SELECTING_OPTIONS, WG_SET_TUNING_LIST, WG_SET_SEARCH, WG_SET_BUDGET,
+                          WG_SET_TOP, WG_SET_APPLY, WG_SET_OUT, WG_SET_TUNING_DEVICE_NAME,
+                          WG_SET_TUNING_THRESHOLD, WG_SET_TUNING_DB, WG_SET_TUNING_FORMAT,
+                          WG_SET_REPORT, WG_SET_COMPILE_ONLY, WG_SET_TUNING_WORK, WG_SET_BIN,
+                          WG_SET_SEED, WG_SET_PRECISION, WG_SET_MIN_TIME, WG_SET_MAX_TIME,
+                          WG_SET_L2, WG_SET_TUNING_TIMEOUT, WG_SET_DEVICES, WG_SET_TUNING_SHARDS,
+                          WG_SET_RUN_SHARD, WG_SET_MERGE, WG_SET_SLURM, WG_SET_SLURM_OPTION),
     .run = tune};

@@ -2,8 +2,6 @@
 
 #include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/places.h"
 #include "options.h"
@@ -121,18 +119,9 @@ static bool read_key(wg_yaml *yaml, char *key, void *target)
     return yaml->status->code == WG_OK || wg_locate_error(yaml->status, "%s", key);
 }
 
-static const char *find_suite(wg_pool *pool, const char *name)
-{
-    /* A folder that happens to be called "nightly" must not hide that suite. */
-    struct stat info;
-    const bool is_file = stat(name, &info) == 0 && !S_ISDIR(info.st_mode);
-    const char *shipped = wg_print(pool, "%s/configs/%s.yaml", wg_data_folder(pool), name);
-    return !is_file && access(shipped, F_OK) == 0 ? shipped : name;
-}
-
 bool wg_read_suite(wg_pool *pool, wg_suite *suite, const char *name, wg_status *status)
 {
-    const char *path = find_suite(pool, name);
+    const char *path = wg_file_or_shipped(pool, name, "configs");
     char *stem = basename(wg_print(pool, "%s", path));
     *suite = (wg_suite){.path = path,
                         .folder = dirname(wg_print(pool, "%s", path)),

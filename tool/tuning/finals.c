@@ -100,14 +100,17 @@ static bool run_round(wg_pool *pool, const wg_finals *f, wg_variant *finalists, 
     wg_referee referee = fresh_referee(pool, f, f->ledger->target, round);
     wg_run_trials(pool, &referee, f->compiler, f->ledger->target, NULL, trials, running);
     wg_dismiss_referee(&referee);
+    bool is_in_time = true;
     for (size_t i = 0, next = 0; i < count && next < running; ++i) {
         if (finalists[i].number != trials[next].number)
             continue;
-        if (trials[next].fate == WG_UNDECIDED)
-            return false;
-        add_round(pool, f, &finalists[i], &trials[next++], scores[i]);
+        const wg_variant *trial = &trials[next++];
+        if (trial->fate == WG_UNDECIDED)
+            is_in_time = false;
+        else
+            add_round(pool, f, &finalists[i], trial, scores[i]);
     }
-    return true;
+    return is_in_time;
 }
 
 /* A guard is slow only if it is so in each of a few trials. */

@@ -38,6 +38,26 @@ static void store(const wg_ledger *l, wg_pool *pool, const wg_variant *v)
                               (int64_t)v->finals));
 }
 
+/* A policy that fails on any cases of a build is no candidate on others. */
+#define FAILURE_ELSEWHERE(columns)                                                                 \
+    "(SELECT " columns " FROM searches AS mine "                                                   \
+    "JOIN searches AS other USING (device, toolkit, revision, kernel, type) "                      \
+    "JOIN variants AS failed ON failed.search = other.id AND failed.policy = variants.policy "     \
+    "WHERE mine.id = variants.search AND failed.state IN ('wrong', 'crashed'))"
+
+bool wg_share_failures(wg_database *db)
+{
+    wg_finish(
+        db,
+        wg_query(db,
+                 "UPDATE variants SET (state, message, score, merit) = " FAILURE_ELSEWHERE(
+                     "failed.state, failed.message, NULL, NULL") " WHERE score NOT NULL AND label "
+                                                                 "!= 'base' AND "
+                                                                 "EXISTS " FAILURE_ELSEWHERE("1"),
+                 ""));
+    return db->status->code == WG_OK;
+}
+
 static void note_time(wg_ledger *l)
 {
     const double now = wg_monotonic_seconds();
@@ -83,12 +103,16 @@ bool wg_open_ledger(wg_ledger *l, const json_t *context)
     return ok;
 }
 
-bool wg_is_tried(const wg_ledger *l, uint64_t variant)
+bool wg_is_tried(const wg_ledger *l, uint64_t variant, bool counts_dropped)
 {
     wg_pool pool = {0};
     const bool is_tried = wg_finish(
-        l->db, wg_query(l->db, "SELECT 1 FROM variants WHERE search = ? AND policy = ?", "is",
-                        l->search, wg_policy_text(&pool, &l->target->space, variant)));
+        l->db,
+        wg_query(
+            l->db,
+            "SELECT 1 FROM variants WHERE search = ? AND policy = ? AND (? OR state != 'dropped')",
+            "isi", l->search, wg_policy_text(&pool, &l->target->space, variant),
+            (int64_t)counts_dropped));
     wg_free_pool(&pool);
     return is_tried;
 }
@@ -175,6 +199,7 @@ static void copy_searches(wg_database *db)
                  "(old.state IN ('hung', 'crashed', 'wrong'), old.finals, old.state = 'timed') >= "
                  "(new.state IN ('hung', 'crashed', 'wrong'), new.finals, new.state = 'timed'))",
                  ""));
+    wg_share_failures(db);
     wg_commit(db);
 }
 

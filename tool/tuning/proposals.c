@@ -19,7 +19,8 @@ static bool add_if_new(batch *b, uint64_t number)
     for (size_t i = 0; i < b->count; ++i)
         if (b->variants[i].number == number)
             return false;
-    if (!wg_is_in_part(ledger->target, number) || wg_is_tried(ledger, number))
+    if (!wg_is_in_part(ledger->target, number) ||
+        wg_is_tried(ledger, number, !b->proposer->retries_dropped))
         return false;
     b->variants[b->count++] = (wg_variant){.number = number, .fate = WG_UNDECIDED};
     return true;
@@ -45,8 +46,24 @@ static bool add_cross(batch *b, const wg_leader *leaders, size_t count)
     return false;
 }
 
-/* A random part of the values that are best in some case. Cases often take different strategies,
- * and a better strategy may need several values changed at once. */
+/* One value changed. The parameters take turns, so that a long range does not crowd out a short. */
+static bool add_neighbour(batch *b, uint64_t centre)
+{
+    const wg_space *space = b->space;
+    wg_proposer *p = b->proposer;
+    for (size_t turn = 0; turn < space->count; ++turn) {
+        const size_t i = p->turn++ % space->count;
+        const size_t choices = space->parameters[i]->count;
+        for (size_t step = 0; step < choices; ++step)
+            if (add_if_new(b, wg_with_choice(space, centre, i,
+                                             wg_walk(choices, p->seed ^ p->proposed, step))))
+                return true;
+    }
+    return false;
+}
+
+/* A random part of the values that are best in some case, and at times one more change. Cases often
+ * take different strategies, and a better one may need several values changed at once. */
 static bool add_blend(batch *b, uint64_t leader)
 {
     enum { ATTEMPTS = 8 };
@@ -60,24 +77,8 @@ static bool add_blend(batch *b, uint64_t leader)
         for (size_t i = 0; i < b->space->count; ++i)
             if (random >> i & 1)
                 blend = wg_with_choice(b->space, blend, i, wg_choice_of(b->space, holder, i));
-        if (add_if_new(b, blend))
+        if (wg_scramble(random) % 2 ? add_neighbour(b, blend) : add_if_new(b, blend))
             return true;
-    }
-    return false;
-}
-
-/* One value changed. The parameters take turns, so that a long range does not crowd out a short. */
-static bool add_neighbour(batch *b, uint64_t centre)
-{
-    const wg_space *space = b->space;
-    wg_proposer *p = b->proposer;
-    for (size_t turn = 0; turn < space->count; ++turn) {
-        const size_t i = p->turn++ % space->count;
-        const size_t choices = space->parameters[i]->count;
-        for (size_t step = 0; step < choices; ++step)
-            if (add_if_new(b, wg_with_choice(space, centre, i,
-                                             wg_walk(choices, p->seed ^ p->proposed, step))))
-                return true;
     }
     return false;
 }

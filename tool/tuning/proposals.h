@@ -8,6 +8,7 @@ typedef struct wg_proposer {
     const wg_ledger *ledger;
     const wg_record *records; /* by case */
     uint64_t seed;
+    bool retries_dropped;
     uint64_t step; /* of the walk */
     uint64_t proposed;
     size_t turn; /* of the parameters */

@@ -22,6 +22,7 @@ typedef struct level {
     wg_kernels *kernels;
     const char *benchmark;
     wg_kernel *kernel;
+    const char *first_subalgo; /* as an axis */
     wg_parameter *parameter;
     uint64_t keys_seen;
 } level;
@@ -138,8 +139,9 @@ static bool find_header(const level *l, const char *name, wg_status *status)
 }
 
 /* A policy means nothing to a subalgo with another kernel, so its rows are never selected. */
-static bool keep_to_subalgos(const level *l, char *list, wg_status *status)
+static bool keep_to_subalgos(level *l, char *list, wg_status *status)
 {
+    l->first_subalgo = wg_print(l->pool, "subalgo=%.*s", (int)strcspn(list, ","), list);
     const char *filter = wg_print(l->pool, "[,\"](%s)[,\"]", wg_respell(list, ',', '|'));
     wg_kernel *kernel = l->kernel;
     return wg_apply_setting(l->pool, &kernel->entry.settings, WG_SET_FILTER, filter, status) &&
@@ -181,6 +183,9 @@ static bool read_kernel(wg_yaml *yaml, void *target)
     if (!kernel.name || !kernel.header || kernel.parameter_count == 0)
         return wg_set_error(yaml->status, WG_BAD_INPUT,
                             "a kernel needs a 'name', a 'header' and 'parameters'");
+    wg_texts *axes = &kernel.entry.settings.axes;
+    if (l.first_subalgo && !wg_sets_axis(axes, l.first_subalgo))
+        WG_PUSH(l.pool, axes->at, axes->count, l.first_subalgo);
     for (size_t i = 0; i < l.kernels->count; ++i)
         if (strcmp(l.kernels->at[i].name, kernel.name) == 0)
             return wg_set_error(yaml->status, WG_BAD_INPUT, "kernel %s is declared twice",
@@ -255,9 +260,11 @@ bool wg_read_ranges(wg_pool *pool, wg_kernels *kernels, const wg_texts *names, w
     if (names->count == 0)
         return read_folder(pool, kernels, folder, status);
     for (size_t i = 0; i < names->count && status->code == WG_OK; ++i) {
-        const char *shipped = wg_print(pool, "%s/%s.yaml", folder, names->at[i]);
-        const bool is_shipped = access(names->at[i], F_OK) != 0 && access(shipped, F_OK) == 0;
-        read_file(pool, kernels, is_shipped ? shipped : names->at[i], status);
+        const char *path = wg_file_or_shipped(pool, names->at[i], "configs/tuning");
+        if (access(path, F_OK) != 0)
+            return wg_set_error(status, WG_BAD_INPUT,
+                                "%.200s is no file, and no benchmark that `tune -l` lists", path);
+        read_file(pool, kernels, path, status);
     }
     return status->code == WG_OK;
 }

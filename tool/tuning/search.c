@@ -92,8 +92,10 @@ static void explore(search *s, double began, double until)
 {
     const bool is_guided = s->settings->search == WG_GUIDED_SEARCH;
     wg_pace pace = {.weights = s->ledger.weights, .records = wg_find_records(&s->pool, &s->ledger)};
-    wg_proposer proposer = {
-        .ledger = &s->ledger, .records = pace.records, .seed = s->settings->seed};
+    wg_proposer proposer = {.ledger = &s->ledger,
+                            .records = pace.records,
+                            .seed = s->settings->seed,
+                            .retries_dropped = !is_guided};
     for (double next_news = began + SECONDS_BETWEEN_NEWS;;) {
         const double now = wg_monotonic_seconds();
         const double room = fmin(ceil((until - now) / s->seconds_per_variant),
@@ -121,11 +123,18 @@ static void explore_and_confirm(search *s, const char *device, double began, dou
     explore(s, began,
             began + share - (wg_has_finalists(&finals) ? needed : fmin(needed, share / 2)));
     wg_dismiss_referee(&s->referee);
+    wg_share_failures(s->ledger.db);
     wg_hold_finals(&finals);
+    wg_share_failures(s->ledger.db);
     const bool is_cut_short =
         wg_monotonic_seconds() > s->referee.deadline && wg_has_finalists(&finals);
     if (s->referee.status->code == WG_OK)
-        tell_news(s, began, is_cut_short ? "; the budget ended before the finals did" : "");
+        tell_news(s, began,
+                  is_cut_short
+                      ? wg_print(&s->pool,
+                                 "; the budget ended before the finals, which take about %.0f s",
+                                 ceil(needed))
+                      : "");
 }
 
 /* False if it was not even begun. */

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
+#include "base/places.h"
 #include "output_file.h"
 #include "running/slurm.h"
 #include "running/stop_signals.h"
@@ -52,7 +53,6 @@ bool wg_search_on_devices(const wg_targets *targets, const wg_settings *settings
     return status->code == WG_OK;
 }
 
-/* A name that is no file is a shipped one. */
 static json_t *absolute(const char *prefix, const char *path)
 {
     char real[PATH_MAX];
@@ -83,7 +83,8 @@ static json_t *task_arguments(wg_pool *pool, const wg_settings *s)
     for (size_t i = 0; i < s->passed_on.count; ++i)
         json_array_append_new(a, json_string(s->passed_on.at[i]));
     for (size_t i = 0; i < s->operands.count; ++i)
-        json_array_append_new(a, absolute("", s->operands.at[i]));
+        json_array_append_new(
+            a, absolute("", wg_file_or_shipped(pool, s->operands.at[i], "configs/tuning")));
     return a;
 }
 

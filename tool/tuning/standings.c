@@ -128,39 +128,81 @@ static void add_variants(wg_pool *pool, wg_database *db, json_t *search, int64_t
                             sample_of(pool, db, id, total / (int64_t)query.sample + 1));
 }
 
-static bool is_wanted(const wg_targets *targets, const json_t *search)
+static const wg_target *target_of(const wg_targets *targets, const json_t *search)
 {
     for (size_t i = 0; targets && i < targets->count; ++i)
         if (strcmp(targets->at[i].space.kernel->name, wg_text_at(search, "kernel", "")) == 0 &&
             strcmp(targets->at[i].type, wg_text_at(search, "type", "")) == 0)
+            return &targets->at[i];
+    return NULL;
+}
+
+static bool is_selected(const wg_target *target, const char *name)
+{
+    for (size_t i = 0; name && i < target->case_count; ++i)
+        if (strcmp(target->cases[i].name, name) == 0)
             return true;
-    return !targets;
+    return false;
+}
+
+/* Lying within the selection counts most, then the number of cases. */
+static size_t fitness_of(const json_t *search, const wg_target *target)
+{
+    const json_t *cases = json_object_get(search, "cases");
+    bool is_within = target != NULL;
+    for (size_t i = 0; is_within && i < json_array_size(cases); ++i)
+        is_within = is_selected(target, json_string_value(json_array_get(cases, i)));
+    return json_array_size(cases) + (is_within ? SIZE_MAX / 2 : 0);
+}
+
+/* Those of each device, kernel and type that have the build and base of its latest. */
+static json_t *current_searches(wg_pool *pool, wg_database *db, const char *device)
+{
+    enum { ID, BASE, CASES, SECONDS, FIRST_TEXT };
+    json_t *searches = wg_hold(pool, json_array());
+    sqlite3_stmt *statement = wg_query(
+        db,
+        "SELECT id, base, cases, seconds, kernel, type, device, architecture, toolkit, revision, "
+        "timing_mode, date FROM searches JOIN (SELECT device, kernel, type, toolkit, revision, "
+        "base, "
+        "max(date) FROM searches GROUP BY 1, 2, 3) USING (device, kernel, type, toolkit, revision, "
+        "base) "
+        "WHERE device = ifnull(?, device) ORDER BY date",
+        "s", device);
+    while (wg_next_row(db, statement)) {
+        json_t *search =
+            json_pack("{sI so so so?}", "id", (json_int_t)sqlite3_column_int64(statement, ID),
+                      "seconds", wg_number_or_null(sqlite3_column_double(statement, SECONDS)),
+                      "base", values_of(wg_column_text(pool, statement, BASE)), "cases",
+                      json_loads(wg_column_text(pool, statement, CASES), 0, NULL));
+        for (int column = FIRST_TEXT; column < sqlite3_column_count(statement); ++column)
+            json_object_set_new(search, sqlite3_column_name(statement, column),
+                                text_in(statement, column));
+        json_array_append_new(searches, search);
+    }
+    return searches;
 }
 
 json_t *wg_standings(wg_pool *pool, wg_database *db, wg_standings_query query)
 {
-    enum { ID, BASE, CASES, SECONDS, FIRST_TEXT };
+    const json_t *all = db->has_tuning ? current_searches(pool, db, query.device) : NULL;
+    json_t *fittest = wg_hold(pool, json_object());
+    for (size_t i = 0; i < json_array_size(all); ++i) {
+        json_t *search = json_array_get(all, i);
+        const wg_target *target = target_of(query.targets, search);
+        const char *key =
+            wg_print(pool, "%s %s %s", wg_text_at(search, "kernel", ""),
+                     wg_text_at(search, "type", ""), wg_text_at(search, "device", ""));
+        const json_t *rival = json_object_get(fittest, key);
+        if ((target || !query.targets) &&
+            (!rival || fitness_of(search, target) >= fitness_of(rival, target)))
+            json_object_set(fittest, key, search);
+    }
     json_t *searches = wg_hold(pool, json_array());
-    if (!db->has_tuning)
-        return searches;
-    sqlite3_stmt *statement = wg_query(
-        db,
-        "SELECT id, base, cases, seconds, kernel, type, device, architecture, toolkit, revision, "
-        "timing_mode, max(date) AS date FROM searches GROUP BY device, kernel, type ORDER BY date",
-        "");
-    while (wg_next_row(db, statement)) {
-        json_t *search = wg_hold(pool, json_object());
-        for (int column = FIRST_TEXT; column < sqlite3_column_count(statement); ++column)
-            json_object_set_new(search, sqlite3_column_name(statement, column),
-                                text_in(statement, column));
-        if (!is_wanted(query.targets, search))
-            continue;
-        json_object_update_new(
-            search, json_pack("{so so so?}", "seconds",
-                              wg_number_or_null(sqlite3_column_double(statement, SECONDS)), "base",
-                              values_of(wg_column_text(pool, statement, BASE)), "cases",
-                              json_loads(wg_column_text(pool, statement, CASES), 0, NULL)));
-        add_variants(pool, db, search, sqlite3_column_int64(statement, ID), query);
+    const char *key;
+    json_t *search;
+    json_object_foreach (fittest, key, search) {
+        add_variants(pool, db, search, json_integer_value(json_object_get(search, "id")), query);
         json_array_append(searches, search);
     }
     return searches;

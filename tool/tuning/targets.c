@@ -104,6 +104,8 @@ static void weigh_cases(wg_pool *pool, wg_target *target, const wg_targets *decl
     for (size_t i = 1; i < count; ++i)
         if (sizes[i] != sizes[distinct - 1])
             sizes[distinct++] = sizes[i];
+    target->sizes = sizes;
+    target->size_count = distinct;
     for (size_t i = 0, rank = 0; i < target->case_count; ++i) {
         while (sizes[rank] < target->cases[i].size)
             ++rank;
@@ -145,19 +147,29 @@ bool wg_is_in_part(const wg_target *target, uint64_t variant)
     return wg_walk(target->space.size, 0, variant) % target->part_count == target->part;
 }
 
+/* A policy serves every size, so those that the selection left out are guarded too. */
+static const char *guarded_sizes(wg_pool *pool, const wg_target *target)
+{
+    enum { TINY = 101 };
+    const char *sizes = wg_print(pool, "elements=%d", TINY);
+    for (size_t i = 0, c = 0; i < target->size_count; ++i) {
+        const double size = target->sizes[i];
+        sizes = wg_print(pool, "%s,%.0f", sizes, size / 3 + 1);
+        while (c + 1 < target->case_count && target->cases[c].size < size)
+            ++c;
+        if (target->cases[c].size != size)
+            sizes = wg_print(pool, "%s,%.0f", sizes, size);
+    }
+    return sizes;
+}
+
 bool wg_select_guards(wg_pool *pool, wg_target *guards, const wg_target *target,
                       const wg_settings *settings, wg_status *status)
 {
     const wg_kernel *kernel = target->space.kernel;
-    const char *sizes = "";
-    for (size_t i = 0; i < target->case_count; ++i) {
-        const wg_tuning_case *c = &target->cases[i];
-        if (c->has_elements && (i == 0 || c->size != c[-1].size))
-            sizes = wg_print(pool, "%s,%.0f", sizes, c->size / 3 + 1);
-    }
     /* Of an axis, the first of these counts. */
     const char *own[] = {target->type[0] ? wg_print(pool, "input_type=%s", target->type) : NULL,
-                         sizes[0] ? wg_print(pool, "elements=%s", sizes + 1) : NULL};
+                         target->cases[0].has_elements ? guarded_sizes(pool, target) : NULL};
     const wg_texts layers[] = {{own, 1}, kernel->guards.axes, {own + 1, 1}, settings->axes};
     wg_settings narrowed = {.bin = settings->bin, .passed_on = settings->passed_on};
     wg_texts *axes = &narrowed.axes;

@@ -17,6 +17,8 @@ typedef struct wg_target {
     const json_t *command;
     wg_tuning_case *cases; /* the smallest first */
     size_t case_count;
+    const double *sizes; /* the declared and the selected ones, ascending */
+    size_t size_count;
     /* Where shards outnumber targets, each takes a part of the variants. */
     uint64_t part;
     uint64_t part_count;
@@ -34,7 +36,7 @@ bool wg_select_targets(wg_pool *pool, wg_targets *targets, const wg_kernels *ker
 void wg_keep_targets_of_shard(wg_targets *targets, uint64_t shard, uint64_t shard_count);
 bool wg_is_in_part(const wg_target *target, uint64_t variant);
 
-/* The target on cases that the search did not see: the kernel's guards, at a third of each size. */
+/* The target on cases that the search did not see: the kernel's guards, at other sizes. */
 bool wg_select_guards(wg_pool *pool, wg_target *guards, const wg_target *target,
                       const wg_settings *settings, wg_status *status);
 

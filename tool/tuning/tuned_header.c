@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <warpgauge/version.h>
+
 #include "base/places.h"
 #include "input_file.h"
 #include "output_file.h"
@@ -14,10 +16,9 @@ enum { LIMIT_MIB = 1 };
 
 static const char HEADING[] = "/* Written by `warpgauge tune --apply`. See docs/tuning.md. */\n";
 
-static const json_t *winner_of(const json_t *search)
+static const json_t *first_of(const json_t *search)
 {
-    const json_t *first = json_array_get(json_object_get(search, "variants"), 0);
-    return strcmp(wg_text_at(first, "state", ""), "confirmed") == 0 ? first : NULL;
+    return json_array_get(json_object_get(search, "variants"), 0);
 }
 
 /* Nothing that could end the comment, or its line. */
@@ -67,9 +68,27 @@ static void put_line(json_t *lines, size_t *place, const char *prefix, const cha
         json_array_insert_new(lines, (*place)++, json_string(line));
 }
 
+/* What the gain was not measured with, or on. */
+static void warn_of_doubts(wg_pool *pool, const json_t *lines, const json_t *search,
+                           const char *kernel, const char *type)
+{
+    size_t values = 0;
+    const char *prefix = wg_print(pool, "WG_TUNED(%s,%s,", kernel, type);
+    for (size_t i = 0; i < json_array_size(lines); ++i)
+        values += starts_with(json_string_value(json_array_get(lines, i)), prefix);
+    if (values > json_object_size(json_object_get(first_of(search), "values")))
+        fprintf(stderr,
+                "warning: the header has further values for %s, %s. Unless the searched build had "
+                "them too, make and search again.\n",
+                kernel, type);
+    if (strcmp(wg_text_at(search, "revision", ""), wg_revision) != 0)
+        fprintf(stderr, "warning: %s, %s was searched at revision %s, and this is %s.\n", kernel,
+                type, for_comment(pool, search, "revision"), wg_revision);
+}
+
 static bool put_winner(wg_pool *pool, json_t *lines, const json_t *search, wg_status *status)
 {
-    const json_t *winner = winner_of(search);
+    const json_t *winner = first_of(search);
     const char *kernel = wg_text_at(search, "kernel", "");
     const char *type = constant_for(pool, wg_text_at(search, "type", ""));
     bool is_plain = type && wg_is_identifier(kernel);
@@ -89,6 +108,8 @@ static bool put_winner(wg_pool *pool, json_t *lines, const json_t *search, wg_st
                      wg_print(pool, "WG_TUNED(%s, %s, %s, %" JSON_INTEGER_FORMAT ")", kernel, type,
                               field, json_integer_value(value)));
     }
+    if (is_plain)
+        warn_of_doubts(pool, lines, search, kernel, type);
     return is_plain ||
            wg_set_error(status, WG_BAD_INPUT,
                         "the store is corrupt: a kernel, type or parameter has no plain name");
@@ -102,7 +123,8 @@ static json_t *read_lines(wg_pool *pool, const char *path, wg_status *status)
     json_t *lines = wg_hold(pool, json_array());
     if (length > 0 && text &&
         (strlen(text) < length || !wg_hold(pool, json_string(text)) ||
-         !(strstr(text, "WG_TUNED") || strstr(text, "warpgauge tune"))))
+         !(strstr(text, "\nWG_TUNED") || starts_with(text, "WG_TUNED(") ||
+           starts_with(text, "/*Writtenby`warpgauge"))))
         wg_set_error(status, WG_BAD_INPUT, "%s is no tuned header in UTF-8: write to another file",
                      path);
     for (char *rest = wg_print(pool, "%s", length > 0 && text ? text : HEADING); rest && *rest;)
@@ -126,6 +148,33 @@ static void write_header(wg_pool *pool, const char *path, const json_t *searches
                 json_array_size(searches), path);
 }
 
+bool wg_check_header_path(const char *path, wg_status *status)
+{
+    wg_pool pool = {0};
+    if (path)
+        read_lines(&pool, path, status);
+    else if (access(wg_print(&pool, "%s/Makefile", wg_data_folder(&pool)), F_OK) != 0)
+        wg_set_error(
+            status, WG_BAD_INPUT,
+            "an installed copy is not rebuilt: name a source tree's configs/tuned/ARCH.h with -o");
+    wg_free_pool(&pool);
+    return status->code == WG_OK;
+}
+
+/* One header cannot serve two models, such as an H100 and an H200, with each one's gains. */
+static bool check_one_model(const json_t *winners, wg_status *status)
+{
+    const char *first = wg_text_at(json_array_get(winners, 0), "device", "");
+    for (size_t i = 1; i < json_array_size(winners); ++i) {
+        const char *other = wg_text_at(json_array_get(winners, i), "device", "");
+        if (strcmp(first, other) != 0)
+            return wg_set_error(status, WG_BAD_INPUT,
+                                "%.100s and %.100s share a header: choose one with --device-name",
+                                first, other);
+    }
+    return true;
+}
+
 static bool write_headers(wg_pool *pool, json_t *by_architecture, const char *path,
                           wg_status *status)
 {
@@ -133,31 +182,29 @@ static bool write_headers(wg_pool *pool, json_t *by_architecture, const char *pa
     if (path && json_object_size(by_architecture) > 1)
         return wg_set_error(status, WG_BAD_INPUT,
                             "the gains are of several architectures: drop -o");
-    if (!path && access(wg_print(pool, "%s/Makefile", root), F_OK) != 0)
-        return wg_set_error(status, WG_BAD_INPUT,
-                            "an installed copy is not rebuilt: name a source tree's "
-                            "configs/tuned/ARCH.h with -o");
     const char *architecture;
     json_t *winners;
     json_object_foreach (by_architecture, architecture, winners) {
         if (!wg_is_identifier(architecture))
             return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is no architecture's name",
                                 architecture);
-        write_header(pool,
-                     path ? path : wg_print(pool, "%s/configs/tuned/%s.h", root, architecture),
-                     winners, status);
+        if (check_one_model(winners, status))
+            write_header(pool,
+                         path ? path : wg_print(pool, "%s/configs/tuned/%s.h", root, architecture),
+                         winners, status);
     }
     return status->code == WG_OK;
 }
 
-bool wg_apply_gains(const json_t *searches, const char *path, wg_status *status)
+bool wg_apply_gains(const json_t *searches, double threshold, const char *path, wg_status *status)
 {
     wg_pool pool = {0};
     json_t *by_architecture = wg_hold(&pool, json_object());
     for (size_t i = 0; i < json_array_size(searches); ++i) {
         json_t *search = json_array_get(searches, i);
         const char *architecture = wg_text_at(search, "architecture", "");
-        if (!winner_of(search))
+        if (strcmp(wg_text_at(first_of(search), "state", ""), "confirmed") != 0 ||
+            wg_number_at(first_of(search), "score", 0) < 1 + threshold)
             continue;
         if (!json_object_get(by_architecture, architecture))
             json_object_set_new(by_architecture, architecture, json_array());

@@ -32,7 +32,16 @@ typedef struct wg_axis {
 } wg_axis;
 
 /* A list for `choices` or `only_for`, then the values and axes that our own benchmarks share. */
+#ifdef __cplusplus
+/* A compound literal would not outlive its expression here. */
+#define WG_WORDS(...)                                                                              \
+    ([] {                                                                                          \
+        static const char *const words[] = {__VA_ARGS__, NULL};                                    \
+        return &words[0];                                                                          \
+    }())
+#else
 #define WG_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#endif
 #define WG_INTEGER_WORDS                                                                           \
     "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t"
 #define WG_SIGNED_INTEGERS "int8_t,int16_t,int32_t,int64_t"
