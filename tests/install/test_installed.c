@@ -80,7 +80,7 @@ TEST(everything_knows_the_version)
                 "done; " EACH_COMMAND "prefix/bin/warpgauge $command --version; done");
     assert_in_range(count_of(lines, "\n"), 14, 100);
     assert_int_equal(2 * count_of(lines, "\nversion " WG_VERSION "\n"), count_of(lines, "\n"));
-    assert_int_equal(count_of(lines, wg_revision), count_of(lines, "\n"));
+    assert_int_equal(2 * count_of(lines, wg_revision), count_of(lines, "\n"));
 }
 
 TEST(suites_and_benchmarks_are_found_through_a_link_from_any_folder)
