@@ -114,9 +114,12 @@ static void start(wg_pool *pool, const wg_compiler *compiler, wg_variant *v)
     v->module =
         wg_print(pool, "%s/%s-%016" PRIx64 ".so", folder ? folder : "",
                  compiler->space->kernel->name, wg_fingerprint(source) ^ compiler->fingerprint);
-    if (folder && (is_known(pool, v) ||
-                   (access(folder, W_OK) != 0 && !wg_cannot_write(compiler->status, folder))))
+    if (folder && is_known(pool, v))
         return;
+    if (folder && access(folder, W_OK) != 0) {
+        wg_cannot_write(compiler->status, folder);
+        return;
+    }
     json_t *command = wg_hold(pool, json_deep_copy(compiler->command));
     if (folder)
         json_array_append_new(command, json_pack("s+", "-o", draft_of(pool, v)));

@@ -39,23 +39,19 @@ static void store(const wg_ledger *l, wg_pool *pool, const wg_variant *v)
 }
 
 /* A policy that fails on any cases of a build is no candidate on others. */
-#define FAILURE_ELSEWHERE(columns)                                                                 \
-    "(SELECT " columns " FROM searches AS mine "                                                   \
+#define FAILED_ELSEWHERE                                                                           \
+    "FROM searches AS mine "                                                                       \
     "JOIN searches AS other USING (device, toolkit, revision, kernel, type) "                      \
     "JOIN variants AS failed ON failed.search = other.id AND failed.policy = variants.policy "     \
-    "WHERE mine.id = variants.search AND failed.state IN ('wrong', 'crashed'))"
+    "WHERE mine.id = variants.search AND failed.state IN ('wrong', 'crashed')"
 
-bool wg_share_failures(wg_database *db)
+void wg_share_failures(wg_database *db)
 {
-    wg_finish(
-        db,
-        wg_query(db,
-                 "UPDATE variants SET (state, message, score, merit) = " FAILURE_ELSEWHERE(
-                     "failed.state, failed.message, NULL, NULL") " WHERE score NOT NULL AND label "
-                                                                 "!= 'base' AND "
-                                                                 "EXISTS " FAILURE_ELSEWHERE("1"),
-                 ""));
-    return db->status->code == WG_OK;
+    static const char sql[] =
+        "UPDATE variants SET (state, message, score, merit) = "
+        "(SELECT failed.state, failed.message, NULL, NULL " FAILED_ELSEWHERE ") "
+        "WHERE score NOT NULL AND label != 'base' AND EXISTS (SELECT 1 " FAILED_ELSEWHERE ")";
+    wg_finish(db, wg_query(db, sql, ""));
 }
 
 static void note_time(wg_ledger *l)

@@ -33,7 +33,7 @@ bool wg_is_tried(const wg_ledger *ledger, uint64_t variant, bool counts_dropped)
 bool wg_store_variants(wg_ledger *ledger, const wg_variant *variants, size_t count);
 
 /* Marks a variant wrong or crashed in every search of its device, build, kernel and type. */
-bool wg_share_failures(wg_database *db);
+void wg_share_failures(wg_database *db);
 
 /* Those of the highest merit, base among them. Returns how many. */
 size_t wg_find_leaders(wg_pool *pool, const wg_ledger *ledger, wg_leader *leaders, size_t most);

@@ -4,6 +4,7 @@
 
 #include "base/places.h"
 #include "results/identity.h"
+#include "statistics.h"
 #include "suite/selection.h"
 #include "tuning/score.h"
 #include "tuning/walk.h"
@@ -82,11 +83,6 @@ static bool select_cases(wg_pool *pool, wg_targets *targets, const wg_kernel *ke
            wg_set_error(status, WG_BAD_INPUT, "no parameter matters to the selected types");
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* A size has its weight among all that are declared or selected, however few of them run. */
 static void weigh_cases(wg_pool *pool, wg_target *target, const wg_targets *declared)
 {
@@ -99,7 +95,7 @@ static void weigh_cases(wg_pool *pool, wg_target *target, const wg_targets *decl
     }
     if (!sizes)
         return;
-    qsort(sizes, count, sizeof *sizes, by_value);
+    wg_sort_samples(sizes, count);
     size_t distinct = 1;
     for (size_t i = 1; i < count; ++i)
         if (sizes[i] != sizes[distinct - 1])
@@ -170,20 +166,17 @@ bool wg_select_guards(wg_pool *pool, wg_target *guards, const wg_target *target,
     /* Of an axis, the first of these counts. */
     const char *own[] = {target->type[0] ? wg_print(pool, "input_type=%s", target->type) : NULL,
                          target->cases[0].has_elements ? guarded_sizes(pool, target) : NULL};
-    const wg_texts layers[] = {{own, 1}, kernel->guards.axes, {own + 1, 1}, settings->axes};
-    wg_settings narrowed = {.bin = settings->bin, .passed_on = settings->passed_on};
-    wg_texts *axes = &narrowed.axes;
+    const wg_texts layers[] = {
+        {own, 1}, kernel->guards.axes, {own + 1, 1}, settings->axes, kernel->entry.settings.axes};
+    wg_texts axes = {0};
     for (const wg_texts *layer = layers; layer < layers + WG_LENGTH(layers); ++layer)
         for (size_t i = 0; i < layer->count; ++i)
-            if (layer->at[i] && !wg_sets_axis(axes, layer->at[i]))
-                WG_PUSH(pool, axes->at, axes->count, layer->at[i]);
+            if (layer->at[i] && !wg_sets_axis(&axes, layer->at[i]))
+                WG_PUSH(pool, axes.at, axes.count, layer->at[i]);
     /* As the kernel's own, a mistake in them is reported with its file and line. */
     wg_kernel guarded = *kernel;
-    for (size_t i = 0; i < kernel->entry.settings.axes.count; ++i)
-        if (!wg_sets_axis(axes, kernel->entry.settings.axes.at[i]))
-            WG_PUSH(pool, axes->at, axes->count, kernel->entry.settings.axes.at[i]);
-    guarded.entry.settings.axes = *axes;
-    *axes = (wg_texts){0};
+    guarded.entry.settings.axes = axes;
+    const wg_settings narrowed = {.bin = settings->bin, .passed_on = settings->passed_on};
     wg_targets found;
     if (!select_cases(pool, &found, &guarded, 1, &narrowed, status))
         return wg_locate_error(status, "guards");

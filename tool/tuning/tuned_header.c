@@ -52,8 +52,7 @@ static bool starts_with(const char *line, const char *prefix)
     return true;
 }
 
-/* In the place of the first line that has this prefix; else before `*place`. Moves that behind it.
- */
+/* Replaces each line that has this prefix, or else goes before `*place`, which moves past it. */
 static void put_line(json_t *lines, size_t *place, const char *prefix, const char *line)
 {
     bool is_put = false;
