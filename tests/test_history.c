@@ -246,10 +246,12 @@ TEST(a_corrupt_foreign_or_newer_database_is_refused_and_left_alone)
     run("cp h.db newer.db; cp h.db holed.db; cp b.json text.db; head -c 10000 h.db >cut.db;"
         "yes | dd of=holed.db bs=4096 seek=1 count=3 conv=notrunc iflag=fullblock");
     execute_sql("newer.db", "PRAGMA user_version = 3");
+    write_text("byte.db", "x");
     execute_sql("other.db", "CREATE TABLE pets (name)");
     static const char *const cases[][2] = {{"newer.db", "schema 3, which is newer"},
                                            {"other.db", "another program's"},
                                            {"text.db", "corrupt or no history"},
+                                           {"byte.db", "one byte"},
                                            {"cut.db", "corrupt"},
                                            {"holed.db", "corrupt"}};
     static const char *const commands[] = {"import b.json", "history",         "export",
