@@ -10,6 +10,8 @@
 #ifndef WG_KEY_ENCODING_CUH
 #define WG_KEY_ENCODING_CUH
 
+#include <warpgauge/types.h>
+
 #include "common/basics.cuh"
 
 namespace wg
@@ -76,6 +78,30 @@ key_encoding<bits_t<T>, ZEROS> encoding_of(bool reversed)
     return key_encoding<bits_t<T>, ZEROS>::of(std::is_signed_v<T>, std::is_floating_point_v<T>,
                                               reversed);
 }
+
+/* Makes all NaNs equal and greater than every number, by replacing them with the NaN that has the
+ * greatest code. A kernel applies this to a key before it encodes it. */
+template <class Bits>
+struct nan_replacement {
+    static constexpr Bits GREATEST_NAN = static_cast<Bits>(SIGN_BIT<Bits> - 1);
+
+    Bits infinity; /* GREATEST_NAN replaces nothing, as no magnitude is above it */
+
+    static nan_replacement of(wg_type type, bool nans_last)
+    {
+        const uint64_t infinity = type == WG_DOUBLE     ? 0x7FF0000000000000
+                                  : type == WG_FLOAT    ? 0x7F800000
+                                  : type == WG_HALF     ? 0x7C00
+                                  : type == WG_BFLOAT16 ? 0x7F80
+                                                        : GREATEST_NAN;
+        return {nans_last ? static_cast<Bits>(infinity) : GREATEST_NAN};
+    }
+
+    WG_DEVICE Bits operator()(Bits key) const
+    {
+        return (key & GREATEST_NAN) > infinity ? GREATEST_NAN : key;
+    }
+};
 
 /* The same code as encoding_of<T>(false) gives, for kernels that are compiled for one key type.
  * Folding and flipping a float are then one step, which compilers do not find by themselves. */
