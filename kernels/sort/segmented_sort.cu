@@ -54,6 +54,18 @@ sort_segments(segmented_params<Code> params, uint32_t first_step, uint32_t last_
     }
 }
 
+/* One block can count a segment of 8-bit keys of any length. In a small input that is quick enough,
+ * so the blocks need not meet, and several can share a multiprocessor. */
+template <class Code>
+bool has_block_for_each_segment(const segmented_params<Code> &params, const segmented_call &call)
+{
+    constexpr uint32_t SHORT_SEGMENT_KEYS = 2048;
+    const uint64_t multiprocessors = call.limits.multiprocessors;
+    return params.key_bytes() == 1 && params.segments > multiprocessors &&
+           params.segments <= min_of(4 * multiprocessors, call.policy.few_max_segments) &&
+           params.count / params.segments <= SHORT_SEGMENT_KEYS;
+}
+
 template <class Code>
 uint32_t threads_for(const segmented_params<Code> &params, const segmented_call &call)
 {
@@ -108,14 +120,11 @@ template <class Code>
 uint32_t plan_ranges(segmented_params<Code> &params, uint32_t threads, uint64_t most_blocks,
                      const segmented_call &call)
 {
-    constexpr uint32_t SHORT_SEGMENT_KEYS = 2048;
     const uint32_t tile = THREAD_KEYS * threads;
     params.has_few_segments = params.segments <= call.policy.few_max_segments;
-    /* Bins never fail on 8-bit keys, so two short segments in turn are quicker than a window. */
-    const bool deals_two =
-        params.key_bytes() == 1 && params.count / params.segments <= SHORT_SEGMENT_KEYS;
     params.deals_segments =
-        params.has_few_segments && params.segments <= min_of(most_blocks << deals_two, threads);
+        params.has_few_segments && params.segments <= min_of(most_blocks, threads);
+    params.max_own_keys = tile;
     params.segment_weight = 1;
     uint64_t blocks = divide_up(params.count + params.segments, MAX_RUN_KEYS);
     if (params.deals_segments) {
@@ -130,6 +139,21 @@ uint32_t plan_ranges(segmented_params<Code> &params, uint32_t threads, uint64_t 
     params.mean_range_segments = divide_up(params.segments, blocks);
     params.piece_bits = piece_bits_for(params.key_bytes(), params.mean_range_keys, tile);
     return static_cast<uint32_t>(blocks);
+}
+
+template <class Code>
+void launch_block_for_each_segment(segmented_params<Code> params, segmented_call &call)
+{
+    const uint32_t blocks = static_cast<uint32_t>(params.segments);
+    const uint32_t threads =
+        min_of(call.policy.threads, blocks > 2 * call.limits.multiprocessors ? 256 : 512);
+    params.deals_segments = 1;
+    params.max_own_keys = static_cast<uint32_t>(params.count);
+    params.max_merged_keys = MAX_RUN_KEYS;
+    params.block_passes = call.scratch.take<uint32_t>(blocks);
+    call.note_path("segmented sort/a block for each segment");
+    call.launch(sort_segments<Code>, {blocks, threads, shared_layout<Code>::bytes(threads)}, params,
+                0, 0);
 }
 
 template <class Code>
@@ -177,7 +201,10 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
     params.segments = a.segments.count;
     const auto encoding = encoding_of<T, float_zeros::distinct>(a.sort.descending);
     params.encoding = {encoding.flip, encoding.magnitude_mask};
-    launch_steps(params, call);
+    if (has_block_for_each_segment(params, call))
+        launch_block_for_each_segment(params, call);
+    else
+        launch_steps(params, call);
 }
 
 } // namespace

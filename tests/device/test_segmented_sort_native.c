@@ -125,13 +125,29 @@ TEST(each_length_takes_its_path)
 TEST(few_segments_get_a_block_each)
 {
     assert_lengths_sort("segmented sort/own segment", WG_INT32, 2100, LENGTHS(2048, 0, 52));
-    assert_lengths_sort("segmented sort/second own segment", WG_UINT8, 2900,
-                        LENGTHS(0, 1500, 100, 200));
     assert_lengths_sort("segmented sort/counted piece", WG_INT8, 3000, LENGTHS(9, 0, 1, 300, 2500));
     assert_lengths_sort("segmented sort/ranked piece", WG_FLOAT, 200, LENGTHS(128, 1, 71));
     assert_lengths_sort("segmented sort/bins", WG_INT64, 2177, LENGTHS(129, 2048));
     assert_lengths_sort("segmented sort/bins of one code", WG_INT8, 1300, LENGTHS(1024));
     assert_lengths_sort("segmented sort/merge pass", WG_INT16, 9000, LENGTHS(0, 8900, 50));
+}
+
+TEST(a_few_more_segments_of_bytes_get_a_block_each_whatever_their_lengths)
+{
+    const uint32_t blocks = device.multiprocessors;
+    for (uint32_t round = 0; round < 12; ++round) {
+        const uint32_t segments = random_from(blocks + 1, 4 * blocks);
+        const uint64_t dominant = random_below(segments);
+        const keys offsets = new_keys(WG_UINT32, segments + 1);
+        set_bits(offsets, 0, 0);
+        for (uint32_t i = 0; i < segments; ++i)
+            set_bits(offsets, i + 1,
+                     bits_at(offsets, i) + (i == dominant ? 1700 * segments : random_below(300)));
+        assert_sorts("segmented sort/a block for each segment",
+                     random_keys(round % 2 ? WG_INT8 : WG_UINT8, bits_at(offsets, segments),
+                                 (key_shape)random_below(SHAPE_COUNT)),
+                     offsets, NULL);
+    }
 }
 
 TEST(a_few_more_segments_get_a_team_each)
@@ -145,11 +161,13 @@ TEST(a_few_more_segments_get_a_team_each)
         for (uint32_t i = 0; i < segments; ++i)
             set_bits(offsets, i + 1,
                      bits_at(offsets, i) + (has_long_segment && i == 1 ? 129 : random_below(65)));
-        assert_sorts(has_long_segment ? "segmented sort/network of fewer keys"
-                                      : "segmented sort/teams",
-                     random_keys((wg_type)(WG_INT8 + round / 3), bits_at(offsets, segments),
-                                 (key_shape)random_below(SHAPE_COUNT)),
-                     offsets, NULL);
+        const wg_type type = (wg_type)(WG_INT8 + round / 3);
+        assert_sorts(
+            wg_type_size(type) == 1 ? "segmented sort/ranked piece"
+            : has_long_segment      ? "segmented sort/network of fewer keys"
+                                    : "segmented sort/teams",
+            random_keys(type, bits_at(offsets, segments), (key_shape)random_below(SHAPE_COUNT)),
+            offsets, NULL);
     }
 }
 
@@ -239,6 +257,7 @@ int main(void)
         cmocka_unit_test(segments_sort_without_a_cooperative_launch),
         cmocka_unit_test(each_length_takes_its_path),
         cmocka_unit_test(few_segments_get_a_block_each),
+        cmocka_unit_test(a_few_more_segments_of_bytes_get_a_block_each_whatever_their_lengths),
         cmocka_unit_test(a_few_more_segments_get_a_team_each),
         cmocka_unit_test(bins_give_up_on_ties),
         cmocka_unit_test(pieces_of_16_bit_keys_are_counted_with_tables),

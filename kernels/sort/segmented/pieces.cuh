@@ -74,6 +74,7 @@ struct segmented_params {
     uint32_t piece_bits;
     uint32_t segment_weight;  /* a key weighs 1 */
     uint32_t max_merged_keys; /* A longer piece in a tile is counted. */
+    uint32_t max_own_keys;    /* If a segment is longer, none is dealt to a block after all. */
     uint32_t team_threads;    /* If not 0, there is a team of this size for each segment. */
     /* Flags, as words so that AMD's scalar unit can load them. */
     uint32_t has_few_segments;

@@ -39,35 +39,28 @@ WG_DEVICE void plan_window(const segmented_params<Code> &params, window &planned
         header.next = {start.segment + (end == segment.end), end};
 }
 
-/* If the segments are dealt to the blocks and all fit a tile, the whole block takes its one or two
- * as its windows, and returns their number. Else it returns 0. */
+/* If the segments are dealt to the blocks and none is too long, the whole block takes its own as
+ * its only window, and returns true. */
 template <class Code>
-WG_DEVICE uint32_t take_own_segments(const segmented_params<Code> &params)
+WG_DEVICE bool take_own_segment(const segmented_params<Code> &params)
 {
     if (!params.deals_segments)
-        return 0;
+        return false;
     const auto offset = [&](uint32_t segment) {
         return params.offsets[min_of(params.segments, segment)];
     };
     const segment_extent other = {offset(thread_index()), offset(thread_index() + 1)};
-    uint32_t segment = block_index();
-    uint32_t taken = 0;
-    WG_NO_UNROLL
-    do {
-        const uint64_t first = offset(segment);
-        const uint32_t count =
-            static_cast<uint32_t>(min_of(offset(segment + 1) - first, tile_keys()));
-        prefetch_share(params.key_at(params.keys, first), count * params.key_bytes(),
-                       thread_index(), block_threads());
-        if (thread_index() == 0)
-            shared_header().windows[taken] = {{segment, first}, count, 0, true};
-        ++taken;
-        segment += grid_blocks();
-    } while (segment < params.segments);
-    if (!is_true_in_block(other.end - other.begin > tile_keys()))
-        return taken;
+    const uint64_t first = offset(block_index());
+    const uint32_t count =
+        static_cast<uint32_t>(min_of(offset(block_index() + 1) - first, params.max_own_keys));
+    prefetch_share(params.key_at(params.keys, first), count * params.key_bytes(), thread_index(),
+                   block_threads());
+    if (thread_index() == 0)
+        shared_header().windows[0] = {{block_index(), first}, count, 0, true};
+    if (!is_true_in_block(other.end - other.begin > params.max_own_keys))
+        return true;
     block_sync();
-    return 0;
+    return false;
 }
 
 /* If no segment has more keys than a team has threads, each team ranks one, and this returns true.
@@ -109,29 +102,25 @@ WG_DEVICE bool sort_range(segmented_params<Code> &params)
             params.block_passes[block_index()] = 0;
         return false;
     }
-    uint32_t own_segments = take_own_segments(params);
-    uint32_t may_merge = !own_segments && find_range(params);
+    uint32_t has_own_segment = take_own_segment(params);
+    uint32_t may_merge = !has_own_segment && find_range(params);
     WG_NO_UNROLL
     for (uint32_t turn = 0;; turn ^= 1) {
         params.hide_values();
-        optimization_barrier(own_segments);
+        optimization_barrier(has_own_segment);
         optimization_barrier(may_merge);
         window &own = header.windows[turn];
-        if (!own_segments) {
+        if (!has_own_segment) {
             if (own_wave() == 0)
                 plan_window(params, own);
             block_sync();
         }
         if (own.count > 0)
             sort_window(params, own);
-        if (own_segments) {
-            note_path(turn ? "segmented sort/second own segment" : "segmented sort/own segment");
-            if (turn + 1 == own_segments)
-                break;
-            block_sync();
-        } else if (own.count == 0) {
+        if (has_own_segment)
+            note_path("segmented sort/own segment");
+        if (has_own_segment || own.count == 0)
             break;
-        }
     }
     if (thread_index() == 0)
         params.block_passes[block_index()] = header.most_passes;
