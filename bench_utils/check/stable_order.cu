@@ -1,8 +1,9 @@
 #include "check/stable_order.cuh"
 
 #include "check/findings.cuh"
+#include "check/key_order.cuh"
 #include "common/hash.cuh"
-#include "common/wave_ranges.cuh"
+#include "common/plain_segments.cuh"
 
 namespace wg
 {
@@ -16,127 +17,163 @@ struct findings {
     uint64_t item_hash_difference;
 };
 
-template <class T>
-WG_DEVICE T input_key(const wg_merge_args &a, uint64_t i)
-{
-    return i < a.lhs_count ? static_cast<const T *>(a.lhs)[i]
-                           : static_cast<const T *>(a.rhs)[i - a.lhs_count];
-}
+struct problem {
+    wg_merge_args a;
+    key_order order;
+    wg_segments segments;
+    bool values_are_positions;
 
-WG_DEVICE uint64_t value_at(const wg_merge_args &a, const void *values, uint64_t i)
-{
-    return a.value_type == WG_NO_TYPE ? 0 : unsigned_at(values, a.value_type == WG_UINT64, i);
-}
+    WG_ANYWHERE uint64_t count() const
+    {
+        return a.lhs_count + a.rhs_count;
+    }
 
-WG_DEVICE uint64_t input_value(const wg_merge_args &a, uint64_t i)
-{
-    return i < a.lhs_count ? value_at(a, a.lhs_values, i)
-                           : value_at(a, a.rhs_values, i - a.lhs_count);
-}
+    WG_DEVICE uint64_t input_key(uint64_t i) const
+    {
+        return i < a.lhs_count ? bits_at(a.lhs, order.key_bytes, i)
+                               : bits_at(a.rhs, order.key_bytes, i - a.lhs_count);
+    }
 
-template <class T>
-WG_KERNEL(PLAIN_THREADS)
-survey(wg_merge_args a, bool descending, findings *found)
+    WG_DEVICE uint64_t result_key(uint64_t i) const
+    {
+        return bits_at(a.result, order.key_bytes, i);
+    }
+
+    WG_DEVICE uint64_t value_at(const void *values, uint64_t i) const
+    {
+        return a.value_type == WG_NO_TYPE ? 0 : unsigned_at(values, a.value_type == WG_UINT64, i);
+    }
+
+    WG_DEVICE uint64_t input_value(uint64_t i, uint64_t segment_begin) const
+    {
+        return values_are_positions ? i - segment_begin
+               : i < a.lhs_count    ? value_at(a.lhs_values, i)
+                                    : value_at(a.rhs_values, i - a.lhs_count);
+    }
+
+    WG_DEVICE uint64_t hash_of(uint64_t key, uint64_t value, uint64_t segment_begin) const
+    {
+        return hash_pair(hash_pair(order.identity_of(key), value), segment_begin);
+    }
+};
+
+/* Returns the difference between the hashes of the input's and the result's item. */
+WG_DEVICE uint64_t survey_item(const problem &p, uint64_t i, uint64_t segment_begin,
+                               findings *found)
 {
-    const T *result = static_cast<const T *>(a.result);
-    uint64_t difference = 0;
-    for (uint64_t i = grid_thread_index(); i < a.lhs_count + a.rhs_count; i += grid_threads()) {
-        const uint64_t value = value_at(a, a.result_values, i);
-        difference += hash_pair(bits_of(input_key<T>(a, i)), input_value(a, i)) -
-                      hash_pair(bits_of(result[i]), value);
-        if (i == 0)
-            continue;
-        if (precedes(result[i], result[i - 1], descending))
+    const uint64_t key = p.result_key(i);
+    const uint64_t value = p.value_at(p.a.result_values, i);
+    const uint64_t input_value = p.input_value(i, segment_begin);
+    if (i > segment_begin) {
+        const uint64_t place = p.order.place_of(key);
+        const uint64_t place_before = p.order.place_of(p.result_key(i - 1));
+        if (place < place_before)
             found->out_of_order.note(i);
-        else if (!precedes(result[i - 1], result[i], descending) &&
-                 value < value_at(a, a.result_values, i - 1))
+        else if (place == place_before && value < p.value_at(p.a.result_values, i - 1))
             found->tie_out_of_order.note(i);
-        if (input_value(a, i) < input_value(a, i - 1))
+        if (input_value < p.input_value(i - 1, segment_begin))
             found->input_value_not_ascending.note(i);
+    }
+    return p.hash_of(p.input_key(i), input_value, segment_begin) -
+           p.hash_of(key, value, segment_begin);
+}
+
+WG_KERNEL(PLAIN_THREADS) survey(problem p, findings *found)
+{
+    uint64_t difference = 0;
+    if (p.segments.offsets) {
+        const plain_segments segments = {p.segments, p.count()};
+        segments.for_each_item([&](uint64_t i, uint64_t segment) {
+            difference += survey_item(p, i, segments.begin(segment), found);
+        });
+    } else {
+        for (uint64_t i = grid_thread_index(); i < p.count(); i += grid_threads())
+            difference += survey_item(p, i, 0, found);
     }
     add_to_total(&found->item_hash_difference, difference);
 }
 
 /* -0 and +0 compare equal but have different bits, so they show stability even without values: the
- * n-th zero of the result must have the sign of the input's n-th. */
-template <class T>
+ * n-th zero of the result must have the sign of the input's n-th. No key leaves its segment, so
+ * this holds in each segment if it holds in the whole array. */
 struct zero_finder {
-    wg_merge_args a;
+    problem p;
     bool in_result;
 
-    WG_DEVICE T key(uint64_t i) const
+    WG_DEVICE uint64_t key(uint64_t i) const
     {
-        return in_result ? static_cast<const T *>(a.result)[i] : input_key<T>(a, i);
+        return in_result ? p.result_key(i) : p.input_key(i);
     }
 
     WG_DEVICE bool operator()(uint64_t i) const
     {
-        return key(i) == 0;
+        return p.order.magnitude_of(key(i)) == 0;
     }
 };
 
-template <class T>
-WG_KERNEL(PLAIN_THREADS)
-count_zeros(zero_finder<T> zeros, uint64_t count, uint64_t *totals)
+WG_KERNEL(PLAIN_THREADS) count_zeros(zero_finder zeros, uint64_t *totals)
 {
-    count_in_wave_range(count, totals, zeros);
+    count_in_wave_range(zeros.p.count(), totals, zeros);
 }
 
-template <class T>
-WG_KERNEL(PLAIN_THREADS)
-hash_zeros(zero_finder<T> zeros, uint64_t count, const uint64_t *totals, uint64_t *difference)
+WG_KERNEL(PLAIN_THREADS) hash_zeros(zero_finder zeros, const uint64_t *totals, uint64_t *difference)
 {
     uint64_t hash = 0;
-    rank_in_wave_range(count, totals, zeros, [&](uint64_t i, bool is_zero, uint64_t rank) {
-        hash += is_zero ? hash_pair(bits_of(zeros.key(i)), rank) : 0;
-    });
+    rank_in_wave_range(zeros.p.count(), totals, zeros,
+                       [&](uint64_t i, bool is_zero, uint64_t rank) {
+                           hash += is_zero ? hash_pair(zeros.key(i), rank) : 0;
+                       });
     add_to_total(difference, zeros.in_result ? 0 - hash : hash);
 }
 
-template <class T>
-void check_zeros(wg_case *c, const wg_merge_args &a)
+void check_zeros(wg_case *c, const problem &p)
 {
-    const uint64_t count = a.lhs_count + a.rhs_count;
     uint64_t *difference = temporary<uint64_t>(c);
     uint64_t *totals = temporary<uint64_t>(c, MAX_WAVE_RANGES);
-    const zero_finder<T> sides[] = {{a, false}, {a, true}};
-    for (const zero_finder<T> &zeros : sides) {
-        run_check(c, count_zeros<T>, count, zeros, count, totals);
-        run_check(c, hash_zeros<T>, count, zeros, count, totals, difference);
+    const zero_finder sides[] = {{p, false}, {p, true}};
+    for (const zero_finder &zeros : sides) {
+        run_check(c, count_zeros, p.count(), zeros, totals);
+        run_check(c, hash_zeros, p.count(), zeros, totals, difference);
     }
     if (fetch(c, difference))
         wg_fail(c, "the order of -0 and +0 is not stable");
 }
 
-template <class T>
-void check(wg_case *c, const wg_merge_args &a, bool descending)
+void check(wg_case *c, const problem &p)
 {
-    const uint64_t count = a.lhs_count + a.rhs_count;
     findings *on_device = temporary<findings>(c);
-    run_check(c, survey<T>, count, a, descending, on_device);
+    run_check(c, survey, p.count(), p, on_device);
     const findings found = fetch(c, on_device);
     fail_at(c, found.out_of_order, "result", "is out of order");
     if (found.item_hash_difference)
-        wg_fail(c, "the result does not hold the items of the input");
+        wg_fail(c, p.segments.offsets
+                       ? "a segment of the result does not hold the items of the input's"
+                       : "the result does not hold the items of the input");
     /* Only values that ascend in the input tell which of two equal keys came first. */
     if (!found.input_value_not_ascending.inverted)
         fail_at(c, found.tie_out_of_order, "result_values", "is not stable");
+    if (p.order.type >= WG_FLOAT)
+        check_zeros(c, p);
 }
 
 } // namespace
 
 void check_stable_order(wg_case *c, const wg_merge_args &args, bool descending)
 {
-    with_type(args.type, [&](auto zero) { check<decltype(zero)>(c, args, descending); });
-    check_order_of_zeros(c, args);
+    check(c, {args, key_order_of(args.type, descending, false), {}, false});
 }
 
-void check_order_of_zeros(wg_case *c, const wg_merge_args &args)
+void check_stable_order(wg_case *c, const wg_sort_args &args, wg_segments segments)
 {
-    if (args.type == WG_FLOAT)
-        check_zeros<float>(c, args);
-    else if (args.type == WG_DOUBLE)
-        check_zeros<double>(c, args);
+    wg_merge_args one_side = {};
+    one_side.value_type = args.value_type;
+    one_side.lhs = args.keys;
+    one_side.lhs_values = args.values;
+    one_side.lhs_count = args.count;
+    one_side.result = args.result;
+    one_side.result_values = args.result_values;
+    check(c, {one_side, key_order_of(args.type, args.descending, args.nans_last), segments,
+              args.argsort});
 }
 
 } // namespace wg

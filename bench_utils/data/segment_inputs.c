@@ -162,6 +162,16 @@ wg_segments wg_segments_input(wg_case *c, const char *items, uint64_t *count)
     return segments;
 }
 
+void wg_cut_alike(wg_case *c, const char *input, const char *items)
+{
+    const wg_user_array *file = wg_allow_batch(c, input);
+    const wg_user_array *item_file = wg_allow_batch(c, items);
+    if (file && file->shape.is_batch &&
+        !(item_file && item_file->shape.is_batch && item_file->shape.rows == file->shape.rows))
+        wg_refuse(c, "%.400s has %" PRIu64 " rows, so a file must give %s as many", file->path,
+                  file->shape.rows, items);
+}
+
 const void *wg_key_segments_input(wg_case *c, wg_type key_type, const char *items, uint64_t *count)
 {
     wg_adopt_file(c, items, NULL, "elements");

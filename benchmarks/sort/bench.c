@@ -1,37 +1,58 @@
-/* Sorts keys, keys with values, or segments of keys, stably and out of place. */
+/* Sorts keys, alone or with values or positions, whole or in segments, stably and out of place. */
 #include <warpgauge/segments.h>
 
+enum { KEYS, PAIRS, SEGMENTED, ARGSORT, SEGMENTED_PAIRS, SEGMENTED_ARGSORT };
 enum { ASCENDING, DESCENDING };
 
 static const wg_axis axes[] = {
     {.name = "subalgo",
      .kind = WG_AXIS_CHOICE,
      .defaults = "keys",
-     .choices = WG_WORDS("keys", "pairs", "segmented")},
-    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
+     .choices = WG_WORDS([KEYS] = "keys", [PAIRS] = "pairs", [SEGMENTED] = "segmented",
+                         [ARGSORT] = "argsort", [SEGMENTED_PAIRS] = "segmented_pairs",
+                         [SEGMENTED_ARGSORT] = "segmented_argsort")},
+    {.name = "input_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = WG_SIGNED_TYPES,
+     .choices = WG_WORDS(WG_INTEGER_WORDS, "float", "double", "half", "bfloat16")},
     WG_ELEMENTS_AXIS,
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000,0.544,0.201"},
     {.name = "order",
      .kind = WG_AXIS_CHOICE,
      .defaults = "ascending",
      .choices = WG_WORDS([ASCENDING] = "ascending", [DESCENDING] = "descending")},
-    WG_VALUE_TYPE_AXIS,
-    WG_SEGMENTS_AXIS("segmented"),
+    {.name = "value_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = "uint32_t",
+     .choices = WG_WORDS("uint32_t", "uint64_t"),
+     .only_for = WG_WORDS("pairs", "argsort", "segmented_pairs", "segmented_argsort")},
+    WG_SEGMENTS_AXIS("segmented", "segmented_pairs", "segmented_argsort"),
     WG_DISTRIBUTION_AXIS,
+    WG_NANS_AXIS,
     {0},
 };
 
 /* Given its count. */
-static void add_buffers(wg_case *c, wg_sort_args *a, wg_data keys)
+static void add_buffers(wg_case *c, wg_sort_args *a, bool is_segmented)
 {
+    const uint32_t subalgo = wg_axis_choice(c, "subalgo");
+    a->argsort = subalgo == ARGSORT || subalgo == SEGMENTED_ARGSORT;
     wg_adopt_file(c, "keys", "input_type", NULL);
-    wg_adopt_file(c, "values", "value_type", NULL);
+    if (!a->argsort)
+        wg_adopt_file(c, "values", "value_type", NULL);
     a->type = wg_axis_type(c, "input_type");
     a->value_type = wg_axis_type(c, "value_type");
     a->descending = wg_axis_choice(c, "order") == DESCENDING;
+    a->nans_last = wg_axis_choice(c, "nans") == WG_NANS_LAST;
+    if (a->argsort && a->value_type == WG_UINT32 && a->count > UINT64_C(1) << 32)
+        wg_skip(c, "the positions of more than 2^32 elements need value_type=uint64_t");
+    /* CUB compares the keys of small segments with `<`, so NaNs would make its row fail. For
+     * nans=last that row sorts integers. */
+    const wg_data keys = {.without_nans = is_segmented && !a->nans_last};
     a->keys = wg_input(c, "keys", a->type, a->count, keys);
     /* Ascending values let the checker see stability. */
-    a->values = wg_input(c, "values", a->value_type, a->count, (wg_data){.counting = true});
+    if (!a->argsort)
+        a->values = wg_input(c, "values", a->value_type, a->count, (wg_data){.counting = true});
     a->result = wg_output(c, "result", a->type, a->count);
     a->result_values = wg_output(c, "result_values", a->value_type, a->count);
     wg_set_items(c, a->count);
@@ -44,15 +65,16 @@ static void setup(wg_case *c, void *args)
     wg_adopt_file(c, "keys", NULL, "elements");
     wg_adopt_file(c, "values", NULL, "elements");
     a->count = wg_axis_count(c, "elements");
-    add_buffers(c, a, (wg_data){0});
+    add_buffers(c, a, false);
 }
 
 static void setup_segmented(wg_case *c, void *args)
 {
     wg_segmented_sort_args *a = args;
     a->segments = wg_segments_input(c, "keys", &a->sort.count);
-    /* CUB compares the keys of small segments with `<`, so NaNs would make its row fail. */
-    add_buffers(c, &a->sort, (wg_data){.without_nans = true});
+    if (wg_axis_choice(c, "subalgo") == SEGMENTED_PAIRS)
+        wg_cut_alike(c, "values", "keys");
+    add_buffers(c, &a->sort, true);
     /* The vendors' calls read back how many segments there are of each size. */
     wg_leave_stream_unheld(c);
 }
@@ -66,14 +88,23 @@ static const wg_benchmark benchmark = {
     .check = wg_sort_check,
 };
 
+static const wg_impl_table segmented_impls[] = {wg_segmented_sort_native, wg_segmented_sort_vendor,
+                                                NULL};
+
+#define SEGMENTED_SUBALGO(word)                                                                    \
+    {                                                                                              \
+        .name = (word), .defaults = WG_WORDS("entropy=1.000"), .benchmark = {                      \
+            .impls = segmented_impls,                                                              \
+            .args_bytes = sizeof(wg_segmented_sort_args),                                          \
+            .setup = setup_segmented,                                                              \
+            .check = wg_segmented_sort_check                                                       \
+        }                                                                                          \
+    }
+
 static const wg_subalgo subalgos[] = {
-    {.name = "segmented",
-     .defaults = WG_WORDS("entropy=1.000"),
-     .benchmark = {.impls = (const wg_impl_table[]){wg_segmented_sort_native,
-                                                    wg_segmented_sort_vendor, NULL},
-                   .args_bytes = sizeof(wg_segmented_sort_args),
-                   .setup = setup_segmented,
-                   .check = wg_segmented_sort_check}},
+    SEGMENTED_SUBALGO("segmented"),
+    SEGMENTED_SUBALGO("segmented_pairs"),
+    SEGMENTED_SUBALGO("segmented_argsort"),
     {0},
 };
 

@@ -241,14 +241,6 @@ TEST(zeros_keep_their_order_in_each_segment)
                  KEYS(WG_UINT32, 0, 1000), NULL);
 }
 
-TEST(values_are_refused)
-{
-    const wg_segmented_sort_args args = {{.type = WG_INT32, .value_type = WG_UINT32, .count = 1},
-                                         {NULL, 1}};
-    const wg_impl impl = row_of(wg_segmented_sort_native(), WG_INT32, NULL);
-    assert_contains(impl.launch(&(wg_call){.args = &args, .policy = impl.policy}), "no values");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,7 +257,6 @@ int main(void)
         cmocka_unit_test(empty_segments_can_fill_whole_ranges),
         cmocka_unit_test(zeros_keep_their_order_across_pieces),
         cmocka_unit_test(zeros_keep_their_order_in_each_segment),
-        cmocka_unit_test(values_are_refused),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

@@ -82,7 +82,46 @@ keys copy_of(keys original)
 
 bool is_float(wg_type type)
 {
-    return type == WG_FLOAT || type == WG_DOUBLE;
+    return type == WG_FLOAT || type == WG_DOUBLE || wg_is_16_bit_float(type);
+}
+
+static int fraction_bits_of(wg_type type)
+{
+    return type == WG_DOUBLE ? 52 : type == WG_FLOAT ? 23 : type == WG_HALF ? 10 : 7;
+}
+
+static uint64_t sign_of(wg_type type)
+{
+    return UINT64_C(1) << (8 * wg_type_size(type) - 1);
+}
+
+static uint64_t infinity_of(wg_type type)
+{
+    return (sign_of(type) - 1) >> fraction_bits_of(type) << fraction_bits_of(type);
+}
+
+static double value_of_16_bit_float(wg_type type, uint64_t bits)
+{
+    const int fraction_bits = fraction_bits_of(type);
+    const int bias = type == WG_HALF ? 15 : 127;
+    const uint64_t magnitude = bits & 0x7FFF;
+    const int exponent = magnitude >> fraction_bits ? (int)(magnitude >> fraction_bits) : 1;
+    const uint64_t significand = magnitude - ((uint64_t)(exponent - 1) << fraction_bits);
+    const double value = magnitude > infinity_of(type) ? NAN
+                         : magnitude == infinity_of(type)
+                             ? INFINITY
+                             : ldexp((double)significand, exponent - bias - fraction_bits);
+    return copysign(value, bits >> 15 ? -1 : 1);
+}
+
+/* Rounds toward zero. */
+static uint64_t bits_of_16_bit_float(wg_type type, double value)
+{
+    uint64_t magnitude = isnan(value) ? 0x7FFF : 0;
+    for (uint64_t bit = 0x4000; bit; bit /= 2)
+        if (value_of_16_bit_float(type, magnitude | bit) <= fabs(value))
+            magnitude |= bit;
+    return (signbit(value) ? 0x8000 : 0) | magnitude;
 }
 
 uint64_t bits_at(keys array, uint64_t i)
@@ -103,7 +142,8 @@ long double value_at(keys array, uint64_t i)
     if (array.type == (id))                                                                        \
         return (long double)((const T *)array.bytes)[i];
     WG_FOR_EACH_TYPE(READ)
-    return 0;
+    return wg_is_16_bit_float(array.type) ? value_of_16_bit_float(array.type, bits_at(array, i))
+                                          : 0;
 }
 
 void set_value(keys array, uint64_t i, double value)
@@ -112,6 +152,8 @@ void set_value(keys array, uint64_t i, double value)
         ((float *)array.bytes)[i] = (float)value;
     else if (array.type == WG_DOUBLE)
         ((double *)array.bytes)[i] = value;
+    else if (wg_is_16_bit_float(array.type))
+        set_bits(array, i, bits_of_16_bit_float(array.type, value));
     else
         set_bits(array, i, (uint64_t)(int64_t)value);
 }
@@ -138,13 +180,36 @@ static uint64_t random_bits(key_shape shape, uint64_t sign)
 keys random_keys(wg_type type, uint64_t count, key_shape shape)
 {
     const keys array = new_keys(type, count);
-    const uint64_t sign = UINT64_C(1) << (8 * wg_type_size(type) - 1);
+    const uint64_t sign = sign_of(type);
     for (uint64_t i = 0; i < count; ++i) {
         set_bits(array, i, random_bits(shape, sign));
         if (isnan(value_at(array, i)))
             set_value(array, i, bits_at(array, i) & sign ? -INFINITY : INFINITY);
     }
     return array;
+}
+
+void plant_nans_and_zeros(keys array, uint64_t one_in)
+{
+    for (uint64_t i = 0; is_float(array.type) && i < array.count; ++i) {
+        if (random_below(one_in))
+            continue;
+        const uint64_t sign = sign_of(array.type);
+        const uint64_t infinity = infinity_of(array.type);
+        const uint64_t magnitudes[] = {0, infinity, infinity + 1, sign - 1,
+                                       infinity + 1 + random_below(sign - 1 - infinity)};
+        const uint64_t magnitude = magnitudes[random_below(WG_LENGTH(magnitudes))];
+        set_bits(array, i, random_below(2) * sign | magnitude);
+    }
+}
+
+keys with_one_nan(keys array)
+{
+    const keys copy = copy_of(array);
+    for (uint64_t i = 0; i < copy.count; ++i)
+        if (isnan(value_at(copy, i)))
+            set_bits(copy, i, sign_of(copy.type) - 1);
+    return copy;
 }
 
 static int nan_side(long double value)

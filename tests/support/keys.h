@@ -32,6 +32,10 @@ keys new_keys(wg_type type, uint64_t count);
 keys keys_of(wg_type type, uint64_t count, const double *values);
 /* Never NaN. */
 keys random_keys(wg_type type, uint64_t count, key_shape shape);
+/* Turns about one float in `one_in` into a zero, an infinity or some NaN, of either sign. */
+void plant_nans_and_zeros(keys array, uint64_t one_in);
+/* A copy in which every NaN is the greatest NaN. Its sorted_order is that of nans_last. */
+keys with_one_nan(keys array);
 /* 0, 1, 2, ... */
 keys counting(wg_type type, uint64_t count);
 /* A view, not a copy. */

@@ -28,6 +28,9 @@ wg_error segmented_sort(const wg_call *call)
         wg_sort_args segment = a.sort;
         segment.keys = wg::item_at(a.sort.keys, a.sort.type, offset(i));
         segment.result = wg::item_at(a.sort.result, a.sort.type, offset(i));
+        if (!a.sort.argsort)
+            segment.values = wg::item_at(a.sort.values, a.sort.value_type, offset(i));
+        segment.result_values = wg::item_at(a.sort.result_values, a.sort.value_type, offset(i));
         segment.count = offset(i + 1) - offset(i);
         error = wg::launch_vendor(wg_sort_vendor, segment, {call->scratch, call->scratch_bytes},
                                   call->stream);

@@ -13,18 +13,35 @@
 namespace
 {
 
-/* An integer that orders as the key should. For floats, -0 equals +0 and NaNs lie beyond the
- * infinities. */
 template <class T>
-auto rank_of(T key)
+using integer_for = std::conditional_t<std::is_integral_v<T>, T,
+                                       std::conditional_t<sizeof(T) == 4, int32_t, int64_t>>;
+
+template <class Signed>
+Signed infinity_of(wg_type type)
 {
-    if constexpr (std::is_floating_point_v<T>) {
-        std::conditional_t<sizeof(T) == 4, int32_t, int64_t> bits;
-        memcpy(&bits, &key, sizeof key);
-        return bits < 0 ? -(bits & std::numeric_limits<decltype(bits)>::max()) : bits;
-    } else {
-        return key;
+    return static_cast<Signed>(type == WG_DOUBLE  ? 0x7FF0000000000000
+                               : type == WG_FLOAT ? 0x7F800000
+                               : type == WG_HALF  ? 0x7C00
+                                                  : 0x7F80);
+}
+
+/* An integer that orders as the key should. T is an integer type, which holds a float's bits. For
+ * floats, -0 equals +0 and NaNs lie beyond the infinities. */
+template <class T>
+T rank_of(const wg_sort_args &a, uint64_t i)
+{
+    T key;
+    memcpy(&key, static_cast<const char *>(a.keys) + i * sizeof key, sizeof key);
+    if constexpr (std::is_signed_v<T>) {
+        constexpr T MAX = std::numeric_limits<T>::max();
+        const T magnitude = key & MAX;
+        if (a.type >= WG_FLOAT && a.nans_last && magnitude > infinity_of<T>(a.type))
+            return MAX;
+        if (a.type >= WG_FLOAT && key < 0)
+            return static_cast<T>(-magnitude);
     }
+    return key;
 }
 
 uint64_t scratch_bytes(const wg_call *call)
@@ -36,15 +53,19 @@ template <class T>
 wg_error sort(const wg_call *call)
 {
     const wg_sort_args &a = wg::args_of<wg_sort_args>(call);
-    const T *keys = static_cast<const T *>(a.keys);
     uint64_t *order = static_cast<uint64_t *>(call->scratch);
     std::iota(order, order + a.count, uint64_t{0});
     std::stable_sort(order, order + a.count, [&](uint64_t i, uint64_t j) {
-        return rank_of(keys[a.descending ? j : i]) < rank_of(keys[a.descending ? i : j]);
+        return rank_of<T>(a, a.descending ? j : i) < rank_of<T>(a, a.descending ? i : j);
     });
     for (uint64_t i = 0; i < a.count; ++i) {
-        static_cast<T *>(a.result)[i] = keys[order[i]];
-        wg::copy_item(a.value_type, a.result_values, i, a.values, order[i]);
+        wg::copy_item(a.type, a.result, i, a.keys, order[i]);
+        if (!a.argsort)
+            wg::copy_item(a.value_type, a.result_values, i, a.values, order[i]);
+        else if (a.value_type == WG_UINT32)
+            static_cast<uint32_t *>(a.result_values)[i] = static_cast<uint32_t>(order[i]);
+        else
+            static_cast<uint64_t *>(a.result_values)[i] = order[i];
     }
     return nullptr;
 }
@@ -54,7 +75,9 @@ wg_error sort(const wg_call *call)
 const wg_impl *wg_sort_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
-    wg::vendor_row<wg_sort_args_error, id, sort<T>, scratch_bytes>("std::stable_sort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    wg::vendor_row<wg_sort_args_error, id, sort<integer_for<T>>, scratch_bytes>("std::stable_"     \
+                                                                                "sort"),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) ROW(WG_HALF, int16_t)
+                                       ROW(WG_BFLOAT16, int16_t){}};
     return rows;
 }

@@ -68,6 +68,13 @@ typedef struct wg_axis {
         .choices = WG_WORDS("uniform", "normal", "zipf", "sorted", "reversed", "timestamps",       \
                             "clustered", "few_distinct", "sawtooth", "nearly_sorted", "with_nans") \
     }
+/* Where a sort or a selection puts NaNs. */
+enum { WG_NANS_BY_BITS, WG_NANS_LAST };
+#define WG_NANS_AXIS                                                                               \
+    {                                                                                              \
+        .name = "nans", .kind = WG_AXIS_QUIET_CHOICE, .defaults = "bits",                          \
+        .choices = WG_WORDS("bits", "last")                                                        \
+    }
 
 /* A wg_case is one point of the cross product. It owns every buffer and keeps the first error:
  * after one, its functions do nothing and return NULL or 0, so that callers need no error branches.

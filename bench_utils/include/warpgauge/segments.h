@@ -11,15 +11,19 @@
 extern "C" {
 #endif
 
-#define WG_SEGMENTS_AXIS(subalgo)                                                                  \
+/* For the subalgos that are named. */
+#define WG_SEGMENTS_AXIS(...)                                                                      \
     {                                                                                              \
-        .name = "segments", .kind = WG_AXIS_SEGMENTS, .only_for = WG_WORDS(subalgo),               \
+        .name = "segments", .kind = WG_AXIS_SEGMENTS, .only_for = WG_WORDS(__VA_ARGS__),           \
         .defaults = "fixed:32,fixed:1024,uniform:1:64,uniform:1:2048,power_law_mean:32,"           \
                     "power_law_mean:1024"                                                          \
     }
 
 /* The input "offsets", from the axes `elements` and `segments`. Stores the number of items. */
 wg_segments wg_segments_input(wg_case *c, const char *items, uint64_t *count);
+
+/* Lets a 2-D file give a further input that is cut like `items`. */
+void wg_cut_alike(wg_case *c, const char *input, const char *items);
 
 /* The input "keys", which numbers the same segments, wrapping within `key_type`. */
 const void *wg_key_segments_input(wg_case *c, wg_type key_type, const char *items, uint64_t *count);

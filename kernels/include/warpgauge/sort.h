@@ -8,9 +8,18 @@
 extern "C" {
 #endif
 
-/* Sorts stably. -0 equals +0, and NaNs order by their bits: -NaN first, +NaN last. */
+/* A C++17 initializer cannot name its fields, and draws a warning if it leaves out one that has no
+ * default. */
+#ifdef __cplusplus
+#define WG_FALSE_BY_DEFAULT = false
+#else
+#define WG_FALSE_BY_DEFAULT
+#endif
+
+/* Sorts stably. -0 equals +0. Without nans_last, NaNs order by their bits: -NaN first, +NaN last.
+ */
 typedef struct wg_sort_args {
-    wg_type type;
+    wg_type type;       /* WG_HALF and WG_BFLOAT16 too */
     wg_type value_type; /* WG_UINT32, WG_UINT64, or WG_NO_TYPE for keys alone */
     bool descending;
     const void *keys;
@@ -18,23 +27,32 @@ typedef struct wg_sort_args {
     uint64_t count;
     void *result;
     void *result_values;
+    /* All NaNs are equal, and greater than every number: last in ascending order, and first in
+     * descending. The result may hold any NaN in the place of a NaN. */
+    bool nans_last WG_FALSE_BY_DEFAULT;
+    /* Each key's value is its position in the input. `values` is not read, and may be NULL. */
+    bool argsort WG_FALSE_BY_DEFAULT;
 } wg_sort_args;
 
 static inline wg_error wg_sort_args_error(const wg_sort_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
-        return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
+    if (!wg_enum_in(&args->type, WG_INT8, WG_BFLOAT16))
+        return "type is not an element type";
     if (!wg_enum_in(&args->value_type, WG_UINT32, WG_UINT64) &&
         !wg_enum_in(&args->value_type, WG_NO_TYPE, WG_NO_TYPE))
         return "value_type is none of WG_UINT32, WG_UINT64 and WG_NO_TYPE";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";
+    if (args->argsort && args->value_type == WG_NO_TYPE)
+        return "argsort needs a value_type for the positions";
+    if (args->argsort && args->value_type == WG_UINT32 && args->count > UINT64_C(1) << 32)
+        return "value_type is too narrow for the positions of this count";
     if (args->count > 0 && (!args->keys || !args->result))
         return WG_NULL_BUFFER("keys or result");
     if (args->count > 0 && args->value_type != WG_NO_TYPE &&
-        (!args->values || !args->result_values))
+        ((!args->values && !args->argsort) || !args->result_values))
         return WG_NULL_BUFFER("values or result_values");
     return NULL;
 }
@@ -45,7 +63,7 @@ void wg_sort_check(wg_case *c, const void *args);
 
 /* Sorts each segment separately, in the order that wg_sort_args describes. */
 typedef struct wg_segmented_sort_args {
-    wg_sort_args sort; /* of keys alone: its value_type is WG_NO_TYPE */
+    wg_sort_args sort; /* argsort counts each position from the start of its segment */
     wg_segments segments;
 } wg_segmented_sort_args;
 
@@ -53,8 +71,6 @@ static inline wg_error wg_segmented_sort_args_error(const wg_segmented_sort_args
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->sort.value_type, WG_NO_TYPE, WG_NO_TYPE))
-        return "the segmented sort takes no values";
     if (args->segments.count > WG_COUNT_LIMIT)
         return "segments.count is too large";
     if (args->sort.count > 0 && args->segments.count == 0)
