@@ -231,6 +231,25 @@ TEST(the_vendor_matches_the_reference)
                               random_size(12), random_size(10), shape);
 }
 
+TEST(cubs_device_find_gives_both_bounds_and_refuses_binary_search)
+{
+    if (!wg_find_impl(wg_search_vendor(), "vendor_find", WG_INT32))
+        skip();
+    seed_random(6);
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+        const wg_impl *row = wg_find_impl(wg_search_vendor(), "vendor_find", type);
+        assert_true(row->is_opt_in && row->role == WG_ROLE_BASELINE);
+        const keys haystack = sorted(random_keys(type, random_size(12), SHAPE_UNIFORM));
+        const keys needles = needles_for(haystack, random_size(10), SHAPE_UNIFORM);
+        for (wg_search_mode mode = WG_LOWER_BOUND; mode <= WG_UPPER_BOUND; ++mode)
+            assert_same_keys(search(row, args_for(mode, haystack, 1), needles, 1),
+                             reference(mode, haystack, needles));
+        const wg_search_args args = args_for(WG_BINARY_SEARCH, haystack, 0);
+        assert_contains(row->launch(&(wg_call){.args = &args}), "unsupported");
+        free_all();
+    }
+}
+
 TEST(empty_and_tiny_inputs_work_in_every_strategy)
 {
     static const wg_type types[] = {WG_INT8, WG_UINT32, WG_DOUBLE};
@@ -391,6 +410,7 @@ int main(void)
         cmocka_unit_test(partitioning_matches_the_reference),
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(the_vendor_matches_the_reference),
+        cmocka_unit_test(cubs_device_find_gives_both_bounds_and_refuses_binary_search),
         cmocka_unit_test(empty_and_tiny_inputs_work_in_every_strategy),
         cmocka_unit_test(lower_bound_of_fractions),
         cmocka_unit_test(positions_in_an_int8_haystack_do_not_wrap),

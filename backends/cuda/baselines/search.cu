@@ -1,3 +1,4 @@
+#include <cub/version.cuh>
 #include <thrust/binary_search.h>
 #include <thrust/execution_policy.h>
 
@@ -6,6 +7,11 @@
 #include "baselines/row.cuh"
 #include "baselines/sorted_needles.cuh"
 #include "cuda_error.h"
+
+/* CUB 3.3.0 has DeviceFind too, but with other parameters. */
+#if CUB_VERSION >= 300301
+#include "device_find.cuh"
+#endif
 
 namespace
 {
@@ -43,13 +49,71 @@ wg_error search(const wg_call *call)
     }
 }
 
+#define THRUST_ROW(id, T)                                                                          \
+    wg::vendor_row<wg_search_args_error, id, search<T>>("Thrust vectorized search"),
+
+#if CUB_VERSION >= 300301
+
+template <wg_type TYPE, class T>
+constexpr wg_impl find_row()
+{
+    wg_impl row =
+        wg::two_phase_row<wg::find_args_error, TYPE, wg::find_bounds<T>>("cub::DeviceFind");
+    row.name = "vendor_find";
+    row.is_opt_in = true;
+    return row;
+}
+
+/* The fastest call for needles that are known to ascend. */
+template <class T>
+cudaError_t search_ascending(const wg_search_args &a, void *scratch, size_t &bytes,
+                             cudaStream_t stream)
+{
+#if CUB_VERSION >= 300500
+    /* A merge reads the whole haystack, which only dense needles repay. It cannot take NaNs. */
+    constexpr uint64_t MAX_KEYS_PER_NEEDLE = 16;
+    if constexpr (std::is_integral_v<T>)
+        if (a.count + a.needle_count <= INT32_MAX &&
+            a.count <= MAX_KEYS_PER_NEEDLE * a.needle_count)
+            return wg::merge_bounds<T>(a, scratch, bytes, stream);
+#endif
+    return wg::find_bounds<T>(a, scratch, bytes, stream);
+}
+
+template <class T>
+wg_error launch_ascending(const wg_call *call)
+{
+    return wg::args_of<wg_search_args>(call).mode == WG_BINARY_SEARCH
+               ? search<T>(call)
+               : wg::launch_two_phase<search_ascending<T>>(call);
+}
+
+const wg_impl *ascending_searches()
+{
+#define ROW(id, T)                                                                                 \
+    wg::vendor_row<wg_search_args_error, id, launch_ascending<T>,                                  \
+                   wg::two_phase_scratch_bytes<search_ascending<T>>>("cub::DeviceFind"),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    return rows;
+}
+
+#endif
+
 } // namespace
 
 const wg_impl *wg_search_vendor(void)
 {
-#define ROW(id, T) wg::vendor_row<wg_search_args_error, id, search<T>>("Thrust vectorized search"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) wg::sorted_needles<wg_search_vendor>::row(
-                                       "cub::DeviceRadixSort + Thrust search"),
-                                   {}};
+#if CUB_VERSION >= 300301
+#define FIND_ROW(id, T) find_row<id, T>(),
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(THRUST_ROW) WG_FOR_EACH_TYPE(FIND_ROW)
+            wg::sorted_needles<ascending_searches>::row("cub::DeviceRadixSort + cub::DeviceFind"),
+        {}};
+#else
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(THRUST_ROW)
+            wg::sorted_needles<wg_search_vendor>::row("cub::DeviceRadixSort + Thrust search"),
+        {}};
+#endif
     return rows;
 }

@@ -46,7 +46,8 @@ static inline wg_error wg_search_args_error(const wg_search_args *args)
 }
 
 const wg_impl *wg_search_native(void);
-/* Also has the row "vendor_sorted_needles", which sorts the needles before it searches. */
+/* Also has the row "vendor_sorted_needles", which sorts the needles before it searches.
+ * With CCCL 3.3.1 or later, "vendor_find" is cub::DeviceFind. */
 const wg_impl *wg_search_vendor(void);
 void wg_search_check(wg_case *c, const void *args);
 
