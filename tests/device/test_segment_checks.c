@@ -1,6 +1,7 @@
 /* The baselines and checkers of segmented sort, scan by key and batched top-k. */
 #include "support/cuts.h"
 #include "support/device.h"
+#include "support/sorted_segments.h"
 #include "support/test.h"
 
 #define OFFSETS(...) KEYS(WG_UINT32, __VA_ARGS__)
@@ -31,25 +32,37 @@ static wg_segmented_sort_args sort_args(keys input, keys offsets, bool descendin
                                     .segments = {upload(offsets, 1), offsets.count - 1}};
 }
 
+static void assert_vendor_sorts(keys input, keys offsets, wg_segmented_sort_args args)
+{
+    const wg_type value_type = args.sort.value_type;
+    const keys values = value_type == WG_NO_TYPE
+                            ? new_keys(value_type, input.count)
+                            : random_keys(value_type, input.count, SHAPE_UNIFORM);
+    args.sort.values = args.sort.argsort ? NULL : upload(values, 1);
+    args.sort.result_values = device_output(value_type, input.count, 1);
+    run_impl(wg_find_impl(wg_segmented_sort_vendor(), "vendor", input.type), &args);
+    assert_segments_sorted(&args, input, values, offsets);
+}
+
 TEST(the_vendor_sorts_each_segment_like_the_reference)
 {
+    static const wg_type value_types[] = {WG_NO_TYPE, WG_UINT32, WG_UINT32, WG_UINT64};
     seed_random(1);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
-        for (int round = 0; round < 4; ++round) {
-            const bool descending = round % 2;
-            const keys offsets = round < 2 ? mixed_offsets(5, 12) : mixed_offsets(400, 5);
-            const keys input =
-                random_keys(type, total_of(offsets),
-                            is_float(type) ? SHAPE_EXTREMES : (key_shape)random_below(SHAPE_COUNT));
-            const wg_segmented_sort_args args = sort_args(input, offsets, descending);
-            run_impl(wg_find_impl(wg_segmented_sort_vendor(), "vendor", type), &args);
-            const keys result = download(args.sort.result, type, input.count);
-            for (uint64_t i = 0; i + 1 < offsets.count; ++i) {
-                const keys segment = segment_of(input, offsets, i);
-                assert_same_keys(segment_of(result, offsets, i),
-                                 gather(segment, sorted_order(segment, descending)));
-            }
-            assert_string_equal(verdict_of(wg_segmented_sort_check, &args), "");
+    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
+        for (int round = 0; round < 10; ++round) {
+            const keys offsets = random_below(2) ? mixed_offsets(5, 12) : mixed_offsets(400, 5);
+            const keys input = random_keys(type, total_of(offsets),
+                                           is_float(type) && random_below(2)
+                                               ? SHAPE_EXTREMES
+                                               : (key_shape)random_below(SHAPE_COUNT));
+            if (round >= 8)
+                plant_nans_and_zeros(input, 5);
+            wg_segmented_sort_args args = sort_args(input, offsets, round % 2);
+            args.sort.value_type = value_types[round < 8 ? (uint64_t)round / 2 : random_below(4)];
+            args.sort.argsort =
+                args.sort.value_type != WG_NO_TYPE && (round < 6 ? round >= 4 : random_below(2));
+            args.sort.nans_last = round >= 8;
+            assert_vendor_sorts(input, offsets, args);
             free_all();
         }
     }
@@ -76,6 +89,27 @@ TEST(the_segmented_sort_checker_rejects_planted_results)
     assert_string_equal(sort_verdict(zeros, offsets, KEYS(WG_FLOAT, +0., -0., -0., +0., NAN)), "");
     assert_contains(sort_verdict(zeros, offsets, KEYS(WG_FLOAT, +0., -0., +0., -0., NAN)),
                     "-0 and +0");
+    free_all();
+}
+
+static const char *argsort_verdict(keys positions)
+{
+    wg_segmented_sort_args args =
+        sort_args(KEYS(WG_INT8, 7, 7, 7, 1, 7), OFFSETS(0, 2, 2, 5), true);
+    upload_to(args.sort.result, KEYS(WG_INT8, 7, 7, 7, 7, 1));
+    args.sort.argsort = true;
+    args.sort.value_type = positions.type;
+    args.sort.result_values = upload(positions, 0);
+    return verdict_of(wg_segmented_sort_check, &args);
+}
+
+TEST(the_segmented_sort_checker_counts_positions_from_each_segments_start)
+{
+    assert_string_equal(argsort_verdict(INDICES(0, 1, 0, 2, 1)), "");
+    assert_contains(argsort_verdict(INDICES(0, 1, 2, 4, 3)), "does not hold");
+    assert_contains(argsort_verdict(INDICES(0, 1, 2, 0, 1)), "result_values[3] is not stable");
+    /* The same pairs as in the right result, but two have changed segments. */
+    assert_contains(argsort_verdict(INDICES(0, 2, 0, 1, 1)), "does not hold");
     free_all();
 }
 
@@ -252,16 +286,15 @@ TEST(the_batched_checker_rejects_planted_results)
                     "keys[5] is missing");
     assert_contains(two_rows_verdict(KEYS(WG_INT8, 7, 7, -4, 1), INDICES(1, 2, 0, NONE)), "pads");
 
-    /* +0, -0, -1 and a NaN, which is the largest. The zeros tie. */
-    const keys halves = KEYS(WG_HALF, 0, 0x8000, 0xBC00, 0x7E00);
+    /* The NaN is the largest, and the zeros tie. */
+    const keys halves = KEYS(WG_HALF, 0, -0., -1, NAN);
     const keys row = OFFSETS(0, 4);
-    assert_string_equal(topk_verdict(halves, row, KEYS(WG_HALF, 0x8000, 0x7E00), INDICES(1, 3)),
-                        "");
-    assert_contains(topk_verdict(halves, row, KEYS(WG_HALF, 0, 0x7E00), INDICES(1, 3)),
+    assert_string_equal(topk_verdict(halves, row, KEYS(WG_HALF, -0., NAN), INDICES(1, 3)), "");
+    assert_contains(topk_verdict(halves, row, KEYS(WG_HALF, 0, NAN), INDICES(1, 3)),
                     "is not where");
-    assert_contains(topk_verdict(halves, row, KEYS(WG_HALF, 0, 0x8000), INDICES(0, 1)),
+    assert_contains(topk_verdict(halves, row, KEYS(WG_HALF, 0, -0.), INDICES(0, 1)),
                     "keys[3] is missing");
-    assert_contains(topk_verdict(halves, row, KEYS(WG_HALF, 0xBC00, 0x7E00), INDICES(2, 3)),
+    assert_contains(topk_verdict(halves, row, KEYS(WG_HALF, -1, NAN), INDICES(2, 3)),
                     "keys[0] is missing");
     free_all();
 }
@@ -271,6 +304,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vendor_sorts_each_segment_like_the_reference),
         cmocka_unit_test(the_segmented_sort_checker_rejects_planted_results),
+        cmocka_unit_test(the_segmented_sort_checker_counts_positions_from_each_segments_start),
         cmocka_unit_test(the_vendor_sums_each_run_and_the_checker_sees_one_wrong_sum),
         cmocka_unit_test(the_scan_by_key_checker_rejects_planted_results),
         cmocka_unit_test(sort_then_take_finds_the_best_of_each_row),

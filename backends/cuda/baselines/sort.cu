@@ -1,9 +1,13 @@
 #include <cub/device/device_radix_sort.cuh>
+#include <cuda_fp16.h>
 
 #include <warpgauge/sort.h>
 
+#include "baselines/adapted_sort.cuh"
+#include "common/basics.cuh"
 #include "cuda_error.h"
 #include "gpu/two_phase.cuh"
+#include "merge_sort.cuh"
 
 namespace
 {
@@ -43,11 +47,25 @@ cudaError_t sort(const wg_sort_args &a, void *scratch, size_t &bytes, cudaStream
     });
 }
 
+/* A radix sort sees only a sign and a magnitude, so one 16-bit float serves both. */
+cudaError_t sort_any(const wg_sort_args &a, void *scratch, size_t &bytes, cudaStream_t stream)
+{
+    if (wg_is_16_bit_float(a.type))
+        return sort<__half>(a, scratch, bytes, stream);
+    return wg::with_type(
+        a.type, [&](auto zero) { return sort<decltype(zero)>(a, scratch, bytes, stream); });
+}
+
+wg::plain_sort plain()
+{
+    return {wg::two_phase_scratch_bytes<sort_any>, wg::launch_two_phase<sort_any>, false};
+}
+
 } // namespace
 
 const wg_impl *wg_sort_vendor(void)
 {
-#define ROW(id, T) wg::two_phase_row<wg_sort_args_error, id, sort<T>>("cub::DeviceRadixSort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) wg::sort_row<wg_sort_args_error, id, plain>::of("cub::DeviceRadixSort"),
+    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW) wg::merge_sort_row(), {}};
     return rows;
 }

@@ -2,10 +2,14 @@
 
 #include "rocprim.cuh"
 
+#include "baselines/adapted_sort.cuh"
+#include "common/basics.cuh"
+
 namespace
 {
 
-/* rocPRIM never writes its input, but a const pointer would add a second copy of each kernel. */
+/* The cases that baselines/adapted_sort.cuh lists. rocPRIM never writes its input, but a const
+ * pointer would add a second copy of each kernel. */
 template <class T>
 hipError_t sort(const wg_segmented_sort_args &a, void *scratch, size_t &bytes, hipStream_t stream)
 {
@@ -14,12 +18,37 @@ hipError_t sort(const wg_segmented_sort_args &a, void *scratch, size_t &bytes, h
     const uint32_t *offsets = static_cast<const uint32_t *>(a.segments.offsets);
     const uint32_t items = static_cast<uint32_t>(a.sort.count);
     const uint32_t segments = static_cast<uint32_t>(a.segments.count);
-    return a.sort.descending
-               ? rocprim::segmented_radix_sort_keys_desc(scratch, bytes, keys, result, items,
-                                                         segments, offsets, offsets + 1, 0,
-                                                         8 * sizeof(T), stream)
-               : rocprim::segmented_radix_sort_keys(scratch, bytes, keys, result, items, segments,
-                                                    offsets, offsets + 1, 0, 8 * sizeof(T), stream);
+    if constexpr (!std::is_unsigned_v<T>) {
+        if (a.sort.value_type != WG_NO_TYPE)
+            return rocprim::segmented_radix_sort_pairs(
+                scratch, bytes, keys, result,
+                const_cast<uint32_t *>(static_cast<const uint32_t *>(a.sort.values)),
+                static_cast<uint32_t *>(a.sort.result_values), items, segments, offsets,
+                offsets + 1, 0, 8 * sizeof(T), stream);
+    }
+    if constexpr (std::is_arithmetic_v<T>) {
+        if (a.sort.descending)
+            return rocprim::segmented_radix_sort_keys_desc(scratch, bytes, keys, result, items,
+                                                           segments, offsets, offsets + 1, 0,
+                                                           8 * sizeof(T), stream);
+    }
+    return rocprim::segmented_radix_sort_keys(scratch, bytes, keys, result, items, segments,
+                                              offsets, offsets + 1, 0, 8 * sizeof(T), stream);
+}
+
+/* Every half that is no NaN is such a bfloat16 too, in the same order, so that serves both. */
+hipError_t sort_any(const wg_segmented_sort_args &a, void *scratch, size_t &bytes,
+                    hipStream_t stream)
+{
+    if (wg_is_16_bit_float(a.sort.type))
+        return sort<rocprim::bfloat16>(a, scratch, bytes, stream);
+    return wg::with_type(
+        a.sort.type, [&](auto zero) { return sort<decltype(zero)>(a, scratch, bytes, stream); });
+}
+
+wg::plain_sort plain()
+{
+    return {wg::two_phase_scratch_bytes<sort_any>, wg::launch_two_phase<sort_any>, false};
 }
 
 wg_error args_error(const wg_segmented_sort_args *args)
@@ -35,7 +64,8 @@ wg_error args_error(const wg_segmented_sort_args *args)
 
 const wg_impl *wg_segmented_sort_vendor(void)
 {
-#define ROW(id, T) wg::two_phase_row<args_error, id, sort<T>>("rocPRIM segmented radix sort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T)                                                                                 \
+    wg::segmented_sort_row<args_error, id, plain>::of("rocPRIM segmented radix sort"),
+    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW){}};
     return rows;
 }

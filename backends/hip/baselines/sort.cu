@@ -3,6 +3,9 @@
 
 #include "rocprim.cuh"
 
+#include "baselines/adapted_sort.cuh"
+#include "common/basics.cuh"
+
 namespace
 {
 
@@ -38,11 +41,25 @@ hipError_t sort(const wg_sort_args &a, void *scratch, size_t &bytes, hipStream_t
     });
 }
 
+/* A radix sort sees only a sign and a magnitude, so one 16-bit float serves both. */
+hipError_t sort_any(const wg_sort_args &a, void *scratch, size_t &bytes, hipStream_t stream)
+{
+    if (wg_is_16_bit_float(a.type))
+        return sort<rocprim::half>(a, scratch, bytes, stream);
+    return wg::with_type(
+        a.type, [&](auto zero) { return sort<decltype(zero)>(a, scratch, bytes, stream); });
+}
+
+wg::plain_sort plain()
+{
+    return {wg::two_phase_scratch_bytes<sort_any>, wg::launch_two_phase<sort_any>, false};
+}
+
 } // namespace
 
 const wg_impl *wg_sort_vendor(void)
 {
-#define ROW(id, T) wg::two_phase_row<wg_sort_args_error, id, sort<T>>("rocPRIM radix sort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) wg::sort_row<wg_sort_args_error, id, plain>::of("rocPRIM radix sort"),
+    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW){}};
     return rows;
 }

@@ -1,7 +1,8 @@
-/* The standard library's stable sort, on one segment after another. */
+/* The standard library's stable sort, on one segment after another. It has the same passes around
+ * it as the GPUs' vendors, so that those are tested without a GPU. */
 #include <warpgauge/sort.h>
 
-#include "baselines/row.cuh"
+#include "baselines/adapted_sort.cuh"
 #include "baselines/vendor_step.cuh"
 #include "items.h"
 
@@ -28,8 +29,7 @@ wg_error segmented_sort(const wg_call *call)
         wg_sort_args segment = a.sort;
         segment.keys = wg::item_at(a.sort.keys, a.sort.type, offset(i));
         segment.result = wg::item_at(a.sort.result, a.sort.type, offset(i));
-        if (!a.sort.argsort)
-            segment.values = wg::item_at(a.sort.values, a.sort.value_type, offset(i));
+        segment.values = wg::item_at(a.sort.values, a.sort.value_type, offset(i));
         segment.result_values = wg::item_at(a.sort.result_values, a.sort.value_type, offset(i));
         segment.count = offset(i + 1) - offset(i);
         error = wg::launch_vendor(wg_sort_vendor, segment, {call->scratch, call->scratch_bytes},
@@ -38,12 +38,17 @@ wg_error segmented_sort(const wg_call *call)
     return error;
 }
 
+wg::plain_sort plain()
+{
+    return {scratch_bytes, segmented_sort, false};
+}
+
 } // namespace
 
 const wg_impl *wg_segmented_sort_vendor(void)
 {
     static const wg_impl rows[] = {
-        wg::vendor_row<wg_segmented_sort_args_error, WG_NO_TYPE, segmented_sort, scratch_bytes>(
+        wg::segmented_sort_row<wg_segmented_sort_args_error, WG_NO_TYPE, plain>::of(
             "std::stable_sort"),
         {}};
     return rows;
