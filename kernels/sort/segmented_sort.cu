@@ -1,4 +1,5 @@
-/* The native segmented sort: a stable sort of each segment. Each block has a range of the array,
+/* The native segmented sort: a stable sort of each segment. This file sorts keys alone, and leaves
+ * values, 16-bit floats and nans_last to segmented_pairs.cu. Each block has a range of the array,
  * and takes it through shared memory one window at a time (segmented/range_walk.cuh).
  *
  * - Runs of up to 512 keys are sorted by networks in registers (segmented/networks.cuh).
@@ -17,18 +18,15 @@
  * use Green, McColl and Bader, "GPU Merge Path: A GPU Merging Algorithm", ICS 2012. */
 #include <warpgauge/sort.h>
 
-#include "common/native.cuh"
 #include "grid_sync.h"
 #include "sort/segmented/merge_passes.cuh"
-#include "sort/segmented/policy.h"
+#include "sort/segmented/planning.cuh"
 #include "sort/segmented/range_walk.cuh"
 
 namespace wg
 {
 namespace
 {
-
-using segmented_call = native_call<wg_segmented_sort_policy>;
 
 /* Step 0 sorts the pieces, and each later one is a merge pass. Several steps in one launch need it
  * to be cooperative. */
@@ -45,7 +43,7 @@ sort_segments(segmented_params<Code> params, uint32_t first_step, uint32_t last_
         grid_sync();
         first_step = 1;
     }
-    const uint32_t passes = min_of(passes_needed(params), last_step);
+    const uint32_t passes = min_of(largest_of_blocks(params.block_passes), last_step);
     WG_NO_UNROLL
     for (uint32_t pass = first_step - 1; pass < passes; ++pass) {
         run_merge_pass(params, pass);
@@ -64,21 +62,6 @@ bool has_block_for_each_segment(const segmented_params<Code> &params, const segm
     return params.key_bytes() == 1 && params.segments > multiprocessors &&
            params.segments <= min_of(4 * multiprocessors, call.policy.few_max_segments) &&
            params.count / params.segments <= SHORT_SEGMENT_KEYS;
-}
-
-template <class Code>
-uint32_t threads_for(const segmented_params<Code> &params, const segmented_call &call)
-{
-    constexpr uint32_t SMALL_INPUT_THREADS = 512;
-    const wg_segmented_sort_policy &policy = call.policy;
-    const bool is_small =
-        (params.count <= policy.few_max_keys || params.segments <= call.limits.multiprocessors) &&
-        params.count / params.segments <= policy.few_max_mean_keys;
-    uint32_t threads =
-        min_of(policy.threads, is_small ? SMALL_INPUT_THREADS : MAX_HEAVY_BLOCK_THREADS);
-    while (shared_layout<Code>::bytes(threads) > call.limits.shared_bytes)
-        threads /= 2;
-    return threads;
 }
 
 /* A tile's pieces of 16-bit keys are counted if they are so long that each can have a table. */
@@ -114,33 +97,6 @@ uint32_t team_threads_for(const segmented_params<Code> &params, uint32_t threads
     return params.count <= params.segments * team_threads ? team_threads : 0;
 }
 
-/* Divides the array into ranges, and returns their number. Very few segments are dealt to the
- * blocks. In case one is too long for that, they also weigh so much that a range has few. */
-template <class Code>
-uint32_t plan_ranges(segmented_params<Code> &params, uint32_t threads, uint64_t most_blocks,
-                     const segmented_call &call)
-{
-    const uint32_t tile = THREAD_KEYS * threads;
-    params.has_few_segments = params.segments <= call.policy.few_max_segments;
-    params.deals_segments =
-        params.has_few_segments && params.segments <= min_of(most_blocks, threads);
-    params.max_own_keys = tile;
-    params.segment_weight = 1;
-    uint64_t blocks = divide_up(params.count + params.segments, MAX_RUN_KEYS);
-    if (params.deals_segments) {
-        params.segment_weight =
-            static_cast<uint32_t>(min_of(divide_up(params.count, params.segments), tile));
-        blocks = params.segments + (params.count > tile ? params.count / params.segment_weight : 0);
-    }
-    params.team_threads = team_threads_for(params, threads, most_blocks);
-    blocks = params.team_threads ? most_blocks : min_of(blocks, most_blocks);
-    params.range_weight = divide_up(params.count + params.segments * params.segment_weight, blocks);
-    params.mean_range_keys = divide_up(params.count, blocks);
-    params.mean_range_segments = divide_up(params.segments, blocks);
-    params.piece_bits = piece_bits_for(params.key_bytes(), params.mean_range_keys, tile);
-    return static_cast<uint32_t>(blocks);
-}
-
 template <class Code>
 void launch_block_for_each_segment(segmented_params<Code> params, segmented_call &call)
 {
@@ -157,54 +113,47 @@ void launch_block_for_each_segment(segmented_params<Code> params, segmented_call
 }
 
 template <class Code>
-void launch_steps(segmented_params<Code> params, segmented_call &call)
+void launch_ranges(segmented_params<Code> params, segmented_call &call)
 {
-    const uint32_t threads = threads_for(params, call);
+    uint32_t threads = preferred_threads(params, call);
+    while (shared_layout<Code>::bytes(threads) > call.limits.shared_bytes)
+        threads /= 2;
     const uint32_t tile = THREAD_KEYS * threads;
     const bool cooperates = can_cooperate(sort_segments<Code>, threads);
-    const uint64_t most_blocks = uint64_t{call.limits.multiprocessors} *
-                                 (cooperates ? 1 : call.policy.merge_blocks_per_multiprocessor);
-    const uint32_t blocks = plan_ranges(params, threads, most_blocks, call);
+    const uint32_t most_blocks = most_blocks_for(cooperates, call);
+    uint32_t blocks = weigh_segments(params, threads, most_blocks, call);
+    params.team_threads = team_threads_for(params, threads, most_blocks);
+    blocks = params.team_threads ? most_blocks : blocks;
+    divide_among(blocks, params);
+    params.piece_bits = piece_bits_for(params.key_bytes(), params.mean_range_keys, tile);
     const uint32_t code_tables = params.key_bytes() == 2 ? code_tables_for(threads, call) : 0;
     params.max_merged_keys = params.key_bytes() == 1 ? MAX_RUN_KEYS : tile / (code_tables + 1);
     const uint32_t most_passes = log2_up(divide_up(params.count, 1U << params.piece_bits));
     params.spare = call.scratch.take<char>(most_passes > 0 ? params.count * params.key_bytes() : 0);
     params.long_segments = call.scratch.take<segment_extent>(divide_up(params.count, tile));
     params.block_passes = call.scratch.take<uint32_t>(blocks);
-
-    launch_shape shape = {blocks, threads, shared_layout<Code>::bytes(threads, code_tables)};
-    if (cooperates && most_passes > 0) {
-        shape.is_cooperative = true;
-        call.launch(sort_segments<Code>, shape, params, 0, most_passes);
-        if (!call.error)
-            return call.note_path("segmented sort/one launch");
-        /* An old ROCm refuses this launch in a graph, but takes the plain ones below. */
-        call.error = nullptr;
-        shape.is_cooperative = false;
-    }
-    call.note_path("segmented sort/a launch for each step");
-    for (uint32_t step = 0; step <= most_passes; ++step)
-        call.launch(sort_segments<Code>, shape, params, step, step);
+    launch_steps(
+        sort_segments<Code>,
+        {blocks, threads, shared_layout<Code>::bytes(threads, code_tables), false, cooperates},
+        params, most_passes, call);
 }
 
 template <class T>
 void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
 {
+    const bool replaces_nans = a.sort.nans_last && std::is_floating_point_v<T>;
     if (a.sort.count == 0)
         return;
+    if (a.sort.value_type != WG_NO_TYPE || replaces_nans)
+        return sort_segmented_pairs(a, call);
     segmented_params<code_t<T>> params = {};
-    params.keys = static_cast<const char *>(a.sort.keys);
-    params.result = static_cast<char *>(a.sort.result);
-    params.key_byte_bits = log2_down(sizeof(T));
-    params.count = a.sort.count;
-    params.offsets = offsets_of(a.segments, a.sort.count);
-    params.segments = a.segments.count;
+    describe_keys(a, params);
     const auto encoding = encoding_of<T, float_zeros::distinct>(a.sort.descending);
     params.encoding = {encoding.flip, encoding.magnitude_mask};
     if (has_block_for_each_segment(params, call))
         launch_block_for_each_segment(params, call);
     else
-        launch_steps(params, call);
+        launch_ranges(params, call);
 }
 
 } // namespace
@@ -213,6 +162,9 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
 const wg_impl *wg_segmented_sort_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(segmented_sort, id, wg::segmented_sort<T>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(ROW) WG_NATIVE_ROW(segmented_sort, WG_HALF, wg::sort_segmented_pairs),
+        WG_NATIVE_ROW(segmented_sort, WG_BFLOAT16, wg::sort_segmented_pairs),
+        {}};
     return rows;
 }

@@ -1,6 +1,7 @@
 #include "sort/segmented/policy.h"
 #include "support/cuts.h"
 #include "support/device.h"
+#include "support/sorted_segments.h"
 #include "support/test.h"
 
 /* Its tiles have 2,048 keys. */
@@ -8,24 +9,6 @@ static const wg_segmented_sort_policy small_policy = {.threads = 128,
                                                       .merge_blocks_per_multiprocessor = 2,
                                                       .few_max_segments = 100,
                                                       .max_merged_keys = 512};
-
-/* Sorts all keys together, and deals them back to their segments in that order. */
-static keys sorted_segments(keys input, keys offsets, bool descending)
-{
-    const keys segments = new_keys(WG_UINT32, input.count);
-    for (uint64_t segment = 0; segment + 1 < offsets.count; ++segment)
-        for (uint64_t i = bits_at(offsets, segment); i < bits_at(offsets, segment + 1); ++i)
-            set_bits(segments, i, segment);
-    const keys order = sorted_order(input, descending);
-    const keys places = copy_of(offsets);
-    const keys result = new_keys(input.type, input.count);
-    for (uint64_t i = 0; i < input.count; ++i) {
-        const uint64_t segment = bits_at(segments, bits_at(order, i));
-        set_bits(result, bits_at(places, segment), bits_at(input, bits_at(order, i)));
-        set_bits(places, segment, bits_at(places, segment) + 1);
-    }
-    return result;
-}
 
 static void assert_sorts(const char *path, keys input, keys offsets,
                          const wg_segmented_sort_policy *policy)
@@ -39,9 +22,7 @@ static void assert_sorts(const char *path, keys input, keys offsets,
         {upload(offsets, 0), offsets.count - 1}};
     const wg_impl impl = row_of(wg_segmented_sort_native(), input.type, policy);
     run_impl_by(input.count > 0 ? path : NULL, &impl, &args);
-    assert_same_keys(download(args.sort.result, input.type, input.count),
-                     sorted_segments(input, offsets, args.sort.descending));
-    assert_string_equal(verdict_of(wg_segmented_sort_check, &args), "");
+    assert_segments_sorted(&args, input, new_keys(WG_NO_TYPE, 0), offsets);
     free_all();
 }
 
@@ -86,26 +67,11 @@ TEST(segments_sort_without_a_cooperative_launch)
     emulate_cooperative_launch(true);
 }
 
-/* The lengths repeat until the keys run out. */
-static keys offsets_of_lengths(uint64_t count, keys lengths)
-{
-    const keys offsets = new_keys(WG_UINT32, (count + 1) * lengths.count + 1);
-    uint64_t segments = 0;
-    set_bits(offsets, 0, 0);
-    for (uint64_t end = 0; end < count;) {
-        end += bits_at(lengths, segments % lengths.count);
-        set_bits(offsets, ++segments, end < count ? end : count);
-    }
-    return part_of(offsets, 0, segments + 1);
-}
-
 static void assert_lengths_sort(const char *path, wg_type type, uint64_t count, keys lengths)
 {
     assert_sorts(path, random_keys(type, count, SHAPE_UNIFORM), offsets_of_lengths(count, lengths),
                  &small_policy);
 }
-
-#define LENGTHS(...) KEYS(WG_UINT32, __VA_ARGS__)
 
 TEST(each_length_takes_its_path)
 {

@@ -1,9 +1,24 @@
-/* The plain C reference of the segmented sort. */
+/* For the tests of the segmented sort: segments of given lengths, and the plain C reference. */
 #ifndef WG_TEST_SORTED_SEGMENTS_H
 #define WG_TEST_SORTED_SEGMENTS_H
 
 #include "device.h"
 #include "test.h"
+
+#define LENGTHS(...) KEYS(WG_UINT32, __VA_ARGS__)
+
+/* The lengths repeat until the keys run out. */
+static inline keys offsets_of_lengths(uint64_t count, keys lengths)
+{
+    const keys offsets = new_keys(WG_UINT32, (count + 1) * lengths.count + 1);
+    uint64_t segments = 0;
+    set_bits(offsets, 0, 0);
+    for (uint64_t end = 0; end < count;) {
+        end += bits_at(lengths, segments % lengths.count);
+        set_bits(offsets, ++segments, end < count ? end : count);
+    }
+    return part_of(offsets, 0, segments + 1);
+}
 
 /* Sorts all keys together, and deals their indices back to their segments in that order. Fills
  * `positions` with the same indices, counted from their segments' starts. */

@@ -118,22 +118,6 @@ WG_DEVICE void run_merge_pass(const segmented_params<Code> &params, uint32_t pas
     }
 }
 
-/* The most passes that any segment needs. Each wave finds that by itself. */
-template <class Code>
-WG_DEVICE uint32_t passes_needed(const segmented_params<Code> &params)
-{
-    constexpr uint32_t BATCH = 5;
-    uint32_t most = 0;
-    WG_NO_UNROLL
-    for (uint32_t first = lane_index(); first < grid_blocks(); first += BATCH * wave_width()) {
-        WG_UNROLL
-        for (uint32_t i = 0; i < BATCH; ++i)
-            most = max_of(most,
-                          params.block_passes[min_of(first + i * wave_width(), grid_blocks() - 1)]);
-    }
-    return wave_reduce(most, larger{});
-}
-
 } // namespace wg
 
 #endif

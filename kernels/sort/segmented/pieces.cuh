@@ -53,29 +53,23 @@ WG_DEVICE const Bits *keys_in(const char *array, Bits /*zero*/)
     return reinterpret_cast<const Bits *>(array);
 }
 
-/* Keys of up to 32 bits have codes of 32 bits, and share one kernel. */
+/* What a block needs to find its range and read its keys. Keys of up to 32 bits have codes of 32
+ * bits, and share one kernel. */
 template <class Code>
-struct segmented_params {
+struct range_params {
     const char *keys;
     char *result;
     char *spare;
     uint64_t count;
     segment_offsets offsets;
     uint64_t segments;
-    /* For each tile of the array, the segment that holds its first key. It is empty unless that
-     * segment has several pieces. */
-    segment_extent *long_segments;
-    uint32_t *block_passes; /* the most merge passes that a segment of each range needs */
     uint64_t range_weight;
     uint64_t mean_range_keys;
     uint64_t mean_range_segments;
-    key_encoding<Code, float_zeros::distinct> encoding;
     uint32_t key_byte_bits; /* the logarithm of a key's size */
     uint32_t piece_bits;
-    uint32_t segment_weight;  /* a key weighs 1 */
-    uint32_t max_merged_keys; /* A longer piece in a tile is counted. */
-    uint32_t max_own_keys;    /* If a segment is longer, none is dealt to a block after all. */
-    uint32_t team_threads;    /* If not 0, there is a team of this size for each segment. */
+    uint32_t segment_weight; /* a key weighs 1 */
+    uint32_t max_own_keys;   /* If a segment is longer, none is dealt to a block after all. */
     /* Flags, as words so that AMD's scalar unit can load them. */
     uint32_t has_few_segments;
     uint32_t deals_segments; /* Each has a window to itself. */
@@ -105,13 +99,36 @@ struct segmented_params {
             run(uint8_t{0});
     }
 
+    WG_DEVICE segment_extent extent_of(uint64_t segment) const
+    {
+        return {offsets[segment], offsets[segment + 1]};
+    }
+
+    /* Passes alternate between the two arrays, and the last writes the result. */
+    WG_DEVICE char *array_before(uint32_t passes_left) const
+    {
+        return passes_left % 2 ? spare : result;
+    }
+};
+
+/* For the sort of keys alone. */
+template <class Code>
+struct segmented_params : range_params<Code> {
+    /* For each tile of the array, the segment that holds its first key. It is empty unless that
+     * segment has several pieces. */
+    segment_extent *long_segments;
+    uint32_t *block_passes; /* the most merge passes that a segment of each range needs */
+    key_encoding<Code, float_zeros::distinct> encoding;
+    uint32_t max_merged_keys; /* A longer piece in a tile is counted. */
+    uint32_t team_threads;    /* If not 0, there is a team of this size for each segment. */
+
     /* Keeps AMD's compiler from precomputing with these. It would run out of scalar registers. */
     WG_DEVICE void hide_values()
     {
-        optimization_barrier(key_byte_bits);
-        optimization_barrier(piece_bits);
+        optimization_barrier(this->key_byte_bits);
+        optimization_barrier(this->piece_bits);
         optimization_barrier(max_merged_keys);
-        optimization_barrier(deals_segments);
+        optimization_barrier(this->deals_segments);
         if constexpr (sizeof(Code) == 4) {
             optimization_barrier(encoding.flip);
             optimization_barrier(encoding.magnitude_mask);
@@ -129,11 +146,6 @@ struct segmented_params {
         return encoding.encode(is_negative_zero(key) ? 0 : key);
     }
 
-    WG_DEVICE segment_extent extent_of(uint64_t segment) const
-    {
-        return {offsets[segment], offsets[segment + 1]};
-    }
-
     WG_DEVICE bool is_counted(uint32_t piece_keys) const
     {
         return sizeof(Code) == 4 && piece_keys > max_merged_keys;
@@ -142,13 +154,7 @@ struct segmented_params {
     /* How many merge passes a segment needs. */
     WG_DEVICE uint32_t passes_of(segment_extent segment) const
     {
-        return bit_length((max_of(segment.end - segment.begin, 1) - 1) >> piece_bits);
-    }
-
-    /* Passes alternate between the two arrays, and the last writes the result. */
-    WG_DEVICE char *array_before(uint32_t passes_left) const
-    {
-        return passes_left % 2 ? spare : result;
+        return bit_length((max_of(segment.end - segment.begin, 1) - 1) >> this->piece_bits);
     }
 };
 

@@ -17,7 +17,9 @@
     /* if the average segment has at most this many. */                                            \
     FIELD(uint32_t, few_max_mean_keys, 4608, ANY, FIXED)                                           \
     /* A longer segment of 16-bit keys is counted, if shared memory has room for its table. */     \
-    FIELD(uint32_t, max_merged_keys, 2048, ANY, FIXED)
+    FIELD(uint32_t, max_merged_keys, 2048, ANY, FIXED)                                             \
+    /* A window of pairs is radix sorted if its average segment has at least this many keys. */    \
+    FIELD(uint32_t, min_radix_mean_keys, 1024, ANY, FIXED)
 
 #define WG_RULES_OF_segmented_sort(n) WG_RULES_OF_FIELDS(segmented_sort, n)
 WG_DECLARE_POLICY(segmented_sort)

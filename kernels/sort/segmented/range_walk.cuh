@@ -39,30 +39,6 @@ WG_DEVICE void plan_window(const segmented_params<Code> &params, window &planned
         header.next = {start.segment + (end == segment.end), end};
 }
 
-/* If the segments are dealt to the blocks and none is too long, the whole block takes its own as
- * its only window, and returns true. */
-template <class Code>
-WG_DEVICE bool take_own_segment(const segmented_params<Code> &params)
-{
-    if (!params.deals_segments)
-        return false;
-    const auto offset = [&](uint32_t segment) {
-        return params.offsets[min_of(params.segments, segment)];
-    };
-    const segment_extent other = {offset(thread_index()), offset(thread_index() + 1)};
-    const uint64_t first = offset(block_index());
-    const uint32_t count =
-        static_cast<uint32_t>(min_of(offset(block_index() + 1) - first, params.max_own_keys));
-    prefetch_share(params.key_at(params.keys, first), count * params.key_bytes(), thread_index(),
-                   block_threads());
-    if (thread_index() == 0)
-        shared_header().windows[0] = {{block_index(), first}, count, 0, true};
-    if (!is_true_in_block(other.end - other.begin > params.max_own_keys))
-        return true;
-    block_sync();
-    return false;
-}
-
 /* If no segment has more keys than a team has threads, each team ranks one, and this returns true.
  * That spares a tiny input the many steps of a window. */
 template <class Code>

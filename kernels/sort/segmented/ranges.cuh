@@ -1,5 +1,6 @@
-/* Finds a block's range of the array. The ranges have equal weights. A segment has a weight beside
- * that of its keys, so that a long row of empty segments is shared out too. */
+/* Finds a block's range of the array, and the segments in it. The ranges have equal weights. A
+ * segment has a weight beside that of its keys, so that a long row of empty segments is shared out
+ * too. */
 #ifndef WG_SORT_SEGMENTED_RANGES_CUH
 #define WG_SORT_SEGMENTED_RANGES_CUH
 
@@ -11,7 +12,7 @@ namespace wg
 
 /* The whole block asks for up to a tile each of offsets and of keys. */
 template <class Code>
-WG_DEVICE void prefetch_between(const segmented_params<Code> &params, piece_border start,
+WG_DEVICE void prefetch_between(const range_params<Code> &params, piece_border start,
                                 piece_border end)
 {
     const auto up_to_a_tile = [](uint64_t items) {
@@ -28,7 +29,7 @@ WG_DEVICE void prefetch_between(const segmented_params<Code> &params, piece_bord
 
 /* Sets the range's start (side 0) or end, which lies `depth` into this segment's weight. */
 template <class Code>
-WG_DEVICE void set_border(const segmented_params<Code> &params, uint32_t side, uint64_t depth,
+WG_DEVICE void set_border(const range_params<Code> &params, uint32_t side, uint64_t depth,
                           uint64_t segment, segment_extent extent)
 {
     const uint64_t piece_mask = (uint64_t{1} << params.piece_bits) - 1;
@@ -39,7 +40,7 @@ WG_DEVICE void set_border(const segmented_params<Code> &params, uint32_t side, u
 }
 
 template <class Code>
-WG_DEVICE uint64_t weight_at(const segmented_params<Code> &params, uint32_t side)
+WG_DEVICE uint64_t weight_at(const range_params<Code> &params, uint32_t side)
 {
     return min_of((block_index() + side) * params.range_weight,
                   params.count + params.segments * params.segment_weight - 1);
@@ -47,7 +48,7 @@ WG_DEVICE uint64_t weight_at(const segmented_params<Code> &params, uint32_t side
 
 /* A wave finds each border, by a k-ary search of the offsets. A segment weighs 1 here. */
 template <class Code>
-WG_DEVICE void search_offsets(const segmented_params<Code> &params)
+WG_DEVICE void search_offsets(const range_params<Code> &params)
 {
     WG_NO_UNROLL
     for (uint32_t side = own_wave(); side < 2; side += block_threads() / wave_width()) {
@@ -68,7 +69,7 @@ WG_DEVICE void search_offsets(const segmented_params<Code> &params)
 
 /* The block reads all offsets. Returns whether this thread saw a segment of several pieces. */
 template <class Code>
-WG_DEVICE bool read_all_offsets(const segmented_params<Code> &params)
+WG_DEVICE bool read_all_offsets(const range_params<Code> &params)
 {
     bool saw_long_segment = false;
     WG_NO_UNROLL
@@ -89,7 +90,7 @@ WG_DEVICE bool read_all_offsets(const segmented_params<Code> &params)
 /* The whole block writes its range into the header. Returns false if it knows that no segment of
  * any range has several pieces. Has a barrier after the writes. */
 template <class Code>
-WG_DEVICE bool find_range(const segmented_params<Code> &params)
+WG_DEVICE bool find_range(const range_params<Code> &params)
 {
     /* The guesses of all blocks together cover a small input. */
     const auto guess = [&](uint32_t range) {
@@ -100,6 +101,73 @@ WG_DEVICE bool find_range(const segmented_params<Code> &params)
     if (!params.has_few_segments)
         search_offsets(params);
     return is_true_in_block(!params.has_few_segments || read_all_offsets(params));
+}
+
+/* If the segments are dealt to the blocks and none is too long, the whole block takes its own as
+ * its only window, and returns true. */
+template <class Code>
+WG_DEVICE bool take_own_segment(const range_params<Code> &params)
+{
+    if (!params.deals_segments)
+        return false;
+    const auto offset = [&](uint32_t segment) {
+        return params.offsets[min_of(params.segments, segment)];
+    };
+    const segment_extent other = {offset(thread_index()), offset(thread_index() + 1)};
+    const uint64_t first = offset(block_index());
+    const uint32_t count =
+        static_cast<uint32_t>(min_of(offset(block_index() + 1) - first, params.max_own_keys));
+    prefetch_share(params.key_at(params.keys, first), count * params.key_bytes(), thread_index(),
+                   block_threads());
+    if (thread_index() == 0)
+        shared_header().windows[0] = {{block_index(), first}, count, 0, true};
+    if (!is_true_in_block(other.end - other.begin > params.max_own_keys))
+        return true;
+    block_sync();
+    return false;
+}
+
+/* The whole block calls visit(first key, length) for the segments from `start` on that lie within
+ * `count` keys and within its range. All lanes of a wave make the call, some with a length of 0.
+ * The first segment that does not fit becomes the header's next piece. */
+template <class Code, class Visit>
+WG_DEVICE void visit_segments(const range_params<Code> &params, piece_border start, uint32_t count,
+                              Visit visit)
+{
+    block_header &header = shared_header();
+    const uint64_t last = header.end.segment;
+    const auto place_of = [&](uint64_t segment) {
+        return static_cast<uint32_t>(min_of(
+            segment <= last ? params.offsets[segment] - start.position : count + 1, count + 1));
+    };
+    uint64_t segment = start.segment + thread_index();
+    uint32_t begin = place_of(segment);
+    uint32_t end = place_of(segment + 1);
+    WG_NO_UNROLL
+    while (wave_ballot(begin <= count)) {
+        if (begin <= count && end > count)
+            header.next = {segment, start.position + begin};
+        segment += block_threads();
+        const uint32_t next_begin = place_of(segment);
+        const uint32_t next_end = place_of(segment + 1);
+        visit(begin, end <= count ? end - begin : 0);
+        begin = next_begin;
+        end = next_end;
+    }
+}
+
+/* The largest of an array that has a number for each block. Each wave finds that by itself. */
+WG_DEVICE uint32_t largest_of_blocks(const uint32_t *numbers)
+{
+    constexpr uint32_t BATCH = 5;
+    uint32_t most = 0;
+    WG_NO_UNROLL
+    for (uint32_t first = lane_index(); first < grid_blocks(); first += BATCH * wave_width()) {
+        WG_UNROLL
+        for (uint32_t i = 0; i < BATCH; ++i)
+            most = max_of(most, numbers[min_of(first + i * wave_width(), grid_blocks() - 1)]);
+    }
+    return wave_reduce(most, larger{});
 }
 
 } // namespace wg

@@ -17,6 +17,15 @@ WG_DEVICE void sort_tiny_run(Code *codes, uint32_t count)
     store_lane(codes, own, count);
 }
 
+/* The whole block calls this, and a barrier must follow. */
+WG_DEVICE void clear_lists()
+{
+    if (thread_index() < RUN_CLASSES)
+        shared_header().run_counts[thread_index()] = 0;
+    if (thread_index() == 0)
+        shared_header().large_piece_count = 0;
+}
+
 /* Lists a piece that is longer than a run, and its full runs unless it is to be counted. Returns
  * how many of its keys need no further run. */
 template <class Code>
@@ -37,10 +46,10 @@ WG_DEVICE uint32_t list_large_piece(uint32_t first, uint32_t count, bool is_coun
 
 /* Each lane of the wave lists the runs of one piece of the tile, which may be empty. */
 template <class Code>
-WG_DEVICE void list_piece(const segmented_params<Code> &params, uint32_t first, uint32_t count)
+WG_DEVICE void list_piece(uint32_t first, uint32_t count, bool is_counted)
 {
     if (count > MAX_RUN_KEYS) {
-        const uint32_t listed = list_large_piece<Code>(first, count, params.is_counted(count));
+        const uint32_t listed = list_large_piece<Code>(first, count, is_counted);
         first += listed;
         count -= listed;
     }

@@ -46,6 +46,7 @@ struct alignas(16) block_header {
     piece_border next; /* the first piece that is not sorted yet */
     piece_border end;  /* the first piece of the next range */
     uint32_t most_passes;
+    uint32_t stretch_count;
     uint32_t fullest_bin;
     uint32_t have_bins_failed;
     uint32_t run_counts[RUN_CLASSES];
@@ -54,6 +55,7 @@ struct alignas(16) block_header {
     tile_part large_pieces[LARGEST_TILE / MAX_RUN_KEYS];
     uint32_t wave_totals[MAX_BLOCK_WAVES + 1];
     uint32_t wave_votes[MAX_BLOCK_WAVES];
+    uint64_t wave_bits[MAX_BLOCK_WAVES];
     uint32_t zero_signs[LARGEST_TILE / 32 + 2]; /* a bit for each zero */
 };
 
@@ -64,14 +66,18 @@ constexpr uint32_t MAX_THREAD_BINS = 8;
 /* The header, a tile of codes, and the lists of runs. Bins or code tables take the lists' place. */
 template <class Code>
 struct shared_layout {
+    static WG_ANYWHERE uint32_t list_entries(uint32_t threads)
+    {
+        return 6 * threads + THREAD_KEYS * threads / (TINY_KEYS + 1);
+    }
+
     static uint32_t bytes(uint32_t threads, uint32_t code_tables = 0)
     {
         const uint32_t tile = THREAD_KEYS * threads;
-        const uint32_t list_entries = 6 * threads + tile / (TINY_KEYS + 1);
         static_assert(6 + THREAD_KEYS / (TINY_KEYS + 1) >= MAX_THREAD_BINS);
-        return static_cast<uint32_t>(sizeof(block_header) + (tile + SPARE_CODES) * sizeof(Code) +
-                                     sizeof(uint32_t) *
-                                         max_of(list_entries, code_tables * CODE_TABLE_ENTRIES));
+        return static_cast<uint32_t>(
+            sizeof(block_header) + (tile + SPARE_CODES) * sizeof(Code) +
+            sizeof(uint32_t) * max_of(list_entries(threads), code_tables * CODE_TABLE_ENTRIES));
     }
 
     static WG_DEVICE Code *codes()

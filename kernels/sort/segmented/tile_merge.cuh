@@ -25,6 +25,21 @@ WG_DEVICE void merge_parts(Code *codes, uint32_t begin, uint32_t middle, uint32_
     block_sync();
 }
 
+/* The whole block merges the runs of its pieces, of which the longest has `longest` keys. `merged`
+ * is the piece that holds this thread's key THREAD_KEYS * t, if one does. */
+template <class Code>
+WG_DEVICE void merge_runs(tile_part merged, uint32_t longest)
+{
+    const uint32_t place = thread_index() * THREAD_KEYS;
+    WG_NO_UNROLL
+    for (uint32_t run = MAX_RUN_KEYS; run < longest; run *= 2) {
+        note_path("segmented sort/merge round");
+        const uint32_t begin = merged.first + ((place - merged.first) & ~(2 * run - 1));
+        merge_parts(shared_layout<Code>::codes(), begin, begin + run,
+                    min_of(begin + 2 * run, merged.first + merged.count));
+    }
+}
+
 } // namespace wg
 
 #endif

@@ -13,34 +13,6 @@
 namespace wg
 {
 
-/* The whole block lists the segments from `start` on that lie within `count` keys and within its
- * range. The first one that does not becomes the header's next piece. */
-template <class Code>
-WG_DEVICE void list_segments(const segmented_params<Code> &params, piece_border start,
-                             uint32_t count)
-{
-    block_header &header = shared_header();
-    const uint64_t last = header.end.segment;
-    const auto place_of = [&](uint64_t segment) {
-        return static_cast<uint32_t>(min_of(
-            segment <= last ? params.offsets[segment] - start.position : count + 1, count + 1));
-    };
-    uint64_t segment = start.segment + thread_index();
-    uint32_t begin = place_of(segment);
-    uint32_t end = place_of(segment + 1);
-    WG_NO_UNROLL
-    while (wave_ballot(begin <= count)) {
-        if (begin <= count && end > count)
-            header.next = {segment, start.position + begin};
-        segment += block_threads();
-        const uint32_t next_begin = place_of(segment);
-        const uint32_t next_end = place_of(segment + 1);
-        list_piece(params, begin, end <= count ? end - begin : 0);
-        begin = next_begin;
-        end = next_end;
-    }
-}
-
 /* The whole block finishes the pieces that are longer than a run. Ends with a barrier. */
 template <class Code>
 WG_DEVICE void sort_large_pieces(const segmented_params<Code> &params)
@@ -65,13 +37,7 @@ WG_DEVICE void sort_large_pieces(const segmented_params<Code> &params)
             longest_merged = max_of(longest_merged, piece.count);
         }
     }
-    WG_NO_UNROLL
-    for (uint32_t run = MAX_RUN_KEYS; run < longest_merged; run *= 2) {
-        note_path("segmented sort/merge round");
-        const uint32_t begin = merged.first + ((place - merged.first) & ~(2 * run - 1));
-        merge_parts(shared_layout<Code>::codes(), begin, begin + run,
-                    min_of(begin + 2 * run, merged.first + merged.count));
-    }
+    merge_runs<Code>(merged, longest_merged);
     if (counted_pieces > 0)
         count_pieces(counted, counted_pieces, params.key_bytes() == 1);
 }
@@ -93,16 +59,16 @@ WG_DEVICE uint32_t sort_by_runs(const segmented_params<Code> &params, const wind
                                 staged_tile<Code> &tile)
 {
     block_header &header = shared_header();
-    if (thread_index() < RUN_CLASSES)
-        header.run_counts[thread_index()] = 0;
-    if (thread_index() == 0)
-        header.large_piece_count = 0;
+    clear_lists();
     const char *keys = params.key_at(params.keys, own.start.position);
     tile.load(own.count, [&](uint32_t /*i*/) { return keys; });
+    const auto list = [&](uint32_t first, uint32_t length) {
+        list_piece<Code>(first, length, params.is_counted(length));
+    };
     if (!own.is_one_piece)
-        list_segments(params, own.start, own.count);
+        visit_segments(params, own.start, own.count, list);
     else if (own_wave() == 0)
-        list_piece(params, 0, lane_index() == 0 ? own.count : 0);
+        list(0, lane_index() == 0 ? own.count : 0);
     block_sync();
     prefetch_after(params, own);
     const uint32_t count = own.is_one_piece

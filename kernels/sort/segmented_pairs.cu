@@ -1,0 +1,114 @@
+/* The native segmented sort of pairs, and its argsort. It divides the array into ranges and windows
+ * as segmented_sort.cu does.
+ *
+ * - In a window, keys and values stay where they were loaded. Words of 32 bits are sorted in their
+ *   stead, each with some bits of a key above that key's place (segmented/pairs/rounds.cuh). Keys
+ *   and values are then gathered once, as they are written (segmented/pairs/windows.cuh).
+ * - Segments that are longer than a tile get an LSD radix sort over device memory, all at once
+ *   (segmented/pairs/long_segments.cuh).
+ *
+ * All of this is one cooperative launch, which ends after the windows if no segment is long. */
+#include "grid_sync.h"
+#include "sort/segmented/pairs/long_segments.cuh"
+#include "sort/segmented/pairs/windows.cuh"
+#include "sort/segmented/planning.cuh"
+
+namespace wg
+{
+namespace
+{
+
+/* No device has the shared memory for a larger tile of 64-bit codes. */
+template <class Code>
+constexpr uint32_t MAX_PAIR_THREADS = sizeof(Code) == 8 ? 512 : MAX_HEAVY_BLOCK_THREADS;
+
+/* Step 0 sorts the windows. Each even step counts the digits of a pass, and the next one moves the
+ * pairs. Several steps in one launch need it to be cooperative. */
+template <class Code>
+WG_KERNEL(MAX_PAIR_THREADS<Code>)
+sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t last_step)
+{
+    if (first_step == 0) {
+        if (!sort_pairs_in_range(params) || params.count <= tile_keys())
+            return note_path("segmented pairs/no barrier");
+        block_sync();
+    }
+    const uint32_t stretches = params.stretch_counts[block_index()];
+    WG_NO_UNROLL
+    for (uint32_t step = first_step;; ++step) {
+        params.hide_values();
+        if (step % 2 == 0)
+            publish_histograms(byte_pass<Code>{params, step / 2}, stretches);
+        else
+            move_stretches(params, step / 2, stretches);
+        if (step == last_step)
+            return;
+        grid_sync();
+        if (step == 0 && largest_of_blocks(params.stretch_counts) == 0)
+            return;
+    }
+}
+
+/* Wider digits make more windows one pass, or leave fewer ties after two. */
+template <class Code>
+launch_shape choose_block(pairs_params<Code> &params, const segmented_call &call)
+{
+    using layout = pairs_layout<Code>;
+    const auto fits = [&](uint32_t threads, uint32_t digit_bits) {
+        return layout::bytes(threads, digit_bits, params.value_bytes) <= call.limits.shared_bytes;
+    };
+    uint32_t threads = min_of(preferred_threads(params, call), MAX_PAIR_THREADS<Code>);
+    while (!fits(threads, 9))
+        threads /= 2;
+    params.max_digit_bits = fits(threads, 10) ? 10 : 9;
+    params.work_words = layout::work_words(threads, params.max_digit_bits);
+    return {0, threads, layout::bytes(threads, params.max_digit_bits, params.value_bytes)};
+}
+
+template <class Code>
+void sort_pairs(const wg_segmented_sort_args &a, segmented_call &call)
+{
+    /* A radix round's segment numbers then take at most 8 bits of an item. */
+    constexpr uint32_t LEAST_RADIX_MEAN_KEYS = LARGEST_TILE >> 8;
+    pairs_params<Code> params = {};
+    describe_keys(a, params);
+    params.value_bytes = static_cast<uint32_t>(wg_type_size(a.sort.value_type));
+    if (params.value_bytes > 0 && !a.sort.argsort)
+        params.values = static_cast<const char *>(a.sort.values);
+    params.result_values = static_cast<char *>(a.sort.result_values);
+    params.encoding =
+        top_aligned_encoding<Code>::of(a.sort.type, a.sort.descending, a.sort.nans_last);
+    params.min_radix_mean_keys = max_of(call.policy.min_radix_mean_keys, LEAST_RADIX_MEAN_KEYS);
+
+    launch_shape shape = choose_block(params, call);
+    shape.is_cooperative = can_cooperate(sort_segments_of_pairs<Code>, shape.threads);
+    shape.blocks =
+        weigh_segments(params, shape.threads, most_blocks_for(shape.is_cooperative, call), call);
+    divide_among(shape.blocks, params);
+    const uint32_t tile = THREAD_KEYS * shape.threads;
+    params.piece_bits = log2_up(tile);
+
+    const uint32_t passes = params.count > tile ? params.key_bytes() : 0;
+    const uint64_t spare_pairs = passes > 1 ? params.count : 0;
+    params.spare = call.scratch.take<char>(spare_pairs * params.key_bytes());
+    params.spare_values = call.scratch.take<char>(spare_pairs * params.value_bytes);
+    params.max_stretches = static_cast<uint32_t>(params.range_weight / tile + 2);
+    params.stretches = call.scratch.take<stretch>(uint64_t{shape.blocks} * params.max_stretches);
+    params.stretch_counts = call.scratch.take<uint32_t>(shape.blocks);
+    params.border_histograms = call.scratch.take<uint32_t>(uint64_t{2} * BYTE_CODES * shape.blocks);
+    launch_steps(sort_segments_of_pairs<Code>, shape, params, max_of(2 * passes, 1) - 1, call);
+}
+
+} // namespace
+
+void sort_segmented_pairs(const wg_segmented_sort_args &a, segmented_call &call)
+{
+    if (a.sort.count == 0)
+        return;
+    if (wg_type_size(a.sort.type) == sizeof(uint64_t))
+        sort_pairs<uint64_t>(a, call);
+    else
+        sort_pairs<uint32_t>(a, call);
+}
+
+} // namespace wg

@@ -1,0 +1,152 @@
+/* The native segmented sort with values, positions, 16-bit floats and nans_last. */
+#include "sort/segmented/policy.h"
+#include "support/cuts.h"
+#include "support/sorted_segments.h"
+
+/* Its tiles have 2,048 keys. */
+static const wg_segmented_sort_policy small_policy = {.threads = 128,
+                                                      .merge_blocks_per_multiprocessor = 2,
+                                                      .few_max_segments = 100,
+                                                      .min_radix_mean_keys = 600};
+
+/* `sort` has the options. */
+static void assert_sorts_as(wg_sort_args sort, const char *path, keys input, keys offsets,
+                            const wg_segmented_sort_policy *policy)
+{
+    const bool has_values = sort.value_type != WG_NO_TYPE && !sort.argsort;
+    const keys values = has_values ? random_keys(sort.value_type, input.count, SHAPE_UNIFORM)
+                                   : new_keys(WG_NO_TYPE, 0);
+    sort.type = input.type;
+    sort.count = input.count;
+    sort.keys = upload(input, random_below(5));
+    sort.values = has_values ? upload(values, random_below(5)) : NULL;
+    sort.result = device_output(input.type, input.count, random_below(5));
+    sort.result_values = device_output(sort.value_type, input.count, random_below(5));
+    const wg_segmented_sort_args args = {sort, {upload(offsets, 0), offsets.count - 1}};
+    const wg_impl impl = row_of(wg_segmented_sort_native(), input.type, policy);
+    run_impl_by(input.count > 0 ? path : NULL, &impl, &args);
+    assert_segments_sorted(&args, input, values, offsets);
+    free_all();
+}
+
+static void assert_sorts(const char *path, keys input, keys offsets,
+                         const wg_segmented_sort_policy *policy)
+{
+    wg_sort_args sort = {0};
+    sort.value_type = random_below(3) ? WG_UINT32 : WG_UINT64;
+    sort.descending = random_below(2);
+    sort.nans_last = random_below(2);
+    sort.argsort = random_below(2);
+    assert_sorts_as(sort, path, input, offsets, policy);
+}
+
+static void assert_random_segments_sort(uint32_t round_count, uint32_t max_bits, bool varies_policy)
+{
+    const round_range rounds = share_of_rounds(round_count);
+    seed_random(rounds.first + max_bits);
+    for (uint32_t round = rounds.first; round < rounds.end; ++round) {
+        const wg_segmented_sort_policy policy = {.threads = 64U << random_below(3),
+                                                 .merge_blocks_per_multiprocessor =
+                                                     random_from(1, 3),
+                                                 .few_max_segments = random_below(2) ? 0 : 100,
+                                                 .min_radix_mean_keys = 1U << random_below(12)};
+        const keys input = random_keys((wg_type)(WG_INT8 + round % 12), random_size(max_bits),
+                                       (key_shape)random_below(SHAPE_COUNT));
+        if (random_below(2))
+            plant_nans_and_zeros(input, 1 + random_size(8));
+        assert_sorts(NULL, input, random_offsets(input.count, random_below(3) ? 400 : 4),
+                     varies_policy ? &policy : NULL);
+    }
+}
+
+TEST(segments_of_any_length_sort)
+{
+    forget_paths();
+    assert_random_segments_sort(144, 14, true);
+    ASSERT_PATHS_RAN("segmented sort/one launch", "segmented pairs/networks",
+                     "segmented pairs/further round", "segmented pairs/two digits",
+                     "segmented pairs/shared segment");
+}
+
+TEST(the_default_policy_sorts_segments)
+{
+    assert_random_segments_sort(24, backend->is_emulated ? 15 : 19, false);
+}
+
+TEST(segments_sort_without_a_cooperative_launch)
+{
+    emulate_cooperative_launch(false);
+    assert_random_segments_sort(24, 14, true);
+    assert_sorts("segmented sort/a launch for each step",
+                 random_keys(WG_INT32, 5000, SHAPE_UNIFORM), KEYS(WG_UINT32, 0, 9, 5000),
+                 &small_policy);
+    emulate_cooperative_launch(true);
+}
+
+static void assert_lengths_sort(const char *path, wg_type type, uint64_t count, keys lengths)
+{
+    assert_sorts(path, random_keys(type, count, SHAPE_UNIFORM), offsets_of_lengths(count, lengths),
+                 &small_policy);
+}
+
+TEST(each_length_takes_its_path)
+{
+    assert_lengths_sort("segmented sort/tiny run", WG_INT64, 6000, LENGTHS(1, 2, 0, 3, 4));
+    assert_lengths_sort("segmented sort/network", WG_HALF, 6000, LENGTHS(16, 32, 64, 256, 512));
+    assert_lengths_sort("segmented sort/merge round", WG_DOUBLE, 9000, LENGTHS(513, 9, 9, 9, 1025));
+    assert_lengths_sort("segmented pairs/one digit", WG_INT8, 9000, LENGTHS(1024));
+    assert_lengths_sort("segmented pairs/two digits", WG_FLOAT, 9000, LENGTHS(600, 700, 740));
+    assert_lengths_sort("segmented pairs/no barrier", WG_INT32, 12000, LENGTHS(2048));
+    assert_lengths_sort("segmented pairs/whole long segment", WG_INT16, 40000, LENGTHS(2049, 0, 3));
+    assert_lengths_sort("segmented pairs/shared segment", WG_UINT8, 20000, LENGTHS(1, 19000));
+    assert_lengths_sort("segmented pairs/shared segment", WG_INT64, 12288, LENGTHS(4096, 8192));
+}
+
+/* Each of a few bits, far apart, splits the parts that the higher ones have left. */
+TEST(keys_that_tie_in_every_round_sort)
+{
+    const double lengths[] = {3, 40, 550, 2048};
+    for (size_t i = 0; i < WG_LENGTH(lengths); ++i) {
+        const keys input = new_keys(WG_UINT64, 4096);
+        for (uint64_t j = 0; j < input.count; ++j)
+            set_bits(input, j, random_word() & 0x8000020000080001);
+        assert_sorts("segmented pairs/further round", input,
+                     offsets_of_lengths(input.count, LENGTHS(lengths[i])), &small_policy);
+    }
+}
+
+TEST(empty_segments_can_fill_whole_ranges_and_windows)
+{
+    const keys offsets = new_keys(WG_UINT32, 9001);
+    for (uint64_t i = 0; i < offsets.count; ++i)
+        set_bits(offsets, i, i < 3000 ? 0 : i < 6000 ? 2100 : i < 8000 ? 2140 : 4500);
+    assert_sorts(NULL, random_keys(WG_UINT32, 4500, SHAPE_UNIFORM), offsets, &small_policy);
+}
+
+TEST(keys_alone_keep_their_zeros_in_order_and_place_their_nans)
+{
+    for (wg_type type = WG_FLOAT; type <= WG_BFLOAT16; ++type) {
+        for (int round = 0; round < 4; ++round) {
+            const wg_sort_args sort = {.descending = round % 2, .nans_last = round / 2};
+            const keys input = random_keys(type, 4000, SHAPE_UNIFORM);
+            plant_nans_and_zeros(input, 2);
+            assert_sorts_as(sort, NULL, input,
+                            offsets_of_lengths(input.count, LENGTHS(3, 40, 2100, 1500)),
+                            &small_policy);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(segments_of_any_length_sort),
+        cmocka_unit_test(the_default_policy_sorts_segments),
+        cmocka_unit_test(segments_sort_without_a_cooperative_launch),
+        cmocka_unit_test(each_length_takes_its_path),
+        cmocka_unit_test(keys_that_tie_in_every_round_sort),
+        cmocka_unit_test(empty_segments_can_fill_whole_ranges_and_windows),
+        cmocka_unit_test(keys_alone_keep_their_zeros_in_order_and_place_their_nans),
+    };
+    return cmocka_run_group_tests(tests, open_test_device, close_test_device);
+}
