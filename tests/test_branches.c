@@ -226,6 +226,16 @@ TEST(a_paired_run_finds_a_small_change_on_a_new_gpu)
     assert_settled(tool_json(1, PAIRED " --no-store"), "native", "slower", "code");
 }
 
+TEST(a_paired_run_fails_a_sure_change_that_may_be_as_large_as_the_threshold)
+{
+    pass_nights(2, "--keep-builds kept");
+    build(1095, "");
+    assert_verdict(tool_json(0, RUN " --no-store --threshold 10%%"), "native", "same");
+    assert_settled(tool_json(1, PAIRED " --no-store --threshold 10%%"), "native", "slower", "code");
+    build(1076, "");
+    assert_verdict(tool_json(0, PAIRED " --no-store --threshold 10%%"), "native", "same");
+}
+
 TEST(with_kept_builds_a_lucky_first_process_hides_no_change)
 {
     pass_nights(2, "--keep-builds kept");
@@ -282,6 +292,7 @@ int main(void)
         FRESH(a_baseline_may_be_named_by_its_revision),
         IN_PROJECT(a_paired_run_tells_the_machine_from_the_code),
         IN_PROJECT(a_paired_run_finds_a_small_change_on_a_new_gpu),
+        IN_PROJECT(a_paired_run_fails_a_sure_change_that_may_be_as_large_as_the_threshold),
         IN_PROJECT(with_kept_builds_a_lucky_first_process_hides_no_change),
         IN_PROJECT(a_change_that_a_paired_run_confirms_outlasts_a_weak_baseline),
         IN_PROJECT(without_a_working_kept_build_the_history_judges),

@@ -276,6 +276,10 @@ static void settle(wg_comparison *comparison, wg_finding *f, wg_finding paired)
                      revision, 100 * paired.change);
         return;
     }
+    /* Half of all measurements of a change as large as the threshold fall short of it. */
+    if (paired.verdict == WG_SAME && paired.is_suspect && paired.low >= f->threshold / 2 &&
+        paired.high >= f->threshold)
+        paired.verdict = WG_SLOWER;
     if (paired.verdict == WG_SLOWER) {
         paired.cause = WG_CODE_CHANGED;
         paired.advice =
