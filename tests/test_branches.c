@@ -26,7 +26,8 @@ static void build(int microseconds, const char *first_line)
         "printf '{\"warpgauge_schema\":1,\"device_uuid\":\"%%s\"}\\n' \"${gpu-}\"\n"
         "for row in native:$time vendor:1000; do\n"
         "    impl=${row%%:*}\n"
-        "    printf '{\"name\":\"%%s\",\"run_name\":\"%%s\",\"algo\":\"t\",\"impl\":\"%%s\",' "
+        "    printf "
+        "'{\"name\":\"t,10,%%s\",\"run_name\":\"t,10,%%s\",\"algo\":\"t\",\"impl\":\"%%s\",' "
         "$impl $impl $impl\n"
         "    printf '\"axes\":{\"elements\":10},\"time_unit\":\"us\",\"real_time\":%%d}\\n' "
         "$((${row#*:} * machine / 100))\n"
@@ -119,7 +120,7 @@ TEST(a_change_is_judged_by_its_base_branch)
     assert_refused(run("warpgauge accept --db h.db"), 2, "no branch of its own");
     assert_string_equal(text_of(tool_json(1, RUN " --branch pr --base-branch main"), "base"),
                         "recent history of main");
-    assert_contains(run("warpgauge accept --db h.db --branch pr").out, " on pr: native");
+    assert_contains(run("warpgauge accept --db h.db --branch pr").out, " on pr: t,10,native");
     tool_json(0, RUN " --branch pr --base-branch main");
     run("cp h.db before");
     tool_json(1, RUN " --no-store -o r.json");
@@ -231,9 +232,45 @@ TEST(a_paired_run_fails_a_sure_change_that_may_be_as_large_as_the_threshold)
     pass_nights(2, "--keep-builds kept");
     build(1095, "");
     assert_verdict(tool_json(0, RUN " --no-store --threshold 10%%"), "native", "same");
-    assert_settled(tool_json(1, PAIRED " --no-store --threshold 10%%"), "native", "slower", "code");
+    const json_t *c = tool_json(1, PAIRED " --no-store --threshold 10%%");
+    assert_settled(c, "native", "slower", "code");
+    assert_contains(text_of(finding(c, "native"), "note"), "its interval reaches the threshold");
     build(1076, "");
     assert_verdict(tool_json(0, PAIRED " --no-store --threshold 10%%"), "native", "same");
+}
+
+/* The program of `build` as a commit of the repository `project`. */
+static void commit_build(int microseconds)
+{
+    build(microseconds, "");
+    const outcome ended =
+        run("git init -q project && cp bench_mine project/program && cd project && "
+            "git add . && git -c user.name=A -c user.email=a@example.com "
+            "-c commit.gpgsign=false commit -qm %d && git tag t%d",
+            microseconds, microseconds);
+    require(ended.status == 0, "%s", ended.err);
+}
+
+#define BISECT "bisect --repo project --work work --build 'cp program bench_mine' --threshold 10%% "
+
+TEST(a_failure_below_the_threshold_can_be_bisected_and_accepted)
+{
+    commit_build(1000);
+    pass_nights(2, "--keep-builds kept --revision t1000");
+    commit_build(1001);
+    commit_build(1095);
+    commit_build(1096);
+    for (int night = 0; night < 2; ++night)
+        tool_json(1, PAIRED " --revision t1096 --threshold 10%%");
+    assert_string_equal(
+        text_of(tool_json(0, BISECT "--db h.db -R native --suite s.yaml"), "first_bad"),
+        run("git -C project rev-parse t1095 | tr -d '\\n'").out);
+    assert_int_equal(run("warpgauge accept --db h.db").status, 0);
+    tool_json(0, PAIRED " --threshold 10%%");
+
+    commit_build(1150);
+    assert_contains(text_of(tool_json(1, BISECT "--good t1096 --bad t1150"), "conclusion"),
+                    "a lower --threshold");
 }
 
 TEST(with_kept_builds_a_lucky_first_process_hides_no_change)
@@ -293,6 +330,7 @@ int main(void)
         IN_PROJECT(a_paired_run_tells_the_machine_from_the_code),
         IN_PROJECT(a_paired_run_finds_a_small_change_on_a_new_gpu),
         IN_PROJECT(a_paired_run_fails_a_sure_change_that_may_be_as_large_as_the_threshold),
+        IN_PROJECT(a_failure_below_the_threshold_can_be_bisected_and_accepted),
         IN_PROJECT(with_kept_builds_a_lucky_first_process_hides_no_change),
         IN_PROJECT(a_change_that_a_paired_run_confirms_outlasts_a_weak_baseline),
         IN_PROJECT(without_a_working_kept_build_the_history_judges),

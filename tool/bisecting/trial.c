@@ -183,9 +183,11 @@ static json_t *row_fields(const wg_comparison *c)
     for (const wg_finding *f = c->findings; f < c->findings + c->count; ++f) {
         /* A row that fails on both sides is no difference between them. */
         const bool has_no_base = f->verdict == WG_FAILED && f->base.count == 0;
+        /* The gate may have failed on such a change, with a wider interval. */
+        const wg_verdict verdict = wg_is_nearly_slower(f) ? WG_SLOWER : f->verdict;
         json_array_append_new(
             rows, json_pack("{ss si so so so sf}", "name", f->name, "verdict",
-                            has_no_base ? WG_MISSING : f->verdict, "change",
+                            has_no_base ? WG_MISSING : verdict, "change",
                             wg_number_or_null(f->change), "low", wg_number_or_null(f->low), "high",
                             wg_number_or_null(f->high), "threshold", f->threshold));
     }

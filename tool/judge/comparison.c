@@ -259,6 +259,11 @@ static void finish_row(const wg_comparison *comparison, wg_finding *f, bool is_b
     }
 }
 
+bool wg_is_nearly_slower(const wg_finding *paired)
+{
+    return paired->verdict == WG_SAME && paired->is_suspect && paired->low >= paired->threshold / 2;
+}
+
 /* Puts the verdict of a paired run in the place of the history's. One that settles nothing leaves a
  * slower row slower. */
 static void settle(wg_comparison *comparison, wg_finding *f, wg_finding paired)
@@ -277,13 +282,14 @@ static void settle(wg_comparison *comparison, wg_finding *f, wg_finding paired)
         return;
     }
     /* Half of all measurements of a change as large as the threshold fall short of it. */
-    if (paired.verdict == WG_SAME && paired.is_suspect && paired.low >= f->threshold / 2 &&
-        paired.high >= f->threshold)
+    const bool falls_short = wg_is_nearly_slower(&paired) && paired.high >= f->threshold;
+    if (falls_short)
         paired.verdict = WG_SLOWER;
     if (paired.verdict == WG_SLOWER) {
         paired.cause = WG_CODE_CHANGED;
         paired.advice =
-            wg_print(comparison->pool, "the code changed: paired run against %s", revision);
+            wg_print(comparison->pool, "the code changed: paired run against %s%s", revision,
+                     falls_short ? "; its interval reaches the threshold" : "");
     } else if (machine_change >= SUSPECT_SHARE_OF_THRESHOLD * f->threshold) {
         paired.cause = WG_MACHINE_CHANGED;
         paired.advice = wg_print(comparison->pool,

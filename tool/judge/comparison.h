@@ -106,6 +106,9 @@ void wg_judge(wg_comparison *comparison);
 
 bool wg_is_matched(const wg_finding *finding);
 
+/* Whether a pair's change is a little below the threshold, and surely above half of it. */
+bool wg_is_nearly_slower(const wg_finding *paired);
+
 bool wg_fails_gate(const wg_comparison *comparison, const wg_finding *finding);
 bool wg_lacks_base(const wg_comparison *comparison);
 bool wg_passes_gate(const wg_comparison *comparison);

@@ -41,7 +41,7 @@ const char *wg_conclusion_of(wg_pool *pool, const wg_bisection *b)
                         "the evidence points at no commit: good and bad are both %.12s. `warpgauge "
                         "explain` shows what else changed",
                         b->good);
-    if (b->row.high < b->row.threshold)
+    if (b->row.low <= 0 && b->row.high < b->row.threshold)
         return wg_print(
             pool,
             "the evidence points at no commit: on this GPU, %.12s is no slower than "
