@@ -173,6 +173,15 @@ TEST(a_failure_is_not_drawn_as_a_time)
     assert_page("text('.readout')", "failed · run 30 · r30 · 2026-01-30 02:00 UTC · main");
 }
 
+TEST(a_row_that_has_always_failed_is_not_put_down_to_last_night)
+{
+    for (int night = 1; night <= 3; ++night)
+        store(night, night < 3 ? "a=failed b=100" : "a=failed b=failed", "", "");
+    open_report("");
+    assert_page("text('.move .when')", "r2 → r3 2026-01-03|at r1 2026-01-01");
+    assert_page(OPEN_ROWS " + '|' + text('td.since')", "t,b,native|r2 → r3|r1");
+}
+
 TEST(the_keyboard_reaches_everything_and_the_address_keeps_it)
 {
     open_page("month.html#row=", DESKTOP);
@@ -432,6 +441,7 @@ int main(void)
         cmocka_unit_test(the_first_look_tells_what_moved_and_since_when),
         cmocka_unit_test(a_slower_row_names_both_revisions_and_what_changed),
         cmocka_unit_test(a_failure_is_not_drawn_as_a_time),
+        WITH_NEW_HISTORY(a_row_that_has_always_failed_is_not_put_down_to_last_night),
         cmocka_unit_test(the_keyboard_reaches_everything_and_the_address_keeps_it),
         cmocka_unit_test(the_search_knows_numbers_and_the_counts_follow_it),
         cmocka_unit_test(speed_ups_floors_and_plots_need_no_axis_called_elements),

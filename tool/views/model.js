@@ -56,12 +56,19 @@ function onsetOfAbsence(row, timeline) {
   return bad < 0 ? undefined : { good, bad };
 }
 
+// Where the failures began of a row that has no good run to be held against.
+function firstFailureOf(row, timeline) {
+  const points = pointsOf(row, timeline).filter(point => point.run <= row.run);
+  return points[points.findLastIndex(point => point.seconds) + 1]?.run;
+}
+
 function prepareRow(row, timeline) {
   row.axes = new Map(Object.entries(row.axes));
   row.shifts = row.shifts
     .map(([from, to, change, isDrift, isAccepted]) => ({ from, to, change, isDrift, isAccepted }));
   // A row that failed may have been timed before that, but a wrong result's time means nothing.
   if (row.verdict === 'failed') row.new_seconds = null;
+  if (row.verdict === 'failed' && !row.onset) row.firstFailure = firstFailureOf(row, timeline);
   if (row.verdict === 'missing') row.onset = onsetOfAbsence(row, timeline);
   // The baseline follows a drift, so no verdict shows it.
   const last = row.shifts.at(-1);
@@ -76,7 +83,8 @@ function byGravity(a, b) {
   const rank = row => STANDINGS.indexOf(row.standing);
   const size = row =>
     Math.abs({ drifted: row.drift?.change, accepted: row.accepted?.change, same: 0 }[row.standing] ?? row.change);
-  return rank(a) - rank(b) || size(b) - size(a);
+  const start = row => row.onset?.bad ?? row.firstFailure ?? 0;
+  return rank(a) - rank(b) || size(b) - size(a) || start(b) - start(a);
 }
 
 function machineName(machine, all) {

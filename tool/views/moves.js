@@ -12,7 +12,8 @@ function entriesOf(row) {
   const entries = [];
   const told = new Set();
   if (GRAVE.includes(row.verdict))
-    entries.push({ kind: row.verdict, from: row.onset?.good, to: row.onset?.bad ?? row.run, change: row.change,
+    entries.push({ kind: row.verdict, from: row.onset?.good, to: row.onset?.bad ?? row.firstFailure ?? row.run,
+                   change: row.change,
                    isDrift: Boolean(row.drift) && row.drift.to === row.onset?.bad && row.drift.from === row.onset.good });
   for (const shift of row.shifts) {
     const acceptance = acceptanceOf(row, shift);

@@ -22,6 +22,7 @@ function drawRun(position, row, timeline) {
 function factsOf(row, timeline) {
   const { runs } = timeline;
   const { onset, drift, rival, floor } = row;
+  const firstBad = onset?.bad ?? row.firstFailure;
   const against = other =>
     `${other.impl} takes ${timeText(other.new_seconds)}${other.run === row.run ? '' : ` in run ${runs[other.run].id}`}`;
   const shifts = row.shifts.filter(shift => shift !== drift && shift.to !== onset?.bad).slice(-3).reverse();
@@ -29,7 +30,7 @@ function factsOf(row, timeline) {
     html('span', { class: 'note' }, ` ${dayOf(runs[shift.to])}`)];
   return [
     ['Last good', onset ? drawRun(onset.good, row, timeline) : row.verdict === 'failed' && 'It has never had a time.'],
-    ['First bad', onset && drawRun(onset.bad, row, timeline)],
+    ['First bad', hasValue(firstBad) && drawRun(firstBad, row, timeline)],
     ['Why', onset?.findings && html('ul', { class: 'findings' }, onset.findings.map(text => html('li', {}, text)))],
     ['Drift', drift && drawShift(drift)],
     ['More', ((onset && row.verdict !== 'missing') || drift) &&

@@ -2,7 +2,7 @@
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 // The run since which the row has been as it is.
-const sinceOf = row => row.onset?.bad ?? row.drift?.from ?? row.accepted?.run;
+const sinceOf = row => row.onset?.bad ?? row.firstFailure ?? row.drift?.from ?? row.accepted?.run;
 
 // A first click puts the largest on top where a column `descends`. An optional one needs a value.
 const COLUMNS = [
