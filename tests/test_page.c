@@ -162,6 +162,18 @@ TEST(a_slower_row_names_both_revisions_and_what_changed)
                 "30,true");
 }
 
+TEST(what_moved_begins_with_the_paired_run_and_cuts_whole_hashes)
+{
+    store(1, "a=100", "", "");
+    store(2, "a=110",
+          "s/\"algo/\"paired\": {\"revision\": \"r1\", \"base_seconds\": [1e-4, 1e-4, 1e-4],"
+          " \"new_seconds\": [11e-5, 11e-5, 11e-5]}, &/",
+          "--revision 0123456789abcdef0123456789abcdef01234567");
+    open_report("");
+    assert_page("text('.move .why').split(' · ')[0]", "the code changed: paired run against r1");
+    assert_page("text('.move code')", "r1|0123456789ab");
+}
+
 TEST(a_failure_is_not_drawn_as_a_time)
 {
     open_page("month.html", DESKTOP);
@@ -299,6 +311,8 @@ TEST(the_headline_is_the_worst_of_all_devices_and_timing_modes)
     assert_page("text('tr.row .verdict') + '|' + " HEADLINE, "same|failing Failing: 1 slower");
     assert_page("new URLSearchParams(location.hash.slice(1)).get('timeline')",
                 "GPU A · cold_l2,held_stream");
+    open_page("r.html", PHONE);
+    assert_contains(evaluate("$('.timeline.failing')[0].innerText"), "6 days behind");
 }
 
 TEST(a_night_that_was_not_judged_in_full_is_not_green)
@@ -440,6 +454,7 @@ int main(void)
         cmocka_unit_test(the_page_names_no_other_file),
         cmocka_unit_test(the_first_look_tells_what_moved_and_since_when),
         cmocka_unit_test(a_slower_row_names_both_revisions_and_what_changed),
+        WITH_NEW_HISTORY(what_moved_begins_with_the_paired_run_and_cuts_whole_hashes),
         cmocka_unit_test(a_failure_is_not_drawn_as_a_time),
         WITH_NEW_HISTORY(a_row_that_has_always_failed_is_not_put_down_to_last_night),
         cmocka_unit_test(the_keyboard_reaches_everything_and_the_address_keeps_it),

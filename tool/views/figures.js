@@ -27,7 +27,10 @@ const joined = (...parts) => parts.flat().filter(Boolean).join(' · ');
 const dayOf = run => run.date.slice(0, 10);
 const minuteOf = run => `${dayOf(run)} ${run.date.slice(11, 16)} UTC`;
 const revisionOf = run => html('code', {}, run.revision);
-const shortRevisionOf = run => html('code', { title: run.revision }, run.revision.replace(/([0-9a-f]{8})[0-9a-f]{4,}/, '$1'));
+const cutRevision = (run, hash) => html('code', { title: run.revision }, run.revision.replace(hash, '$1'));
+const shortRevisionOf = run => cutRevision(run, /([0-9a-f]{8})[0-9a-f]{4,}/);
+// CI's variables give whole hashes.
+const usualRevisionOf = run => cutRevision(run, /([0-9a-f]{12})[0-9a-f]{28,}/);
 
 // Without a revision to tell them apart, two runs go by their numbers.
 function spanOf(from, to, drawRevision = revisionOf) {

@@ -57,12 +57,18 @@ function drawWhen(entries, { runs }) {
   const [from] = entries.map(entry => runs[entry.from]).filter(Boolean).sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
   const to = runs[ends.at(-1)];
   const days = distinct([from && (entries[0].isDrift || ends[0] !== ends.at(-1)) && dayOf(from), dayOf(to)].filter(Boolean));
-  return [from ? spanOf(from, to) : ['at ', revisionOf(to)], html('span', { class: 'note' }, ` ${days.join(' to ')}`)];
+  return [from ? spanOf(from, to, usualRevisionOf) : ['at ', usualRevisionOf(to)],
+    ' ', html('span', { class: 'note days' }, days.join(' to '))];
+}
+
+// A paired run's note tells the code from the machine, so it comes first.
+function findingsOf({ onset, evidence, note }) {
+  return [(evidence === 'paired' || !onset?.findings) && note, ...onset?.findings || []].filter(Boolean);
 }
 
 // What most of the rows' findings say. If they have nothing in common, the gravest row's first.
 function commonFindings(entries) {
-  const lists = entries.map(({ row }) => row.onset?.findings || [row.note].filter(Boolean)).filter(list => list.length > 0);
+  const lists = entries.map(({ row }) => findingsOf(row)).filter(list => list.length > 0);
   const common = [...groupBy(lists.flat(), text => text)]
     .filter(([, same]) => same.length > lists.length / 2).map(([text]) => text);
   const first = lists[0]?.[0];

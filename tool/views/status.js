@@ -58,9 +58,9 @@ function drawTimeline(timeline, isChosen) {
                           'aria-pressed': isChosen, onclick: choose },
     html('b', {}, timeline.device),
     html('span', { class: 'state' }, `${state.name}: ${state.reasons}`),
-    html('span', { class: 'note' }, joined(timeline.timing_mode, `branch ${timeline.branch}`, timeline.emulated && 'emulated')),
-    html('span', { class: 'note latest' }, joined(latest.revision, dayOf(latest), timeline.machines[latest.machine].name,
-      age > 2 && `${age} days behind`)));
+    html('span', { class: 'note' }, joined(timeline.timing_mode, `branch ${timeline.branch}`, timeline.emulated && 'emulated',
+      age > 2 && `${age} days behind`)),
+    html('span', { class: 'note latest' }, joined(latest.revision, dayOf(latest), timeline.machines[latest.machine].name)));
 }
 
 function showTimelines(chosen) {
