@@ -33,10 +33,11 @@ sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t 
             return note_path("segmented pairs/no barrier");
         block_sync();
     }
-    const uint32_t stretches = params.stretch_counts[block_index()];
+    const uint32_t stretches = agreed(params.stretch_counts[block_index()]);
     WG_NO_UNROLL
     for (uint32_t step = first_step;; ++step) {
         params.hide_values();
+
         if (step % 2 == 0)
             publish_histograms(byte_pass<Code>{params, step / 2}, stretches);
         else
@@ -44,7 +45,7 @@ sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t 
         if (step == last_step)
             return;
         grid_sync();
-        if (step == 0 && largest_of_blocks(params.stretch_counts) == 0)
+        if (step == 0 && agreed(largest_of_blocks(params.stretch_counts)) == 0)
             return;
     }
 }
@@ -78,7 +79,8 @@ void sort_pairs(const wg_segmented_sort_args &a, segmented_call &call)
     params.result_values = static_cast<char *>(a.sort.result_values);
     params.encoding =
         top_aligned_encoding<Code>::of(a.sort.type, a.sort.descending, a.sort.nans_last);
-    params.min_radix_mean_keys = max_of(call.policy.min_radix_mean_keys, LEAST_RADIX_MEAN_KEYS);
+    params.min_radix_mean_keys =
+        min_of(max_of(call.policy.min_radix_mean_keys, LEAST_RADIX_MEAN_KEYS), 2 * LARGEST_TILE);
 
     launch_shape shape = choose_block(params, call);
     shape.is_cooperative = can_cooperate(sort_segments_of_pairs<Code>, shape.threads);

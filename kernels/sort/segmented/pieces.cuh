@@ -23,11 +23,17 @@ WG_DEVICE uint32_t tile_bits()
     return trailing_zeros(tile_keys());
 }
 
-/* As wave_index, but the compiler sees that the lanes agree. Shuffles that depend on it then need
- * no second version for a diverged wave. */
+/* Shows the compiler that all lanes have this value. Shuffles and ballots that depend on it then
+ * need no second version for a diverged wave. */
+template <class T>
+WG_DEVICE T agreed(T value)
+{
+    return wave_shuffle(value, 0);
+}
+
 WG_DEVICE uint32_t own_wave()
 {
-    return wave_shuffle(wave_index(), 0);
+    return agreed(wave_index());
 }
 
 struct segment_extent {

@@ -52,9 +52,11 @@ struct byte_pass {
         return params.border_histograms + size_t{2 * block + begins_segment} * BYTE_CODES;
     }
 
-    WG_DEVICE const stretch &own_stretch(uint32_t i) const
+    WG_DEVICE stretch own_stretch(uint32_t i) const
     {
-        return params.stretches[uint64_t{block_index()} * params.max_stretches + i];
+        const stretch own = params.stretches[uint64_t{block_index()} * params.max_stretches + i];
+        return {agreed(own.segment_begin), agreed(own.begin), agreed(own.end),
+                agreed(own.first_block), agreed(own.last_block)};
     }
 
     WG_DEVICE void load_keys(Code (&own)[THREAD_KEYS], const pair_rows &rows,
@@ -187,11 +189,12 @@ WG_DEVICE void rank_tile(byte_pass<Code> pass, uint64_t position, uint32_t count
     const pair_rows rows(count);
     Code keys[THREAD_KEYS] = {};
     pass.load_keys(keys, rows, position);
-    uint32_t digits[THREAD_KEYS] = {};
+    uint32_t digits[THREAD_KEYS / 4] = {}; /* four to a register */
     uint32_t places[THREAD_KEYS] = {};
     rows.for_rows([&](uint32_t row) {
         layout.template stage<Code>()[rows.slot(row)] = keys[row];
-        places[row] = digits[row] = pass.digit_of(keys[row]);
+        places[row] = pass.digit_of(keys[row]);
+        digits[row / 4] |= places[row] << row % 4 * 8;
     });
     /* Padding inflates the last digit's count, but only in a segment's last tile. */
     const auto advance = [&](uint32_t digit, uint32_t tile_place, uint32_t digit_count) {
@@ -204,8 +207,10 @@ WG_DEVICE void rank_tile(byte_pass<Code> pass, uint64_t position, uint32_t count
                        advance(2 * pair, start, low_half(counts));
                        advance(2 * pair + 1, start + low_half(counts), high_half(counts));
                    });
-    rows.for_rows(
-        [&](uint32_t row) { layout.items()[places[row]] = digits[row] << 16 | rows.slot(row); });
+    rows.for_rows([&](uint32_t row) {
+        layout.items()[places[row]] =
+            (digits[row / 4] >> row % 4 * 8 & 0xFF) << 16 | rows.slot(row);
+    });
     block_sync();
 }
 

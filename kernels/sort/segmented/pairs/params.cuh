@@ -49,6 +49,16 @@ struct top_aligned_encoding {
     }
 };
 
+/* Adds a zero that AMD's compiler cannot see through, which moves the values to vector registers.
+ */
+template <class... Values>
+WG_DEVICE void hide(Values &...values)
+{
+    uint32_t zero = 0;
+    optimization_barrier(zero);
+    ((values += zero), ...);
+}
+
 /* The pieces of a long segment that lie in one range. */
 struct stretch {
     uint64_t segment_begin;
@@ -84,14 +94,14 @@ struct pairs_params : range_params<Code> {
             run(uint64_t{0});
     }
 
-    /* Keeps AMD's compiler from precomputing with these. It would run out of scalar registers. */
+    /* AMD's compiler would else run out of scalar registers. Pointers that may be null stay. */
     WG_DEVICE void hide_values()
     {
-        optimization_barrier(this->key_byte_bits);
-        optimization_barrier(this->deals_segments);
-        optimization_barrier(value_bytes);
-        optimization_barrier(max_digit_bits);
-        optimization_barrier(work_words);
+        hide(this->key_byte_bits, this->segment_weight, this->range_weight, this->result);
+        hide(stretches, border_histograms, max_stretches, value_bytes, min_radix_mean_keys,
+             max_digit_bits, work_words);
+        hide(encoding.encoding.flip, encoding.encoding.magnitude_mask, encoding.infinity,
+             encoding.greatest_nan, encoding.unused_bits);
     }
 };
 

@@ -66,7 +66,8 @@ WG_DEVICE Code bits_in_block(Code bits)
         of_waves[wave_index()] = bits;
     block_sync();
     const bool is_wave = lane_index() * wave_width() < block_threads();
-    return wave_reduce(is_wave ? static_cast<Code>(of_waves[lane_index()]) : Code{0}, either);
+    return agreed(
+        wave_reduce(is_wave ? static_cast<Code>(of_waves[lane_index()]) : Code{0}, either));
 }
 
 /* The whole block ends a part wherever two sorted items differ above their slots. Returns the bits

@@ -54,7 +54,7 @@ WG_DEVICE void sort_parts(part_index own)
         longest = max_of(longest, piece.count);
     }
     block_sync();
-    merge_runs<uint32_t>(merged, longest);
+    merge_runs<uint32_t>(merged, agreed(longest));
 }
 
 /* The whole block sorts all items by the `bits` above their slots, in one or two stable passes.
@@ -68,15 +68,17 @@ WG_DEVICE void sort_items_by_digits(uint32_t count, uint32_t slot_bits, uint32_t
     const uint32_t digit_bits = bits > max_digit_bits ? (bits + 1) / 2 : bits;
     WG_NO_UNROLL
     for (uint32_t done = 0; done < bits; done += digit_bits) {
-        uint32_t own[THREAD_KEYS] = {};
         uint32_t places[THREAD_KEYS] = {};
         rows.for_rows([&](uint32_t row) {
-            own[row] = items[rows.slot(row)];
-            places[row] = own[row] >> (slot_bits + done) & ((1U << digit_bits) - 1);
+            places[row] = items[rows.slot(row)] >> (slot_bits + done) & ((1U << digit_bits) - 1);
         });
         rank_stably<10>(rows, places, 1U << (digit_bits - 1), item_layout::after_codes<uint32_t>(),
                         shared_header().wave_totals,
                         [](uint32_t /*pair*/, uint32_t /*before*/, uint32_t /*counts*/) {});
+        /* Reading the items again keeps them out of the registers that the ranking needs. */
+        uint32_t own[THREAD_KEYS] = {};
+        rows.for_rows([&](uint32_t row) { own[row] = items[rows.slot(row)]; });
+        block_sync();
         rows.for_rows([&](uint32_t row) { items[places[row]] = own[row]; });
         block_sync();
     }
@@ -128,7 +130,7 @@ WG_DEVICE bool run_network_round(const pairs_params<Code> &params, uint32_t coun
  * are the slots in sorted order. A barrier must precede it, and it ends with one. */
 template <class Code>
 WG_DEVICE void sort_in_rounds(const pairs_params<Code> &params, uint32_t count, uint32_t slot_bits,
-                              uint64_t segments, Code varying)
+                              uint32_t segments, Code varying)
 {
     const pairs_layout<Code> layout = {params};
     /* Even equal keys need one round, which makes their items. */
@@ -142,8 +144,7 @@ WG_DEVICE void sort_in_rounds(const pairs_params<Code> &params, uint32_t count, 
             note_path("segmented pairs/further round");
         const bool was_last =
             is_first && count >= segments * params.min_radix_mean_keys
-                ? run_radix_round(params, count, slot_bits, static_cast<uint32_t>(segments),
-                                  varying)
+                ? run_radix_round(params, count, slot_bits, segments, varying)
                 : run_network_round(params, count, slot_bits, parts, varying, is_first);
         varying = was_last ? 0 : split_parts(params, count, (1U << slot_bits) - 1);
     }

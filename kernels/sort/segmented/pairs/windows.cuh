@@ -114,22 +114,25 @@ WG_DEVICE void sort_pairs_in_window(const pairs_params<Code> &params, const wind
             atomic_or(&layout_of(params).part_ends()[last / THREAD_KEYS], 1U << last % THREAD_KEYS);
     };
     const uint64_t position = own.start.position;
-    Code varying = stage_codes(params, params.key_at(params.keys, position), own.count);
-    if (!own.is_one_piece)
+    Code varying = stage_codes(params, params.key_at(params.keys, position), agreed(own.count));
+    if (agreed(uint32_t{own.is_one_piece}) == 0)
         visit_segments(params, own.start, own.count, mark_end);
     else if (thread_index() == 0)
         mark_end(0, own.count);
     varying = bits_in_block(varying);
-    const uint32_t count =
-        own.is_one_piece ? own.count : static_cast<uint32_t>(header.next.position - position);
-    const uint64_t segments = own.is_one_piece ? 1 : header.next.segment - own.start.segment;
+    const uint32_t count = agreed(
+        own.is_one_piece ? own.count : static_cast<uint32_t>(header.next.position - position));
+    const uint32_t segments = agreed(
+        own.is_one_piece
+            ? 1
+            : static_cast<uint32_t>(min_of(header.next.segment - own.start.segment, LARGEST_TILE)));
     if (params.values)
         prefetch_share(params.values + position * params.value_bytes, count * params.value_bytes,
                        thread_index(), block_threads());
     prefetch_between(params, header.next, header.end);
     const uint32_t slot_bits = bit_length(max_of(count, 2) - 1);
     sort_in_rounds(params, count, slot_bits, segments, varying);
-    write_window(params, position, count, (1U << slot_bits) - 1);
+    write_window(params, own.start.position, count, (1U << slot_bits) - 1);
 }
 
 /* The whole block walks its range. Returns false if it knows that no block has a stretch. */
@@ -154,9 +157,10 @@ WG_DEVICE bool sort_pairs_in_range(pairs_params<Code> &params)
         if (!has_own_segment && thread_index() == 0)
             own = next_window(params);
         block_sync();
-        if (own.count > 0)
-            sort_pairs_in_window(params, own);
-        if (has_own_segment || own.count == 0)
+        if (agreed(own.count) == 0)
+            break;
+        sort_pairs_in_window(params, own);
+        if (has_own_segment)
             break;
     }
     if (thread_index() == 0)
