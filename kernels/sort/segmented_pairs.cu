@@ -4,12 +4,15 @@
  * - In a window, keys and values stay where they were loaded. Words of 32 bits are sorted in their
  *   stead, each with some bits of a key above that key's place (segmented/pairs/rounds.cuh). Keys
  *   and values are then gathered once, as they are written (segmented/pairs/windows.cuh).
- * - Segments that are longer than a tile get an LSD radix sort over device memory, all at once
- *   (segmented/pairs/long_segments.cuh).
+ * - The sorted pieces of a long segment are merged in passes over device memory
+ *   (segmented/pairs/merges.cuh).
+ * - Where fewer passes would do it, long segments get an LSD radix sort instead
+ *   (segmented/pairs/radix_passes.cuh).
  *
  * All of this is one cooperative launch, which ends after the windows if no segment is long. */
 #include "grid_sync.h"
-#include "sort/segmented/pairs/long_segments.cuh"
+#include "sort/segmented/pairs/merges.cuh"
+#include "sort/segmented/pairs/radix_passes.cuh"
 #include "sort/segmented/pairs/windows.cuh"
 #include "sort/segmented/planning.cuh"
 
@@ -22,8 +25,9 @@ namespace
 template <class Code>
 constexpr uint32_t MAX_PAIR_THREADS = sizeof(Code) == 8 ? 512 : MAX_HEAVY_BLOCK_THREADS;
 
-/* Step 0 sorts the windows. Each even step counts the digits of a pass, and the next one moves the
- * pairs. Several steps in one launch need it to be cooperative. */
+/* Step 0 sorts the windows, and each later one is a merge pass. With radix passes, each even step
+ * counts the digits of a pass, and the next moves the pairs. Several steps in one launch need it to
+ * be cooperative. */
 template <class Code>
 WG_KERNEL(MAX_PAIR_THREADS<Code>)
 sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t last_step)
@@ -33,20 +37,17 @@ sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t 
             return note_path("segmented pairs/no barrier");
         block_sync();
     }
-    const uint32_t stretches = agreed(params.stretch_counts[block_index()]);
     WG_NO_UNROLL
-    for (uint32_t step = first_step;; ++step) {
+    for (uint32_t step = first_step; step <= last_step; ++step) {
         params.hide_values();
-
-        if (step % 2 == 0)
-            publish_histograms(byte_pass<Code>{params, step / 2}, stretches);
-        else
-            move_stretches(params, step / 2, stretches);
-        if (step == last_step)
-            return;
-        grid_sync();
-        if (step == 0 && agreed(largest_of_blocks(params.stretch_counts)) == 0)
-            return;
+        if (params.uses_radix_passes())
+            run_radix_step(params, step);
+        else if (step > 0)
+            merge_pairs(params, step - 1);
+        if (step < last_step)
+            grid_sync();
+        if (step == 0 && last_step > 0)
+            last_step = agreed(largest_of_blocks(params.block_passes));
     }
 }
 
@@ -67,13 +68,36 @@ launch_shape choose_block(pairs_params<Code> &params, const segmented_call &call
 }
 
 template <class Code>
+void take_scratch(pairs_params<Code> &params, uint64_t blocks, bool needs_spare_pairs,
+                  segmented_call &call)
+{
+    const uint64_t spare_pairs = needs_spare_pairs ? params.count : 0;
+    params.spare = call.scratch.take<char>(spare_pairs * params.key_bytes());
+    params.odd_values = call.scratch.take<char>(spare_pairs * params.value_bytes);
+    params.even_values = params.widens_positions
+                             ? call.scratch.take<char>(spare_pairs * params.value_bytes)
+                             : params.result_values;
+    params.long_segments =
+        call.scratch.take<segment_extent>((params.count >> params.piece_bits) + 1);
+    params.block_passes = call.scratch.take<uint32_t>(blocks);
+    params.borders = call.scratch.take<range_borders>(blocks);
+    /* But for a range's first and last, a stretch has more than a tile. */
+    const uint64_t most_stretches = (params.range_weight >> params.piece_bits) + 2;
+    params.stretches =
+        call.scratch.take<stretch>(params.has_radix_passes ? blocks * most_stretches : 0);
+}
+
+template <class Code>
 void sort_pairs(const wg_segmented_sort_args &a, segmented_call &call)
 {
     /* A radix round's segment numbers then take at most 8 bits of an item. */
     constexpr uint32_t LEAST_RADIX_MEAN_KEYS = LARGEST_TILE >> 8;
     pairs_params<Code> params = {};
     describe_keys(a, params);
-    params.value_bytes = static_cast<uint32_t>(wg_type_size(a.sort.value_type));
+    params.widens_positions =
+        a.sort.argsort && a.sort.value_type == WG_UINT64 && a.sort.count <= UINT32_MAX;
+    params.value_bytes = static_cast<uint32_t>(
+        wg_type_size(params.widens_positions ? WG_UINT32 : a.sort.value_type));
     if (params.value_bytes > 0 && !a.sort.argsort)
         params.values = static_cast<const char *>(a.sort.values);
     params.result_values = static_cast<char *>(a.sort.result_values);
@@ -90,15 +114,15 @@ void sort_pairs(const wg_segmented_sort_args &a, segmented_call &call)
     const uint32_t tile = THREAD_KEYS * shape.threads;
     params.piece_bits = log2_up(tile);
 
-    const uint32_t passes = params.count > tile ? params.key_bytes() : 0;
-    const uint64_t spare_pairs = passes > 1 ? params.count : 0;
-    params.spare = call.scratch.take<char>(spare_pairs * params.key_bytes());
-    params.spare_values = call.scratch.take<char>(spare_pairs * params.value_bytes);
-    params.max_stretches = static_cast<uint32_t>(params.range_weight / tile + 2);
-    params.stretches = call.scratch.take<stretch>(uint64_t{shape.blocks} * params.max_stretches);
-    params.stretch_counts = call.scratch.take<uint32_t>(shape.blocks);
-    params.border_histograms = call.scratch.take<uint32_t>(uint64_t{2} * BYTE_CODES * shape.blocks);
-    launch_steps(sort_segments_of_pairs<Code>, shape, params, max_of(2 * passes, 1) - 1, call);
+    params.has_radix_passes = params.key_bytes() <= 2 ||
+                              (params.key_bytes() == 4 &&
+                               params.count / params.segments > call.policy.max_merged_mean_keys);
+    const uint32_t merge_passes = log2_up(divide_up(params.count, tile));
+    const bool may_take_radix_passes = params.has_radix_passes && merge_passes > 0;
+    /* A single radix pass goes straight from the input to the result. */
+    take_scratch(params, shape.blocks, merge_passes > 0 && params.key_bytes() > 1, call);
+    launch_steps(sort_segments_of_pairs<Code>, shape, params,
+                 may_take_radix_passes ? 2 * params.key_bytes() - 1 : merge_passes, call);
 }
 
 } // namespace

@@ -46,7 +46,9 @@ sort_segments(segmented_params<Code> params, uint32_t first_step, uint32_t last_
     const uint32_t passes = min_of(largest_of_blocks(params.block_passes), last_step);
     WG_NO_UNROLL
     for (uint32_t pass = first_step - 1; pass < passes; ++pass) {
-        run_merge_pass(params, pass);
+        run_merge_pass(
+            params, pass, shared_layout<Code>::template after_codes<merge_job>(),
+            [&](const merge_job &job, const merge_job *next) { merge_keys(params, job, next); });
         if (pass + 1 < passes)
             grid_sync();
     }

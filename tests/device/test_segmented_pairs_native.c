@@ -7,7 +7,8 @@
 static const wg_segmented_sort_policy small_policy = {.threads = 128,
                                                       .merge_blocks_per_multiprocessor = 2,
                                                       .few_max_segments = 100,
-                                                      .min_radix_mean_keys = 600};
+                                                      .min_radix_mean_keys = 600,
+                                                      .max_merged_mean_keys = 8000};
 
 /* `sort` has the options. */
 static void assert_sorts_as(wg_sort_args sort, const char *path, keys input, keys offsets,
@@ -45,11 +46,12 @@ static void assert_random_segments_sort(uint32_t round_count, uint32_t max_bits,
     const round_range rounds = share_of_rounds(round_count);
     seed_random(rounds.first + max_bits);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
-        const wg_segmented_sort_policy policy = {.threads = 64U << random_below(3),
-                                                 .merge_blocks_per_multiprocessor =
-                                                     random_from(1, 3),
-                                                 .few_max_segments = random_below(2) ? 0 : 100,
-                                                 .min_radix_mean_keys = 1U << random_below(12)};
+        const wg_segmented_sort_policy policy = {
+            .threads = 64U << random_below(3),
+            .merge_blocks_per_multiprocessor = random_from(1, 3),
+            .few_max_segments = random_below(2) ? 0 : 100,
+            .min_radix_mean_keys = 1U << random_below(12),
+            .max_merged_mean_keys = random_below(2) ? 0 : UINT32_MAX};
         const keys input = random_keys((wg_type)(WG_INT8 + round % 12), random_size(max_bits),
                                        (key_shape)random_below(SHAPE_COUNT));
         if (random_below(2))
@@ -65,12 +67,12 @@ TEST(segments_of_any_length_sort)
     assert_random_segments_sort(144, 14, true);
     ASSERT_PATHS_RAN("segmented sort/one launch", "segmented pairs/networks",
                      "segmented pairs/further round", "segmented pairs/two digits",
-                     "segmented pairs/shared segment");
+                     "segmented pairs/merge pass", "segmented pairs/shared segment");
 }
 
 TEST(the_default_policy_sorts_segments)
 {
-    assert_random_segments_sort(24, backend->is_emulated ? 15 : 19, false);
+    assert_random_segments_sort(24, backend->is_emulated ? 15 : 17, false);
 }
 
 TEST(segments_sort_without_a_cooperative_launch)
@@ -99,7 +101,22 @@ TEST(each_length_takes_its_path)
     assert_lengths_sort("segmented pairs/no barrier", WG_INT32, 12000, LENGTHS(2048));
     assert_lengths_sort("segmented pairs/whole long segment", WG_INT16, 40000, LENGTHS(2049, 0, 3));
     assert_lengths_sort("segmented pairs/shared segment", WG_UINT8, 20000, LENGTHS(1, 19000));
-    assert_lengths_sort("segmented pairs/shared segment", WG_INT64, 12288, LENGTHS(4096, 8192));
+    assert_lengths_sort("segmented pairs/shared segment", WG_FLOAT, 20480, LENGTHS(4096, 16384));
+    assert_lengths_sort("segmented pairs/merge pass", WG_FLOAT, 12288, LENGTHS(4096, 8192));
+    assert_lengths_sort("segmented pairs/merge pass", WG_INT64, 20000, LENGTHS(2049, 1, 17000));
+}
+
+/* They are moved as 32 bits, and only the last pass widens them. */
+TEST(positions_of_64_bits_pass_through_long_segments)
+{
+    const wg_sort_args sort = {.value_type = WG_UINT64, .argsort = true};
+    const wg_type types[] = {WG_INT8, WG_BFLOAT16, WG_INT32, WG_DOUBLE};
+    for (size_t i = 0; i < WG_LENGTH(types); ++i)
+        assert_sorts_as(sort, NULL, random_keys(types[i], 12000, SHAPE_SKEWED),
+                        offsets_of_lengths(12000, LENGTHS(70, 2100, 5, 9000)), &small_policy);
+    assert_sorts_as(sort, "segmented pairs/shared segment",
+                    random_keys(WG_FLOAT, 17000, SHAPE_SKEWED), KEYS(WG_UINT32, 0, 70, 17000),
+                    &small_policy);
 }
 
 /* Each of a few bits, far apart, splits the parts that the higher ones have left. */
@@ -144,6 +161,7 @@ int main(void)
         cmocka_unit_test(the_default_policy_sorts_segments),
         cmocka_unit_test(segments_sort_without_a_cooperative_launch),
         cmocka_unit_test(each_length_takes_its_path),
+        cmocka_unit_test(positions_of_64_bits_pass_through_long_segments),
         cmocka_unit_test(keys_that_tie_in_every_round_sort),
         cmocka_unit_test(empty_segments_can_fill_whole_ranges_and_windows),
         cmocka_unit_test(keys_alone_keep_their_zeros_in_order_and_place_their_nans),

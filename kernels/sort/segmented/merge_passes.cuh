@@ -18,12 +18,13 @@ struct merge_job {
     char *to;
     uint32_t lhs_count;
     uint32_t count;
+    uint32_t passes_left; /* with this one */
 };
 
 /* A wave plans the job whose output starts at `position`. Its halves find the two splits. */
-template <class Code>
-WG_DEVICE merge_job plan_job(const segmented_params<Code> &params, segment_extent segment,
-                             uint64_t position, uint32_t pass)
+template <class Params>
+WG_DEVICE merge_job plan_job(const Params &params, segment_extent segment, uint64_t position,
+                             uint32_t pass)
 {
     const uint64_t part = uint64_t{1} << (params.piece_bits + pass);
     const uint64_t rank = (position - segment.begin) & (2 * part - 1);
@@ -40,20 +41,22 @@ WG_DEVICE merge_job plan_job(const segmented_params<Code> &params, segment_exten
             find_split(merge_sides<decltype(zero)>{{keys_in(lhs, zero), left},
                                                    {keys_in(rhs, zero), length - left}},
                        rank + (lane_index() < team_lanes ? 0 : count), trailing_zeros(team_lanes),
-                       [&](Code a, Code b) { return params.order_of(a) < params.order_of(b); });
+                       [&](auto a, auto b) { return params.order_of(a) < params.order_of(b); });
     });
     const uint64_t first = wave_shuffle(split, 0);
-    return {params.key_at(lhs, first), params.key_at(rhs, rank - first),
+    return {params.key_at(lhs, first),
+            params.key_at(rhs, rank - first),
             params.key_at(params.array_before(passes_left - 1), position),
-            static_cast<uint32_t>(wave_shuffle(split, team_lanes) - first), count};
+            static_cast<uint32_t>(wave_shuffle(split, team_lanes) - first),
+            count,
+            passes_left};
 }
 
 /* Jobs are counted from their segment's start, so at most two start in a tile of the array: one of
  * the segment at the tile's first key, and the first job of the segment at the next tile's. A wave
  * plans one of these, which is empty if there is no such job. */
-template <class Code>
-WG_DEVICE merge_job plan_job_in(const segmented_params<Code> &params, uint64_t tile, bool is_second,
-                                uint32_t pass)
+template <class Params>
+WG_DEVICE merge_job plan_job_in(const Params &params, uint64_t tile, bool is_second, uint32_t pass)
 {
     if ((tile + is_second) << tile_bits() >= params.count)
         return {};
@@ -66,10 +69,22 @@ WG_DEVICE merge_job plan_job_in(const segmented_params<Code> &params, uint64_t t
     return exists ? plan_job(params, segment, tile_first + into_tile, pass) : merge_job{};
 }
 
-/* `next` is the job that will follow, or null. Ends with a barrier. */
+/* The whole block asks for the keys of the next job, if there is one. */
 template <class Code>
-WG_DEVICE void run_job(const segmented_params<Code> &params, const merge_job &job,
-                       const merge_job *next)
+WG_DEVICE void prefetch_job(const range_params<Code> &params, const merge_job *next)
+{
+    if (next) {
+        prefetch_share(next->lhs, next->lhs_count * params.key_bytes(), thread_index(),
+                       block_threads());
+        prefetch_share(next->rhs, (next->count - next->lhs_count) * params.key_bytes(),
+                       thread_index(), block_threads());
+    }
+}
+
+/* A job of keys alone. Ends with a barrier. */
+template <class Code>
+WG_DEVICE void merge_keys(const segmented_params<Code> &params, const merge_job &job,
+                          const merge_job *next)
 {
     note_path("segmented sort/merge pass");
     staged_tile<Code> tile = {params};
@@ -77,23 +92,18 @@ WG_DEVICE void run_job(const segmented_params<Code> &params, const merge_job &jo
     const char *lhs = job.lhs;
     const char *rhs = job.rhs - size_t{lhs_count} * params.key_bytes();
     tile.load(job.count, [&](uint32_t i) { return i < lhs_count ? lhs : rhs; });
-    if (next) {
-        prefetch_share(next->lhs, next->lhs_count * params.key_bytes(), thread_index(),
-                       block_threads());
-        prefetch_share(next->rhs, (next->count - next->lhs_count) * params.key_bytes(),
-                       thread_index(), block_threads());
-    }
+    prefetch_job(params, next);
     merge_parts(shared_layout<Code>::codes(), 0, job.lhs_count, job.count);
     tile.store(job.to, job.count);
     block_sync();
 }
 
 /* The blocks take the array's tiles in turn. Each wave plans a job, so that the searches' cache
- * misses overlap, and the whole block then runs one job after another. */
-template <class Code>
-WG_DEVICE void run_merge_pass(const segmented_params<Code> &params, uint32_t pass)
+ * misses overlap, and the whole block then calls run_job(job, the next job or null) for one after
+ * another. That ends with a barrier. `jobs` is shared memory. */
+template <class Params, class Run>
+WG_DEVICE void run_merge_pass(const Params &params, uint32_t pass, merge_job *jobs, Run run_job)
 {
-    merge_job *jobs = shared_layout<Code>::template after_codes<merge_job>();
     const uint32_t batch_tiles = max_of(block_threads() / wave_width() / 2, 1);
     WG_NO_UNROLL
     for (uint64_t tile = block_index(); tile << tile_bits() < params.count;
@@ -112,7 +122,7 @@ WG_DEVICE void run_merge_pass(const segmented_params<Code> &params, uint32_t pas
         while (waiting) {
             const uint32_t i = trailing_zeros(waiting);
             waiting &= waiting - 1;
-            run_job(params, jobs[i], waiting ? &jobs[trailing_zeros(waiting)] : nullptr);
+            run_job(jobs[i], waiting ? &jobs[trailing_zeros(waiting)] : nullptr);
         }
         block_sync();
     }

@@ -69,6 +69,10 @@ struct range_params {
     uint64_t count;
     segment_offsets offsets;
     uint64_t segments;
+    /* For each tile of the array, the segment that holds its first key. It is empty unless that
+     * segment has several pieces. */
+    segment_extent *long_segments;
+    uint32_t *block_passes; /* the most merge passes that a segment of each range needs */
     uint64_t range_weight;
     uint64_t mean_range_keys;
     uint64_t mean_range_segments;
@@ -110,6 +114,12 @@ struct range_params {
         return {offsets[segment], offsets[segment + 1]};
     }
 
+    /* How many merge passes a segment needs. */
+    WG_DEVICE uint32_t passes_of(segment_extent segment) const
+    {
+        return bit_length((max_of(segment.end - segment.begin, 1) - 1) >> piece_bits);
+    }
+
     /* Passes alternate between the two arrays, and the last writes the result. */
     WG_DEVICE char *array_before(uint32_t passes_left) const
     {
@@ -120,10 +130,6 @@ struct range_params {
 /* For the sort of keys alone. */
 template <class Code>
 struct segmented_params : range_params<Code> {
-    /* For each tile of the array, the segment that holds its first key. It is empty unless that
-     * segment has several pieces. */
-    segment_extent *long_segments;
-    uint32_t *block_passes; /* the most merge passes that a segment of each range needs */
     key_encoding<Code, float_zeros::distinct> encoding;
     uint32_t max_merged_keys; /* A longer piece in a tile is counted. */
     uint32_t team_threads;    /* If not 0, there is a team of this size for each segment. */
@@ -155,12 +161,6 @@ struct segmented_params : range_params<Code> {
     WG_DEVICE bool is_counted(uint32_t piece_keys) const
     {
         return sizeof(Code) == 4 && piece_keys > max_merged_keys;
-    }
-
-    /* How many merge passes a segment needs. */
-    WG_DEVICE uint32_t passes_of(segment_extent segment) const
-    {
-        return bit_length((max_of(segment.end - segment.begin, 1) - 1) >> this->piece_bits);
     }
 };
 

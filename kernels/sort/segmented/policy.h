@@ -19,7 +19,9 @@
     /* A longer segment of 16-bit keys is counted, if shared memory has room for its table. */     \
     FIELD(uint32_t, max_merged_keys, 2048, ANY, FIXED)                                             \
     /* A window of pairs is radix sorted if its average segment has at least this many keys. */    \
-    FIELD(uint32_t, min_radix_mean_keys, 1024, ANY, FIXED)
+    FIELD(uint32_t, min_radix_mean_keys, (item_bytes) == 1 ? 2048 : 8192, ANY, FIXED)              \
+    /* Long segments of 32-bit keys with values are merged, up to this average length. */          \
+    FIELD(uint32_t, max_merged_mean_keys, 1 << 19, ANY, FIXED)
 
 #define WG_RULES_OF_segmented_sort(n) WG_RULES_OF_FIELDS(segmented_sort, n)
 WG_DECLARE_POLICY(segmented_sort)

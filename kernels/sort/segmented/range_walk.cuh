@@ -7,38 +7,6 @@
 namespace wg
 {
 
-/* A wave plans the window that starts with the header's next piece. It has no keys if the range is
- * done. */
-template <class Code>
-WG_DEVICE void plan_window(const segmented_params<Code> &params, window &planned)
-{
-    block_header &header = shared_header();
-    const piece_border start = header.next;
-    const uint64_t first = start.position;
-    const bool is_done = first >= header.end.position;
-    const segment_extent segment = is_done ? segment_extent{} : params.extent_of(start.segment);
-    const uint32_t passes = params.passes_of(segment);
-    /* A window without keys would end the range, so an empty segment is never one piece. */
-    const bool is_one_piece =
-        segment.end - segment.begin > (params.deals_segments ? 0 : tile_keys() / 2);
-    const uint32_t count =
-        static_cast<uint32_t>(is_one_piece ? min_of(segment.end - first, 1U << params.piece_bits)
-                                           : min_of(header.end.position - first, tile_keys()));
-    const uint64_t end = first + count;
-    /* If a window ends early, the next one writes its tile's entry again. */
-    WG_NO_UNROLL
-    for (uint64_t tile = ((first + tile_keys() - 1) >> tile_bits()) + lane_index();
-         tile << tile_bits() < end; tile += wave_width())
-        params.long_segments[tile] = {segment.begin, passes > 0 ? segment.end : segment.begin};
-    wave_sync();
-    if (lane_index() > 0)
-        return;
-    planned = {start, count, passes, is_one_piece};
-    header.most_passes = max_of(header.most_passes, passes);
-    if (is_one_piece)
-        header.next = {start.segment + (end == segment.end), end};
-}
-
 /* If no segment has more keys than a team has threads, each team ranks one, and this returns true.
  * That spares a tiny input the many steps of a window. */
 template <class Code>

@@ -1,6 +1,6 @@
 /* What a block that sorts pairs keeps in shared memory.
  *
- * A key's slot is its place in the tile as it was loaded. The stage holds a code, key or value for
+ * A key's slot is its place in the tile as it was loaded. The stage holds a key or a value for
  * each slot, and stays in that order. What gets sorted are items: words that have a few bits of a
  * code above its slot. They take the place of the tile of 32-bit codes in shared_layout.cuh. */
 #ifndef WG_SORT_SEGMENTED_PAIRS_LAYOUT_CUH
@@ -74,8 +74,8 @@ struct pairs_layout {
         return *reinterpret_cast<digit_tables *>(counters() + counter_words(block_threads(), 8));
     }
 
-    /* The `ends` of the parts that are being sorted. */
-    WG_DEVICE uint32_t *part_ends() const
+    /* The `ends` of the window's segments. */
+    WG_DEVICE uint32_t *segment_ends() const
     {
         return counters() + params.work_words;
     }
@@ -83,7 +83,7 @@ struct pairs_layout {
     /* The index of the window's segments, without the empty ones. */
     WG_DEVICE part_index *segment_index() const
     {
-        return reinterpret_cast<part_index *>(part_ends() + block_threads());
+        return reinterpret_cast<part_index *>(segment_ends() + block_threads());
     }
 
     template <class T>
@@ -97,26 +97,6 @@ template <class Code>
 WG_DEVICE pairs_layout<Code> layout_of(const pairs_params<Code> &params)
 {
     return {params};
-}
-
-/* Fills `own` with this lane's rows of an array in device memory. */
-template <class T, class Wide>
-WG_DEVICE void load_rows(Wide (&own)[THREAD_KEYS], const pair_rows &rows, const T *from)
-{
-    rows.for_items([&](uint32_t row) { own[row] = (from + rows.first)[row * wave_width()]; });
-}
-
-/* The whole block replaces the stage by `count` values. It has a barrier between its loads and its
- * stores, and ends with another. */
-template <class Code, class Value>
-WG_DEVICE void stage_values(const pairs_params<Code> &params, const Value *from, uint32_t count)
-{
-    const pair_rows rows(count);
-    Value own[THREAD_KEYS] = {};
-    load_rows(own, rows, from);
-    block_sync();
-    rows.store(layout_of(params).template stage<Value>(), [&](uint32_t row) { return own[row]; });
-    block_sync();
 }
 
 } // namespace wg

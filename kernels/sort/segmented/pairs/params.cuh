@@ -2,7 +2,7 @@
 #ifndef WG_SORT_SEGMENTED_PAIRS_PARAMS_CUH
 #define WG_SORT_SEGMENTED_PAIRS_PARAMS_CUH
 
-#include "sort/segmented/pieces.cuh"
+#include "sort/segmented/shared_layout.cuh"
 
 namespace wg
 {
@@ -31,21 +31,25 @@ struct top_aligned_encoding {
         return made;
     }
 
+    WG_DEVICE Code at_top(Code key) const
+    {
+        return sizeof(Code) == 8 ? key : key << unused_bits;
+    }
+
     WG_DEVICE Code encode(Code key) const
     {
-        const Code top = sizeof(Code) == 8 ? key : key << unused_bits;
+        const Code top = at_top(key);
         return encoding.encode((top & ~SIGN_BIT<Code>) > infinity ? greatest_nan : top);
     }
 
-    /* Such a code does not say which sign its key had. */
-    WG_DEVICE bool is_float_zero(Code code) const
+    /* Calls `run` with a function that encodes. That of integers takes fewer instructions. */
+    template <class Run>
+    WG_DEVICE void with_encoder(Run run) const
     {
-        return code == encoding.flip && encoding.is_float();
-    }
-
-    WG_DEVICE Code decode(Code code) const
-    {
-        return sizeof(Code) == 8 ? encoding.decode(code) : encoding.decode(code) >> unused_bits;
+        if (encoding.is_float())
+            run([&](Code key) { return encode(key); });
+        else
+            run([&](Code key) { return at_top(key) ^ encoding.flip; });
     }
 };
 
@@ -69,22 +73,50 @@ struct stretch {
     uint32_t last_block;
 };
 
+/* What a block publishes for the radix passes: see radix_passes.cuh. */
+struct range_borders {
+    uint32_t histograms[2][BYTE_CODES];
+    uint32_t stretch_count;
+};
+
 template <class Code>
 struct pairs_params : range_params<Code> {
     const char *values; /* null if they are the keys' positions */
     char *result_values;
-    char *spare_values;
-    stretch *stretches; /* `max_stretches` for each block */
-    uint32_t *stretch_counts;
-    uint32_t *border_histograms; /* two for each block: see long_segments.cuh */
+    /* For an even and an odd number of passes left. The first may be `result_values`. */
+    char *even_values;
+    char *odd_values;
+    stretch *stretches;
+    range_borders *borders; /* for each block */
     top_aligned_encoding<Code> encoding;
-    uint32_t max_stretches;
-    uint32_t value_bytes; /* 0 for keys alone */
+    uint32_t value_bytes;      /* as they are moved; 0 for keys alone */
+    uint32_t widens_positions; /* They are moved as 32 bits, and the result has 64. */
+    uint32_t has_radix_passes; /* for long segments, in the place of merge passes */
     uint32_t min_radix_mean_keys;
     uint32_t max_digit_bits; /* of a window's radix sort */
     uint32_t work_words;     /* see layout.cuh */
 
-    /* Calls `run` with a zero of the values' type, if there are values. */
+    WG_DEVICE Code order_of(Code key) const
+    {
+        return encoding.encode(key);
+    }
+
+    WG_DEVICE bool uses_radix_passes() const
+    {
+        return sizeof(Code) == 4 && has_radix_passes != 0;
+    }
+
+    WG_DEVICE stretch &own_stretch(uint32_t number) const
+    {
+        return stretches[uint64_t{number} * grid_blocks() + block_index()];
+    }
+
+    WG_DEVICE char *values_before(uint32_t passes_left) const
+    {
+        return passes_left == 0 ? result_values : passes_left % 2 ? odd_values : even_values;
+    }
+
+    /* Calls `run` with a zero of the type that the values are moved as, if there are values. */
     template <class Run>
     WG_DEVICE void with_value_type(Run run) const
     {
@@ -94,12 +126,23 @@ struct pairs_params : range_params<Code> {
             run(uint64_t{0});
     }
 
-    /* AMD's compiler would else run out of scalar registers. Pointers that may be null stay. */
+    /* Calls `run` with values_before(passes_left), as an array of its type. */
+    template <class Value, class Run>
+    WG_DEVICE void with_value_array(Value zero, uint32_t passes_left, Run run) const
+    {
+        if (sizeof zero == sizeof(uint32_t) && widens_positions && passes_left == 0)
+            run(keys_in(result_values, uint64_t{0}));
+        else
+            run(keys_in(values_before(passes_left), zero));
+    }
+
+    /* AMD's compiler would else run out of scalar registers. */
     WG_DEVICE void hide_values()
     {
-        hide(this->key_byte_bits, this->segment_weight, this->range_weight, this->result);
-        hide(stretches, border_histograms, max_stretches, value_bytes, min_radix_mean_keys,
-             max_digit_bits, work_words);
+        hide(this->result, this->long_segments, this->block_passes, this->range_weight,
+             this->key_byte_bits, this->piece_bits, this->segment_weight, this->deals_segments);
+        hide(result_values, even_values, odd_values, stretches, borders, value_bytes,
+             widens_positions, has_radix_passes, min_radix_mean_keys, max_digit_bits, work_words);
         hide(encoding.encoding.flip, encoding.encoding.magnitude_mask, encoding.infinity,
              encoding.greatest_nan, encoding.unused_bits);
     }

@@ -58,7 +58,7 @@ WG_DEVICE void sort_parts(part_index own)
 }
 
 /* The whole block sorts all items by the `bits` above their slots, in one or two stable passes.
- * Each thread must have written its own rows. Ends with a barrier. */
+ * Each thread must see the items of its own rows. Ends with a barrier. */
 WG_DEVICE void sort_items_by_digits(uint32_t count, uint32_t slot_bits, uint32_t bits,
                                     uint32_t max_digit_bits)
 {
@@ -84,69 +84,95 @@ WG_DEVICE void sort_items_by_digits(uint32_t count, uint32_t slot_bits, uint32_t
     }
 }
 
-/* The first round of a window of few segments. Each item has its segment's number on top, so one
- * radix sort serves them all. Returns whether it was the last round. Starts and ends with a
- * barrier. */
+/* Each thread makes the items of its rows. */
 template <class Code>
-WG_DEVICE bool run_radix_round(const pairs_params<Code> &params, uint32_t count, uint32_t slot_bits,
-                               uint32_t segments, Code varying)
+WG_DEVICE void make_items(const pairs_params<Code> &params, uint32_t count, uint32_t slot_bits,
+                          code_field field)
 {
     const pairs_layout<Code> layout = {params};
-    const uint32_t segment_bits = bit_length(segments - 1);
-    const code_field field = code_field::top_of(
-        varying, min_of(2 * params.max_digit_bits, 32 - slot_bits) - segment_bits);
     const pair_rows rows(count);
+    params.encoding.with_encoder([&](auto encode) {
+        rows.store(layout.items(), [&](uint32_t row) {
+            const uint32_t slot = rows.slot(row);
+            return field.of(encode(layout.template stage<Code>()[slot])) << slot_bits | slot;
+        });
+    });
+}
+
+/* A thread gives its items another field, unless each is a part by itself. */
+template <class Code>
+WG_DEVICE void renew_items(const pairs_params<Code> &params, uint32_t count, uint32_t slot_bits,
+                           code_field field, part_index parts)
+{
+    note_path("segmented pairs/further round");
+    if ((own_places(count) & ~(parts.ends & starts_of(parts))) == 0)
+        return;
+    thread_items own = own_items();
+    params.encoding.with_encoder([&](auto encode) {
+        WG_UNROLL
+        for (uint32_t i = 0; i < THREAD_KEYS; ++i) {
+            const uint32_t slot = own.at[i] & ((1U << slot_bits) - 1);
+            own.at[i] = field.of(encode(layout_of(params).template stage<Code>()[slot]))
+                            << slot_bits |
+                        slot;
+        }
+    });
+    own_items() = own;
+}
+
+/* The whole block puts each item's segment number on top of it, from bit `shift` on. One radix sort
+ * then serves all segments. Starts and ends with a barrier. */
+WG_DEVICE void number_items(part_index segments, uint32_t shift)
+{
     block_sync();
-    rows.for_rows([&](uint32_t row) {
-        const uint32_t slot = rows.slot(row);
-        const uint32_t segment = number_of_part(layout.segment_index()[slot / THREAD_KEYS], slot);
-        layout.items()[slot] =
-            (segment << field.bits | field.of(layout.template stage<Code>()[slot])) << slot_bits |
-            slot;
-    });
-    sort_items_by_digits(count, slot_bits, segment_bits + field.bits, params.max_digit_bits);
-    return field.is_last;
+    thread_items own = own_items();
+    uint32_t number = segments.earlier_parts;
+    WG_UNROLL
+    for (uint32_t i = 0; i < THREAD_KEYS; ++i) {
+        own.at[i] |= number << shift;
+        number += segments.ends >> i & 1;
+    }
+    own_items() = own;
+    block_sync();
 }
 
-/* Any other round. Returns whether it was the last. Ends with a barrier. */
-template <class Code>
-WG_DEVICE bool run_network_round(const pairs_params<Code> &params, uint32_t count,
-                                 uint32_t slot_bits, part_index parts, Code varying, bool is_first)
-{
-    const pairs_layout<Code> layout = {params};
-    const code_field field = code_field::top_of(varying, 32 - slot_bits);
-    const pair_rows rows(count);
-    rows.store(layout.items(), [&](uint32_t row) {
-        const uint32_t slot =
-            is_first ? rows.slot(row) : layout.items()[rows.slot(row)] & ((1U << slot_bits) - 1);
-        return field.of(layout.template stage<Code>()[slot]) << slot_bits | slot;
-    });
-    sort_parts(parts);
-    return field.is_last;
-}
+/* The networks would sort a single segment of this many keys in a few waves, while the others idle.
+ */
+constexpr uint32_t MIN_LONE_RADIX_KEYS = 256;
 
-/* The whole block sorts a window of at most `segments` segments, whose codes and ends are in place.
+/* The whole block sorts a window of at most `segments` segments, whose keys and ends are in place.
  * Its codes differ at most in the bits of `varying`. Afterwards the low `slot_bits` of the items
  * are the slots in sorted order. A barrier must precede it, and it ends with one. */
 template <class Code>
 WG_DEVICE void sort_in_rounds(const pairs_params<Code> &params, uint32_t count, uint32_t slot_bits,
                               uint32_t segments, Code varying)
 {
-    const pairs_layout<Code> layout = {params};
+    uint32_t ends = layout_of(params).segment_ends()[thread_index()];
     /* Even equal keys need one round, which makes their items. */
     varying = max_of(varying, 1);
     WG_NO_UNROLL
     for (bool is_first = true; varying != 0; is_first = false) {
-        const part_index parts = index_parts(layout.part_ends());
-        if (is_first)
-            layout.segment_index()[thread_index()] = parts;
+        const part_index parts = index_parts(ends);
+        const bool takes_radix =
+            is_first &&
+            count >= (segments == 1 ? MIN_LONE_RADIX_KEYS : segments * params.min_radix_mean_keys);
+        const uint32_t segment_bits = takes_radix ? bit_length(segments - 1) : 0;
+        const uint32_t room = min_of(32 - slot_bits, takes_radix ? 2 * params.max_digit_bits : 32);
+        const code_field field = code_field::top_of(varying, room - segment_bits);
+        if (is_first) {
+            layout_of(params).segment_index()[thread_index()] = parts;
+            make_items(params, count, slot_bits, field);
+        } else {
+            renew_items(params, count, slot_bits, field, parts);
+        }
+        if (segment_bits > 0)
+            number_items(parts, slot_bits + field.bits);
+        if (takes_radix)
+            sort_items_by_digits(count, slot_bits, segment_bits + field.bits,
+                                 params.max_digit_bits);
         else
-            note_path("segmented pairs/further round");
-        const bool was_last =
-            is_first && count >= segments * params.min_radix_mean_keys
-                ? run_radix_round(params, count, slot_bits, segments, varying)
-                : run_network_round(params, count, slot_bits, parts, varying, is_first);
-        varying = was_last ? 0 : split_parts(params, count, (1U << slot_bits) - 1);
+            sort_parts(parts);
+        varying = field.is_last ? 0 : split_parts(params, count, (1U << slot_bits) - 1, ends);
     }
 }
 

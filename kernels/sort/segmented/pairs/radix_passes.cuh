@@ -4,11 +4,11 @@
  * segment that other blocks have a share of. Before a pass, it publishes the counts of their digits
  * in two histograms: one for a stretch that continues a segment, and one for a stretch that begins
  * it. Those tell each block of the segment where its keys go. */
-#ifndef WG_SORT_SEGMENTED_PAIRS_LONG_SEGMENTS_CUH
-#define WG_SORT_SEGMENTED_PAIRS_LONG_SEGMENTS_CUH
+#ifndef WG_SORT_SEGMENTED_PAIRS_RADIX_PASSES_CUH
+#define WG_SORT_SEGMENTED_PAIRS_RADIX_PASSES_CUH
 
 #include "common/copy.cuh"
-#include "sort/segmented/pairs/layout.cuh"
+#include "sort/segmented/pairs/stage.cuh"
 
 namespace wg
 {
@@ -32,12 +32,7 @@ struct byte_pass {
     /* Null if the values are still to be made. */
     WG_DEVICE const char *values() const
     {
-        return number == 0 ? params.values : values_before(passes_left());
-    }
-
-    WG_DEVICE char *values_before(uint32_t left) const
-    {
-        return left % 2 ? params.spare_values : params.result_values;
+        return number == 0 ? params.values : params.values_before(passes_left());
     }
 
     WG_DEVICE uint32_t digit_of(Code key) const
@@ -49,21 +44,14 @@ struct byte_pass {
 
     WG_DEVICE uint32_t *histogram_of(uint32_t block, bool begins_segment) const
     {
-        return params.border_histograms + size_t{2 * block + begins_segment} * BYTE_CODES;
+        return params.borders[block].histograms[begins_segment];
     }
 
     WG_DEVICE stretch own_stretch(uint32_t i) const
     {
-        const stretch own = params.stretches[uint64_t{block_index()} * params.max_stretches + i];
+        const stretch own = params.own_stretch(i);
         return {agreed(own.segment_begin), agreed(own.begin), agreed(own.end),
                 agreed(own.first_block), agreed(own.last_block)};
-    }
-
-    WG_DEVICE void load_keys(Code (&own)[THREAD_KEYS], const pair_rows &rows,
-                             uint64_t position) const
-    {
-        params.with_key_type(
-            [&](auto zero) { load_rows(own, rows, keys_in(keys_from(position), zero)); });
     }
 };
 
@@ -92,7 +80,8 @@ WG_DEVICE void count_digits(byte_pass<Code> pass, uint64_t begin, uint64_t end)
     for (uint64_t position = begin; position < end; position += tile_keys()) {
         const pair_rows rows(keys_of_tile(position, end));
         Code keys[THREAD_KEYS] = {};
-        pass.load_keys(keys, rows, position);
+        pass.params.with_key_type(
+            [&](auto zero) { load_rows(keys, zero, rows, one_array{pass.keys_from(position)}); });
         rows.for_items([&](uint32_t row) { atomic_add(&counts[pass.digit_of(keys[row])], 1U); });
     }
     block_sync();
@@ -188,11 +177,10 @@ WG_DEVICE void rank_tile(byte_pass<Code> pass, uint64_t position, uint32_t count
     digit_tables &tables = layout.tables();
     const pair_rows rows(count);
     Code keys[THREAD_KEYS] = {};
-    pass.load_keys(keys, rows, position);
+    stage_keys(pass.params, keys, rows, one_array{pass.keys_from(position)});
     uint32_t digits[THREAD_KEYS / 4] = {}; /* four to a register */
     uint32_t places[THREAD_KEYS] = {};
     rows.for_rows([&](uint32_t row) {
-        layout.template stage<Code>()[rows.slot(row)] = keys[row];
         places[row] = pass.digit_of(keys[row]);
         digits[row / 4] |= places[row] << row % 4 * 8;
     });
@@ -260,20 +248,25 @@ WG_DEVICE void move_tile(byte_pass<Code> pass, const stretch &own, uint64_t posi
         const bool makes_positions = !pass.values();
         const Value first_position = static_cast<Value>(position - own.segment_begin);
         if (!makes_positions)
-            stage_values(params, keys_in(pass.values(), zero) + position, count);
-        scatter_tile(keys_in(pass.values_before(pass.passes_left() - 1), zero), layout.tables(),
-                     count, [&](uint32_t slot) {
-                         return makes_positions ? first_position + slot
-                                                : layout.template stage<Value>()[slot];
-                     });
+            stage_values(params, zero, count, one_array{pass.values() + position * sizeof zero});
+        params.with_value_array(zero, pass.passes_left() - 1, [&](auto *to) {
+            scatter_tile(to, layout.tables(), count, [&](uint32_t slot) {
+                return makes_positions ? first_position + slot
+                                       : layout.template stage<Value>()[slot];
+            });
+        });
     });
     block_sync();
 }
 
+/* The whole block counts in an even step, and moves its stretches in an odd one. */
 template <class Code>
-WG_DEVICE void move_stretches(pairs_params<Code> &params, uint32_t pass_number, uint32_t stretches)
+WG_DEVICE void run_radix_step(pairs_params<Code> &params, uint32_t step)
 {
-    const byte_pass<Code> pass = {params, pass_number};
+    const byte_pass<Code> pass = {params, step / 2};
+    const uint32_t stretches = agreed(params.borders[block_index()].stretch_count);
+    if (step % 2 == 0)
+        return publish_histograms(pass, stretches);
     WG_NO_UNROLL
     for (uint32_t i = 0; i < stretches; ++i) {
         const stretch own = pass.own_stretch(i);
