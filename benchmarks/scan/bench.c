@@ -7,15 +7,15 @@ static const wg_axis axes[] = {
      .defaults = "exclusive_sum",
      .choices = WG_WORDS([WG_EXCLUSIVE_SUM] = "exclusive_sum", [WG_INCLUSIVE_SUM] = "inclusive_sum",
                          [WG_EXCLUSIVE_MAX] = "exclusive_max", [WG_INCLUSIVE_MAX] = "inclusive_max",
-                         "by_key")},
+                         "by_key", "inclusive_by_key")},
     {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
     WG_ELEMENTS_AXIS,
     {.name = "key_type",
      .kind = WG_AXIS_TYPE,
      .defaults = "int32_t",
      .choices = WG_WORDS(WG_INTEGER_WORDS),
-     .only_for = WG_WORDS("by_key")},
-    WG_SEGMENTS_AXIS("by_key"),
+     .only_for = WG_WORDS("by_key", "inclusive_by_key")},
+    WG_SEGMENTS_AXIS("by_key", "inclusive_by_key"),
     WG_DISTRIBUTION_AXIS,
     {0},
 };
@@ -55,6 +55,12 @@ static void setup_by_key(wg_case *c, void *args)
     wg_check_second_input(c);
 }
 
+static void setup_inclusive_by_key(wg_case *c, void *args)
+{
+    setup_by_key(c, args);
+    ((wg_scan_by_key_args *)args)->is_inclusive = true;
+}
+
 static const wg_benchmark benchmark = {
     .algo = "scan",
     .axes = axes,
@@ -64,12 +70,18 @@ static const wg_benchmark benchmark = {
     .check = wg_scan_check,
 };
 
+static const wg_impl_table by_key_impls[] = {wg_scan_by_key_native, wg_scan_by_key_vendor, NULL};
+
 static const wg_subalgo subalgos[] = {
     {.name = "by_key",
-     .benchmark = {.impls =
-                       (const wg_impl_table[]){wg_scan_by_key_native, wg_scan_by_key_vendor, NULL},
+     .benchmark = {.impls = by_key_impls,
                    .args_bytes = sizeof(wg_scan_by_key_args),
                    .setup = setup_by_key,
+                   .check = wg_scan_by_key_check}},
+    {.name = "inclusive_by_key",
+     .benchmark = {.impls = by_key_impls,
+                   .args_bytes = sizeof(wg_scan_by_key_args),
+                   .setup = setup_inclusive_by_key,
                    .check = wg_scan_by_key_check}},
     {0},
 };

@@ -25,9 +25,15 @@ check_steps(problem p, first_index *wrong)
 {
     const Bits *values = static_cast<const Bits *>(p.a.values);
     const Bits *result = static_cast<const Bits *>(p.a.result);
-    for (uint64_t i = grid_thread_index(); i < p.a.count; i += grid_threads())
-        if (result[i] != static_cast<Bits>(p.starts_run(i) ? 0 : result[i - 1] + values[i - 1]))
+    for (uint64_t i = grid_thread_index(); i < p.a.count; i += grid_threads()) {
+        const Bits own = p.a.is_inclusive ? values[i] : 0;
+        const Bits expected =
+            p.starts_run(i)
+                ? own
+                : static_cast<Bits>(result[i - 1] + (p.a.is_inclusive ? own : values[i - 1]));
+        if (result[i] != expected)
             wrong->note(i);
+    }
 }
 
 /* The part of a run of keys that has been summed so far. */
@@ -42,7 +48,8 @@ WG_ANYWHERE uint64_t chunk_length(uint64_t count, uint64_t threads)
     return divide_up(count, threads);
 }
 
-/* Each thread walks one chunk, calling visit(i, the run before i). Returns the run at its end. */
+/* Each thread walks one chunk, calling visit(i, the part of the run that result i sums). Returns
+ * the run at its end. */
 template <class T, class Visit>
 WG_DEVICE run_sum walk_chunk(const problem &p, run_sum run, Visit visit)
 {
@@ -54,11 +61,12 @@ WG_DEVICE run_sum walk_chunk(const problem &p, run_sum run, Visit visit)
             run = {};
             excess = 0;
         }
-        visit(i, run);
+        const run_sum before = run;
         const double step = static_cast<const T *>(p.a.values)[i] - excess;
         const double sum = run.sum + step;
         excess = (sum - run.sum) - step;
         run = {sum, fmax(run.peak, fabs(sum)), run.length + 1};
+        visit(i, p.a.is_inclusive ? run : before);
     }
     return run;
 }
@@ -124,5 +132,7 @@ void wg_scan_by_key_check(wg_case *c, const void *args)
         else
             run_check(c, check_steps<bits_t<T>>, a.count, p, wrong);
     });
-    fail_at(c, fetch(c, wrong), "result", "is not the sum of the values before it in its run");
+    fail_at(c, fetch(c, wrong), "result",
+            a.is_inclusive ? "is not the sum of the values up to it in its run"
+                           : "is not the sum of the values before it in its run");
 }

@@ -1,4 +1,4 @@
-/* The native scan by key: an exclusive sum that restarts at each head, which is an item whose
+/* The native scan by key: a running sum that restarts at each head, which is an item whose
  * key differs from the one before. The items from one head to the next are a run.
  *
  * A block copies a tile of keys and values into shared memory. Each thread sums a few
@@ -38,6 +38,7 @@ struct by_key_params {
     uint32_t key_bytes;
     packed_array<const T> values;
     T *result;
+    bool is_inclusive;
     uint32_t thread_items; /* odd, so that threads start in different banks */
     uint32_t *next_tile;   /* null if all tiles are resident */
     tile_status<sum_t<T>> *tiles;
@@ -169,10 +170,9 @@ scan_tiles_by_key(by_key_params<T> params)
         sum += own_items[i];
     sum = carry_into_thread(params, tile, {sum, head_flags != 0});
     for (uint32_t i = 0; i < params.thread_items; ++i) {
-        const T value = own_items[i];
-        sum = head_flags >> i & 1 ? 0 : sum;
-        own_items[i] = static_cast<T>(sum);
-        sum += value;
+        const Sum before = head_flags >> i & 1 ? 0 : sum;
+        sum = before + own_items[i];
+        own_items[i] = static_cast<T>(params.is_inclusive ? sum : before);
     }
     block_sync();
     if (packed_array<T>{params.result, 0}.misalignment() == params.values.misalignment())
@@ -194,6 +194,7 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
     params.key_bytes = static_cast<uint32_t>(wg_type_size(a.key_type));
     params.values = {static_cast<const T *>(a.values), a.count};
     params.result = static_cast<T *>(a.result);
+    params.is_inclusive = a.is_inclusive;
     const uint32_t item_bytes = params.key_bytes + uint32_t{sizeof(T)};
     const auto most_thread_items = [&](uint32_t bytes, uint32_t threads) {
         const uint32_t capacity = min_of(bytes, call.limits.shared_bytes - SPARE_BYTES);

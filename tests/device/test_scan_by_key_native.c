@@ -25,16 +25,17 @@ static keys values_for(wg_type type, uint64_t count)
     return values;
 }
 
-static keys reference(keys run_keys, keys values)
+static keys reference(keys run_keys, keys values, bool is_inclusive)
 {
-    const keys sums = new_keys(values.type, values.count);
+    const keys sums = is_inclusive ? copy_of(values) : new_keys(values.type, values.count);
     for (uint64_t i = 1; i < values.count; ++i) {
         if (bits_at(run_keys, i) != bits_at(run_keys, i - 1))
             continue;
+        const uint64_t last = is_inclusive ? i : i - 1;
         if (is_float(values.type))
-            set_value(sums, i, (double)(value_at(sums, i - 1) + value_at(values, i - 1)));
+            set_value(sums, i, (double)(value_at(sums, i - 1) + value_at(values, last)));
         else
-            set_bits(sums, i, bits_at(sums, i - 1) + bits_at(values, i - 1));
+            set_bits(sums, i, bits_at(sums, i - 1) + bits_at(values, last));
     }
     return sums;
 }
@@ -53,10 +54,12 @@ static void assert_scans(const char *path, wg_type type, uint64_t count,
                                       upload(run_keys, random_below(17)),
                                       upload(values, random_below(3)),
                                       count,
-                                      device_output(type, count, random_below(3))};
+                                      device_output(type, count, random_below(3)),
+                                      random_below(2)};
     const wg_impl impl = row_of(wg_scan_by_key_native(), type, policy);
     run_impl_by(count > 0 ? path : NULL, &impl, &args);
-    assert_same_keys(download(args.result, type, count), reference(run_keys, values));
+    assert_same_keys(download(args.result, type, count),
+                     reference(run_keys, values, args.is_inclusive));
     assert_string_equal(verdict_of(wg_scan_by_key_check, &args), "");
     free_all();
 }
@@ -94,6 +97,62 @@ TEST(without_a_cooperative_launch_a_small_input_streams)
     emulate_cooperative_launch(true);
 }
 
+static wg_scan_by_key_args inclusive_args(keys run_keys, keys values)
+{
+    return (wg_scan_by_key_args){.type = values.type,
+                                 .key_type = run_keys.type,
+                                 .keys = upload(run_keys, 0),
+                                 .values = upload(values, 0),
+                                 .count = values.count,
+                                 .result = device_output(values.type, values.count, 0),
+                                 .is_inclusive = true};
+}
+
+TEST(an_inclusive_sum_is_each_rows_cumsum_and_the_checker_sees_any_change)
+{
+    const wg_impl_table tables[] = {wg_scan_by_key_native, wg_scan_by_key_vendor};
+    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+        const keys expected = KEYS(type, 1, 3, 6, 4, 9, 6);
+        wg_scan_by_key_args args = inclusive_args(
+            KEYS(type % 2 ? WG_INT32 : WG_UINT64, 7, 7, 7, 2, 2, 7), KEYS(type, 1, 2, 3, 4, 5, 6));
+        for (size_t i = 0; i < WG_LENGTH(tables); ++i) {
+            args.result = device_output(type, args.count, 0);
+            run_impl(wg_find_impl(tables[i](), i ? "vendor" : "native", type), &args);
+            assert_same_keys(download(args.result, type, args.count), expected);
+            assert_string_equal(verdict_of(wg_scan_by_key_check, &args), "");
+        }
+        for (uint64_t i = 0; i < args.count; ++i) {
+            const keys wrong = copy_of(expected);
+            set_value(wrong, i, 0);
+            upload_to(args.result, wrong);
+            assert_contains(verdict_of(wg_scan_by_key_check, &args), "values up to it");
+        }
+        free_all();
+    }
+}
+
+/* Hundreds of tiles in one run, which publish in an order that differs from launch to launch. */
+TEST(a_long_run_of_floats_has_the_same_bits_on_every_launch)
+{
+    forget_paths();
+    seed_random(4);
+    const keys values = new_keys(WG_FLOAT, backend->is_emulated ? 40000 : 1000000);
+    for (uint64_t i = 0; i < values.count; ++i)
+        set_value(values, i, (double)random_word() * 0x1p-64);
+    const wg_scan_by_key_args args = inclusive_args(new_keys(WG_INT8, values.count), values);
+    const wg_scan_by_key_policy policy = {.threads = 64, .resident_threads = 64};
+    const wg_impl impl = row_of(wg_scan_by_key_native(), WG_FLOAT, &policy);
+    run_impl_by(STREAMING, &impl, &args);
+    assert_string_equal(verdict_of(wg_scan_by_key_check, &args), "");
+    const keys first = download(args.result, WG_FLOAT, args.count);
+    for (int launch = 0; launch < 2; ++launch) {
+        run_impl(&impl, &args);
+        assert_same_keys(download(args.result, WG_FLOAT, args.count), first);
+    }
+    ASSERT_PATHS_RAN("look-back/past a wave of aggregates");
+    free_all();
+}
+
 TEST(float_keys_are_refused)
 {
     const wg_scan_by_key_args args = {.type = WG_INT32, .key_type = WG_FLOAT, .count = 1};
@@ -108,6 +167,8 @@ int main(void)
         cmocka_unit_test(streaming_tiles_scan_by_key),
         cmocka_unit_test(the_default_policy_streams),
         cmocka_unit_test(without_a_cooperative_launch_a_small_input_streams),
+        cmocka_unit_test(an_inclusive_sum_is_each_rows_cumsum_and_the_checker_sees_any_change),
+        cmocka_unit_test(a_long_run_of_floats_has_the_same_bits_on_every_launch),
         cmocka_unit_test(float_keys_are_refused),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

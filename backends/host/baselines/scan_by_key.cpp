@@ -18,8 +18,9 @@ wg_error scan_by_key(const wg_call *call)
     for (uint64_t begin = 0, end = 0; !error && begin < a.count; begin = end) {
         while (end < a.count && memcmp(key(begin), key(end), wg_type_size(a.key_type)) == 0)
             ++end;
-        const wg_scan_args run = {WG_EXCLUSIVE_SUM, a.type, wg::item_at(a.values, a.type, begin),
-                                  end - begin, wg::item_at(a.result, a.type, begin)};
+        const wg_scan_args run = {a.is_inclusive ? WG_INCLUSIVE_SUM : WG_EXCLUSIVE_SUM, a.type,
+                                  wg::item_at(a.values, a.type, begin), end - begin,
+                                  wg::item_at(a.result, a.type, begin)};
         error = wg::launch_vendor(wg_scan_vendor, run, {}, call->stream);
     }
     return error;

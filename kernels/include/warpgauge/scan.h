@@ -15,7 +15,8 @@ typedef enum wg_scan_mode {
     WG_INCLUSIVE_MAX
 } wg_scan_mode;
 
-/* The running sum or maximum. Integer sums wrap. */
+/* The running sum or maximum. Integer sums wrap. Float sums are added in a tree, so one can be a
+ * little below the one before it even if no value is negative. */
 typedef struct wg_scan_args {
     wg_scan_mode mode;
     wg_type type;
@@ -43,7 +44,7 @@ const wg_impl *wg_scan_native(void);
 const wg_impl *wg_scan_vendor(void);
 void wg_scan_check(wg_case *c, const void *args);
 
-/* An exclusive sum that restarts at 0 wherever a key differs from the one before. */
+/* A running sum that restarts at 0 wherever a key differs from the one before. */
 typedef struct wg_scan_by_key_args {
     wg_type type;
     wg_type key_type; /* any of the eight integer types */
@@ -51,6 +52,7 @@ typedef struct wg_scan_by_key_args {
     const void *values;
     uint64_t count;
     void *result;
+    bool is_inclusive; /* whether an item's sum includes its own value */
 } wg_scan_by_key_args;
 
 static inline wg_error wg_scan_by_key_args_error(const wg_scan_by_key_args *args)
