@@ -6,6 +6,7 @@
 #include <warpgauge/sort.h>
 
 #include "baselines/row.cuh"
+#include "common/basics.cuh"
 
 namespace wg
 {

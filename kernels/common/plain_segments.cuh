@@ -31,7 +31,10 @@ struct plain_segments {
         uint64_t low = 0;
         for (uint64_t high = segments.count; high - low > 1;) {
             const uint64_t middle = low + (high - low) / 2;
-            (begin(middle) <= item ? low : high) = middle;
+            if (begin(middle) <= item)
+                low = middle;
+            else
+                high = middle;
         }
         return low;
     }

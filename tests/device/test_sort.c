@@ -44,6 +44,31 @@ TEST(the_vendor_sorts_like_the_reference)
     }
 }
 
+TEST(the_vendors_merge_sort_passes_the_checker)
+{
+    const wg_impl *row = wg_find_impl(wg_sort_vendor(), "vendor_merge_sort", WG_INT8);
+    if (!row) {
+        print_message("this back end has no merge sort\n");
+        skip();
+        return;
+    }
+    const wg_type types[] = {WG_INT8, WG_INT16, WG_INT32, WG_INT64, WG_FLOAT, WG_DOUBLE, WG_HALF};
+    seed_random(3);
+    for (size_t round = 0; round < 3 * WG_LENGTH(types); ++round) {
+        const keys input = random_keys(types[round / 3], 9000, SHAPE_SKEWED);
+        plant_nans_and_zeros(input, 5);
+        wg_sort_args args =
+            sort_args(input, counting(round % 3 ? WG_UINT32 : WG_NO_TYPE, input.count), false);
+        args.argsort = round % 3 == 2;
+        args.nans_last = round % 2;
+        run_impl(row, &args);
+        assert_string_equal(verdict_of(wg_sort_check, &args), "");
+        args.descending = true;
+        assert_contains(row->launch(&(wg_call){.args = &args}), "unsupported");
+        free_all();
+    }
+}
+
 TEST(zeros_tie_and_keep_their_signs)
 {
     for (wg_type type = WG_FLOAT; type <= WG_BFLOAT16; ++type) {
@@ -167,6 +192,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vendor_sorts_like_the_reference),
+        cmocka_unit_test(the_vendors_merge_sort_passes_the_checker),
         cmocka_unit_test(zeros_tie_and_keep_their_signs),
         cmocka_unit_test(nans_last_puts_nans_last_or_first_in_their_input_order),
         cmocka_unit_test(argsort_needs_a_value_type_that_holds_the_positions),

@@ -4,7 +4,6 @@
 #include <warpgauge/sort.h>
 
 #include "baselines/adapted_sort.cuh"
-#include "common/basics.cuh"
 #include "cuda_error.h"
 #include "gpu/two_phase.cuh"
 

@@ -3,7 +3,6 @@
 #include "rocprim.cuh"
 
 #include "baselines/adapted_sort.cuh"
-#include "common/basics.cuh"
 
 namespace
 {

@@ -4,7 +4,6 @@
 #include "rocprim.cuh"
 
 #include "baselines/adapted_sort.cuh"
-#include "common/basics.cuh"
 
 namespace
 {
