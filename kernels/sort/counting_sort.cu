@@ -3,9 +3,13 @@
  * copies of each key. No key is moved.
  *
  * Codes form groups of 256 by their high byte, so 8-bit keys have one group. A block of the
- * second kernel writes a piece of one group, and so needs only that group's 256 counts. */
+ * second kernel writes a piece of one group, and so needs only that group's 256 counts.
+ *
+ * The -0 and +0 of 16-bit floats are counted apart. If both occur, a third kernel writes them again
+ * in the order of the input. */
 #include "common/cache_lines.cuh"
 #include "sort/histogram.cuh"
+#include "sort/signed_zeros.cuh"
 
 namespace wg
 {
@@ -18,13 +22,14 @@ struct counts {
     uint32_t *of_values; /* [chunk][code] */
     uint32_t *of_groups; /* [chunk][group]; only for 16-bit keys */
     uint32_t chunks;
+    uint64_t chunk_keys;
 };
 
 /* Each byte value has a counter in every bank of shared memory, so no two lanes ever conflict. */
 constexpr uint32_t BANKS = 32;
 
 WG_KERNEL(MAX_BLOCK_THREADS)
-count_bytes(sort_params<uint8_t> params, uint64_t chunk_keys, counts counted)
+count_bytes(sort_params<uint8_t> params, counts counted)
 {
     allow_next_kernel();
     uint32_t *counters = block_shared<uint32_t>();
@@ -32,7 +37,7 @@ count_bytes(sort_params<uint8_t> params, uint64_t chunk_keys, counts counted)
         counters[i] = 0;
     block_sync();
     const uint32_t bank = thread_index() % BANKS;
-    visit_chunk(params.input.keys, params.count, chunk_keys, block_index(), block_threads(),
+    visit_chunk(params.input.keys, params.count, counted.chunk_keys, block_index(), block_threads(),
                 [&](uint8_t key) { atomic_add(&counters[key * BANKS + bank], 1U); });
     block_sync();
     if (thread_index() >= BYTE_VALUES)
@@ -56,11 +61,17 @@ constexpr uint32_t slice_bytes(uint32_t values)
     return 4 * (counter_of(values) + 1);
 }
 
+/* Between a float and a signed integer of the same order, in either direction. -0 becomes -1. */
+WG_DEVICE uint16_t fold_half(uint16_t bits)
+{
+    return bits & SIGN_BIT<uint16_t> ? bits ^ 0x7FFF : bits;
+}
+
 /* Shared memory cannot hold counters for all 16-bit codes. The codes are therefore cut into
  * slices, and each chunk is read by one block for each slice. */
+template <bool IS_FLOAT>
 WG_KERNEL(MAX_BLOCK_THREADS)
-count_slices(sort_params<uint16_t> params, uint64_t chunk_keys, uint32_t slice_values,
-             counts counted)
+count_slices(sort_params<uint16_t> params, uint32_t slice_values, counts counted)
 {
     allow_next_kernel();
     uint32_t *counters = block_shared<uint32_t>();
@@ -72,8 +83,9 @@ count_slices(sort_params<uint16_t> params, uint64_t chunk_keys, uint32_t slice_v
     block_sync();
     const uint32_t to_slice = params.encoding.flip ^ first;
     /* Keys of other slices go to one spare counter, which costs less than a branch. */
-    visit_chunk(params.input.keys, params.count, chunk_keys, chunk, block_threads(),
+    visit_chunk(params.input.keys, params.count, counted.chunk_keys, chunk, block_threads(),
                 [&](uint16_t key) {
+                    key = IS_FLOAT ? fold_half(params.nans(key)) : key;
                     atomic_add(&counters[counter_of(min_of(key ^ to_slice, slice_values))], 1U);
                 });
     block_sync();
@@ -218,6 +230,7 @@ fill_pieces(sort_params<Bits> params, counts counted, uint32_t piece_bits)
 {
     fill_header &header = *block_shared<fill_header>();
     wait_for_previous_kernel();
+    allow_next_kernel();
     piece own = {0, uint64_t{block_index()} << piece_bits, 0, 0};
     if constexpr (sizeof(Bits) == 1)
         own.count = static_cast<uint32_t>(min_of(params.count - own.first, 1U << piece_bits));
@@ -236,10 +249,11 @@ fill_pieces(sort_params<Bits> params, counts counted, uint32_t piece_bits)
         header.runs[thread_index()].end = own.count;
     const uint64_t before = block_exclusive_sum(total + (total ? ONE_RUN : 0), header.wave_totals);
     const uint64_t end = max_of(before % ONE_RUN + total, own.first) - own.first;
+    Bits key = params.encoding.decode(static_cast<Bits>(own.group * BYTE_VALUES + thread_index()));
+    if constexpr (sizeof(Bits) == 2)
+        key = params.encoding.is_float() ? fold_half(key) : key;
     if (total > 0)
-        header.runs[before / ONE_RUN] = {
-            static_cast<uint32_t>(min_of(end, own.count)),
-            params.encoding.decode(static_cast<Bits>(own.group * BYTE_VALUES + thread_index()))};
+        header.runs[before / ONE_RUN] = {static_cast<uint32_t>(min_of(end, own.count)), key};
     block_sync();
 
     const run_cursor<Bits> start = {header.runs, 0, header.runs[0]};
@@ -257,16 +271,46 @@ fill_pieces(sort_params<Bits> params, counts counted, uint32_t piece_bits)
     });
 }
 
+/* A block for each chunk. In either direction, the zeros have the two codes in the middle. */
+WG_KERNEL(MAX_BLOCK_THREADS)
+order_zeros(sort_params<uint16_t> params, counts counted)
+{
+    constexpr uint32_t MIDDLE = WIDE_VALUES / 2;
+    uint64_t *wave_totals = block_shared<uint64_t>();
+    /* The counts can be read before the wait, since the previous kernel has waited for them. */
+    uint64_t firsts = 0;
+    uint64_t seconds = 0;
+    uint64_t before = 0;
+    for (uint32_t chunk = thread_index(); chunk < counted.chunks; chunk += block_threads()) {
+        const uint32_t *zeros = counted.of_values + size_t{chunk} * WIDE_VALUES + MIDDLE - 1;
+        firsts += zeros[0];
+        seconds += zeros[1];
+        /* The sum of the groups below counts the first kind of zero too. */
+        before += (chunk < block_index() ? uint64_t{zeros[0]} + zeros[1] : 0) - zeros[0];
+    }
+    for (uint32_t i = thread_index(); i < counted.chunks * BYTE_VALUES; i += block_threads())
+        before += i % BYTE_VALUES < BYTE_VALUES / 2 ? counted.of_groups[i] : 0;
+    firsts = block_total(firsts, wave_totals);
+    seconds = block_total(seconds, wave_totals + MAX_BLOCK_WAVES);
+    before = block_total(before, wave_totals + size_t{2} * MAX_BLOCK_WAVES);
+    wait_for_previous_kernel();
+    const uint64_t first = block_index() * counted.chunk_keys;
+    if (firsts > 0 && seconds > 0)
+        copy_zeros(params.result.keys + before, params.input.keys + first,
+                   static_cast<uint32_t>(min_of(params.count - first, counted.chunk_keys)),
+                   block_shared<uint32_t>());
+}
+
 counts count_values(const sort_params<uint8_t> &params, sort_call &call)
 {
     const uint64_t chunk_keys =
         chunk_keys_for(params.count, call.limits.multiprocessors, call.policy.min_count_block_keys);
     const uint32_t chunks = static_cast<uint32_t>(divide_up(params.count, chunk_keys));
     const counts counted = {call.scratch.take<uint32_t>(uint64_t{chunks} * BYTE_VALUES), nullptr,
-                            chunks};
+                            chunks, chunk_keys};
     call.launch(count_bytes,
                 {chunks, call.policy.count_threads, BYTE_VALUES * BANKS * sizeof(uint32_t)}, params,
-                chunk_keys, counted);
+                counted);
     return counted;
 }
 
@@ -285,11 +329,12 @@ counts count_values(const sort_params<uint16_t> &params, sort_call &call)
            2 * chunks * (WIDE_VALUES / slice_values) <= multiprocessors)
         slice_values /= 2;
     const counts counted = {call.scratch.take<uint32_t>(uint64_t{chunks} * WIDE_VALUES),
-                            call.scratch.take<uint32_t>(uint64_t{chunks} * BYTE_VALUES), chunks};
-    call.launch(count_slices,
+                            call.scratch.take<uint32_t>(uint64_t{chunks} * BYTE_VALUES), chunks,
+                            chunk_keys};
+    call.launch(params.encoding.is_float() ? count_slices<true> : count_slices<false>,
                 {chunks * (WIDE_VALUES / slice_values), call.policy.count_threads,
                  slice_bytes(slice_values)},
-                params, chunk_keys, slice_values, counted);
+                params, slice_values, counted);
     return counted;
 }
 
@@ -312,6 +357,12 @@ void counting_sort(const sort_params<Bits> &params, sort_call &call)
                 {static_cast<uint32_t>(pieces), policy.fill_threads,
                  uint32_t{sizeof(fill_header)} + sum_rows_bytes(policy.fill_threads), true},
                 params, counted, piece_bits);
+    if constexpr (sizeof(Bits) == 2)
+        if (params.encoding.is_float())
+            call.launch(order_zeros,
+                        {counted.chunks, policy.count_threads,
+                         3 * MAX_BLOCK_WAVES * sizeof(uint64_t), true},
+                        params, counted);
 }
 
 template void counting_sort(const sort_params<uint8_t> &, sort_call &);

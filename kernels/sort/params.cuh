@@ -12,17 +12,54 @@ namespace wg
 template <class Bits>
 struct sort_arrays {
     Bits *keys;
-    void *values;
+    void *values; /* null in an argsort's input, where each value is its position */
+};
+
+/* The codes of keys as they come from the caller. */
+template <class Bits>
+struct key_order {
+    key_encoding<Bits> encoding;
+    nan_replacement<Bits> nans;
+
+    WG_ANYWHERE bool replaces_nans() const
+    {
+        return nans.infinity != nan_replacement<Bits>::GREATEST_NAN;
+    }
+
+    WG_DEVICE Bits code_of(Bits key) const
+    {
+        if constexpr (sizeof(Bits) > 1)
+            key = nans(key);
+        /* The encoding leaves it to its callers to fold 16-bit floats. */
+        if constexpr (sizeof(Bits) == 2)
+            key = key > encoding.magnitude_mask ? static_cast<Bits>(SIGN_BIT<Bits> - key) : key;
+        return encoding.encode(key);
+    }
+
+    /* Calls `run` with a function like code_of, which for integers is a single instruction. */
+    template <class Run>
+    WG_DEVICE void with_code_of(Run run) const
+    {
+        if constexpr (sizeof(Bits) > 1)
+            if (encoding.is_float())
+                return run([this](Bits key) { return code_of(key); });
+        run([this](Bits key) { return static_cast<Bits>(key ^ encoding.flip); });
+    }
 };
 
 template <class Bits>
-struct sort_params {
+struct sort_params : key_order<Bits> {
     sort_arrays<Bits> input; /* only read */
     sort_arrays<Bits> result;
     uint64_t count;
     uint32_t value_bytes; /* 0 for keys alone */
-    key_encoding<Bits> encoding;
 };
+
+template <class Value>
+WG_DEVICE Value value_at(const void *values, uint64_t position)
+{
+    return values ? static_cast<const Value *>(values)[position] : static_cast<Value>(position);
+}
 
 using sort_call = native_call<wg_sort_policy>;
 

@@ -20,7 +20,7 @@ struct radix_pass {
     uint32_t groups;
     uint32_t tile_keys;
     uint32_t value_bytes;
-    key_encoding<Bits> encoding;
+    key_order<Bits> order;
     uint32_t shift;
     /* [chunk][digit]: twice the number of keys with this digit in the group's earlier chunks,
      * plus 1 if all keys of the chunk have this digit. */
@@ -37,10 +37,15 @@ struct radix_pass {
         shift = 8 * byte;
     }
 
-    WG_DEVICE uint32_t digit_of(Bits key) const
+    /* Calls `run` with the function that gives a key's digit. */
+    template <class Run>
+    WG_DEVICE void with_digit_of(Run run) const
     {
-        return static_cast<uint8_t>(sizeof key == 1 ? encoding.encode(key)
-                                                    : encoding.encode(key) >> shift);
+        order.with_code_of([&](auto code_of) {
+            run([&](Bits key) -> uint32_t {
+                return static_cast<uint8_t>(sizeof key == 1 ? code_of(key) : code_of(key) >> shift);
+            });
+        });
     }
 
     WG_DEVICE uint32_t keys_in(uint32_t chunk) const
@@ -68,8 +73,10 @@ WG_DEVICE void count_group(const radix_pass<Bits> &pass, uint32_t group)
     allow_next_kernel();
     const uint32_t team = block_threads() >> pass.group_bits;
     if (const uint32_t own = thread_index() / team; own < chunks)
-        visit_chunk(pass.from.keys, pass.count, pass.chunk_keys, first + own, team, [&](Bits key) {
-            atomic_add(&counters[own * BYTE_VALUES + pass.digit_of(key)], 1U);
+        pass.with_digit_of([&](auto digit_of) {
+            visit_chunk(
+                pass.from.keys, pass.count, pass.chunk_keys, first + own, team,
+                [&](Bits key) { atomic_add(&counters[own * BYTE_VALUES + digit_of(key)], 1U); });
         });
     block_sync();
 

@@ -34,6 +34,14 @@ struct radix_tile {
     const Bits *keys = nullptr;
     const void *values = nullptr;
 
+    template <class Value>
+    WG_DEVICE void stage_positions(Value *shared)
+    {
+        for (uint32_t i = thread_index(); i < rows.count; i += block_threads())
+            shared[i] = static_cast<Value>(first + i);
+        values = shared;
+    }
+
     /* Starts to copy the tile into shared memory. */
     WG_DEVICE void stage()
     {
@@ -41,28 +49,22 @@ struct radix_tile {
         keys = stage_items<Bits>(shared, {pass.from.keys, pass.count}, first, rows.count);
         with_value_type(pass.value_bytes, [&](auto zero) {
             using Value = decltype(zero);
+            if (!pass.from.values)
+                return stage_positions(reinterpret_cast<Value *>(shared));
             values = stage_items<Value>(shared,
                                         {static_cast<const Value *>(pass.from.values), pass.count},
                                         first, rows.count);
         });
     }
 
-    /* Calls write(output, staged items) for the keys, and for the values. */
-    template <class Write>
-    WG_DEVICE void for_arrays(Write write) const
-    {
-        write(pass.to.keys, keys);
-        with_value_type(pass.value_bytes, [&](auto zero) {
-            using Value = decltype(zero);
-            write(static_cast<Value *>(pass.to.values), static_cast<const Value *>(values));
-        });
-    }
-
     /* For a tile whose keys all have the same digit. */
     WG_DEVICE void copy(uint64_t place) const
     {
-        for_arrays([&](auto *to, const auto *items) {
-            write_by_lines(to + place, rows.count, [&](int32_t i) { return items[i]; });
+        write_by_lines(pass.to.keys + place, rows.count, [&](int32_t i) { return keys[i]; });
+        with_value_type(pass.value_bytes, [&](auto zero) {
+            using Value = decltype(zero);
+            write_by_lines(static_cast<Value *>(pass.to.values) + place, rows.count,
+                           [&](int32_t i) { return static_cast<const Value *>(values)[i]; });
         });
     }
 
@@ -70,8 +72,10 @@ struct radix_tile {
     WG_DEVICE void sort() const
     {
         uint32_t places[RADIX_ITEMS] = {};
-        rows.for_rows([&](uint32_t row) {
-            places[row] = pass.digit_of((keys + rows.first)[row * wave_width()]);
+        pass.with_digit_of([&](auto digit_of) {
+            rows.for_rows([&](uint32_t row) {
+                places[row] = digit_of((keys + rows.first)[row * wave_width()]);
+            });
         });
         rank_stably<8>(rows, places, BYTE_VALUES / 2, counters, header.wave_totals,
                        [&](uint32_t pair, uint32_t before, uint32_t counts) {
@@ -88,11 +92,38 @@ struct radix_tile {
         block_sync();
     }
 
+    /* Keys and values move in one loop, which finds each item's slot and position only once. */
     WG_DEVICE void scatter() const
     {
-        for_arrays([&](auto *to, const auto *items) {
-            for (uint32_t i = thread_index(); i < rows.count; i += block_threads())
-                to[header.offsets[pass.digit_of(keys[slots[i]])] + i] = items[slots[i]];
+        constexpr uint32_t BATCH = 4;
+        pass.with_digit_of([&](auto digit_of) {
+            WG_NO_UNROLL
+            for (uint32_t i = thread_index(); i < rows.count; i += BATCH * block_threads()) {
+                uint32_t from[BATCH];
+                Bits moved[BATCH];
+                uint64_t to[BATCH];
+                WG_UNROLL
+                for (uint32_t j = 0; j < BATCH; ++j) {
+                    /* Beyond the tile's end, its last item is written again. */
+                    const uint32_t place = min_of(i + j * block_threads(), rows.count - 1);
+                    from[j] = slots[place];
+                    moved[j] = keys[from[j]];
+                    to[j] = header.offsets[digit_of(moved[j])] + place;
+                }
+                with_value_type(pass.value_bytes, [&](auto zero) {
+                    using Value = decltype(zero);
+                    Value theirs[BATCH];
+                    WG_UNROLL
+                    for (uint32_t j = 0; j < BATCH; ++j)
+                        theirs[j] = static_cast<const Value *>(values)[from[j]];
+                    WG_UNROLL
+                    for (uint32_t j = 0; j < BATCH; ++j)
+                        static_cast<Value *>(pass.to.values)[to[j]] = theirs[j];
+                });
+                WG_UNROLL
+                for (uint32_t j = 0; j < BATCH; ++j)
+                    pass.to.keys[to[j]] = moved[j];
+            }
         });
     }
 };
@@ -159,7 +190,7 @@ launch_shape plan_pass(radix_pass<Bits> &pass, const sort_params<Bits> &params, 
     const wg_sort_policy &policy = call.policy;
     pass.count = params.count;
     pass.value_bytes = params.value_bytes;
-    pass.encoding = params.encoding;
+    pass.order = params;
     const uint32_t blocks_at_once = blocks.per_multiprocessor * call.limits.multiprocessors;
     const uint32_t fixed_bytes = uint32_t{sizeof(radix_header)} + 2 * PACK_BYTES +
                                  blocks.threads / call.limits.wave_width * BYTE_VALUES * 2;

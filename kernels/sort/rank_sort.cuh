@@ -75,7 +75,7 @@ sort_by_ranks(sort_params<Bits> params, rank_plan plan)
         ranks[own] = 0;
         key = params.input.keys[index];
         with_value_type(params.value_bytes, [&](auto zero) {
-            value = static_cast<const decltype(zero) *>(params.input.values)[index];
+            value = value_at<decltype(zero)>(params.input.values, index);
         });
     }
     WG_NO_UNROLL
@@ -87,8 +87,7 @@ sort_by_ranks(sort_params<Bits> params, rank_plan plan)
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
             if (const uint32_t i = first + j * block_threads(); i < padded)
-                codes[i] =
-                    i < count ? params.encoding.encode(batch[j]) : key_encoding<Bits>::ALL_BITS;
+                codes[i] = i < count ? params.code_of(batch[j]) : key_encoding<Bits>::ALL_BITS;
     }
     block_sync();
 

@@ -2,7 +2,8 @@
  * memory, and one block sorts each bucket.
  *
  * - An input that fits one block is not split at all.
- * - A larger one is split into up to 512 buckets. A sample of the keys decides where the
+ * - A larger one that is already sorted is only copied (sample/presorted.cuh).
+ * - Any other is split into up to 512 buckets. A sample of the keys decides where the
  *   buckets' borders lie (sample/splitters.cuh), and each tile is sorted by bucket
  *   (sample/split.cuh).
  * - If that leaves the buckets too large, each is split again (sample/nodes.cuh).
@@ -30,6 +31,7 @@ namespace
 template <class Bits, bool IS_STABLE>
 struct sample_sorter {
     static constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
+    static constexpr uint32_t MAX_RESIDENT_TILES = 4; /* on a multiprocessor */
 
     const sort_params<Bits> &params;
     sort_call &call;
@@ -37,7 +39,7 @@ struct sample_sorter {
     /* The most keys that a block of finish_buckets sorts at once. */
     uint32_t capacity = 0;
     uint32_t max_tile_keys = 0;
-    fallback_state *fallback = nullptr;
+    sort_state *state = nullptr;
 
     uint32_t staged_bytes(uint32_t keys) const
     {
@@ -156,14 +158,17 @@ struct sample_sorter {
                                  level.max_buckets,
                                  split_kind::linear,
                                  {}};
-        launch_shape shape = {
-            min_of(min_of(root.buckets, policy.max_sampler_blocks), call.limits.multiprocessors),
-            0};
+        const uint32_t most = min_of(call.limits.multiprocessors, MAX_ROOT_BLOCKS);
+        const uint32_t samplers = min_of(min_of(root.buckets, policy.max_sampler_blocks), most);
+        /* Further blocks are only there to copy a large input, should it be sorted. */
+        launch_shape shape = {max_of(samplers, min_of(tiles / 4, most)), 0};
         const sample_plan plan = plan_sample(root.buckets, shape);
-        call.launch(prepare_root<Bits>, shape, params, level, root, plan, counted_zeros, fallback);
+        call.launch(prepare_root<Bits>, shape, params, level, root, plan, samplers, counted_zeros,
+                    state);
         shape.blocks = tiles + 1;
         const workspace space = plan_split(level, shape);
-        call.launch(split_root<Bits, IS_STABLE>, shape, params, level, space, counted_zeros);
+        call.launch(split_root<Bits, IS_STABLE>, shape, params, level, space, counted_zeros, state,
+                    MAX_RESIDENT_TILES * call.limits.multiprocessors);
     }
 
     /* Launches the second split, and returns the number of its buckets. */
@@ -173,8 +178,9 @@ struct sample_sorter {
         const uint32_t tiles = static_cast<uint32_t>(params.count / second.tile_keys) + nodes;
         const uint32_t buckets = static_cast<uint32_t>(params.count / second.bucket_keys) + nodes;
         second = carve(second, nodes, tiles, buckets);
-        const second_split<Bits> both = {params, first, second, root_tiles,
-                                         call.scratch.take<tile_task>(tiles)};
+        const second_split<Bits> both = {
+            params, first,   second, root_tiles, call.scratch.take<tile_task>(tiles),
+            tiles,  buckets, state};
         launch_shape shape = {nodes, 0, 0, true};
         const sample_plan plan = plan_sample(second.max_buckets, shape);
         call.launch(prepare_nodes<Bits, IS_STABLE>, shape, both, plan);
@@ -191,14 +197,14 @@ struct sample_sorter {
         call.launch(finish_buckets<Bits, IS_STABLE>,
                     {buckets, threads, finish_bytes(), last.buckets != nullptr},
                     {params, last, finish_space(), capacity, policy.max_bin_keys,
-                     are_few ? 0 : policy.min_merge_strip, call.limits.multiprocessors, fallback});
+                     are_few ? 0 : policy.min_merge_strip, call.limits.multiprocessors, state});
     }
 
     /* The radix sort's tables lie where those of the splits did, from `tables` on. */
     void settle(sort_arrays<Bits> spare, scratch_carver tables, zero_counts counted_zeros,
                 uint32_t tile_keys)
     {
-        settle_plan<Bits> plan = {params, spare, {}, fallback, counted_zeros, tile_keys, 0};
+        settle_plan<Bits> plan = {params, spare, {}, state, counted_zeros, tile_keys, 0};
         const uint64_t split_bytes = call.scratch.bytes;
         call.scratch = tables;
         launch_shape shape = plan_pass(plan.pass, params, FALLBACK_BLOCKS, call);
@@ -226,7 +232,7 @@ struct sample_sorter {
         const uint64_t share = divide_up(params.count, max_of(call.limits.multiprocessors - 1, 1));
         split<Bits> last = {};
         last.tiles = take_spare_arrays(params, call);
-        fallback = call.scratch.take<fallback_state>(1);
+        state = call.scratch.take<sort_state>(1);
         const scratch_carver tables = call.scratch;
         last.tile_keys = static_cast<uint32_t>(
             min_of(max_of(round_up(share, 128), policy.min_tile_keys), max_tile_keys));
@@ -264,7 +270,9 @@ struct sample_sorter {
     bool sort()
     {
         fit_sizes(1, 1);
-        if (params.count <= capacity) {
+        /* Only the first split can replace NaNs, or make the positions of an argsort. */
+        const bool needs_split = params.replaces_nans() || (IS_STABLE && !params.input.values);
+        if (params.count <= capacity && !needs_split) {
             /* Zeros' signs are restored only after a split, so without one floats are sorted
              * stably. */
             if (!IS_STABLE && params.encoding.is_float())

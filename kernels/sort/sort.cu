@@ -17,22 +17,24 @@ namespace wg
 namespace
 {
 
-template <class T>
+template <class Bits>
 void sort(const wg_sort_args &a, sort_call &call)
 {
-    using Bits = bits_t<T>;
     if (a.count == 0)
         return;
     sort_params<Bits> params = {};
-    params.input = {static_cast<Bits *>(const_cast<void *>(a.keys)), const_cast<void *>(a.values)};
+    params.input = {static_cast<Bits *>(const_cast<void *>(a.keys)),
+                    a.argsort ? nullptr : const_cast<void *>(a.values)};
     params.result = {static_cast<Bits *>(a.result), a.result_values};
     params.count = a.count;
     params.value_bytes = static_cast<uint32_t>(wg_type_size(a.value_type));
-    params.encoding = encoding_of<T>(a.descending);
+    const bool is_unsigned = a.type >= WG_UINT8 && a.type <= WG_UINT64;
+    params.encoding = key_encoding<Bits>::of(!is_unsigned, a.type >= WG_FLOAT, a.descending);
+    params.nans = nan_replacement<Bits>::of(a.type, a.nans_last);
 
     if (rank_sort(params, call))
         return;
-    if constexpr (sizeof(T) <= 2) {
+    if constexpr (sizeof(Bits) <= 2) {
         if (params.value_bytes == 0)
             return counting_sort(params, call);
     } else if (sample_sort(params, call)) {
@@ -46,7 +48,8 @@ void sort(const wg_sort_args &a, sort_call &call)
 
 const wg_impl *wg_sort_native(void)
 {
-#define ROW(id, T) WG_NATIVE_ROW(sort, id, wg::sort<T>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) WG_NATIVE_ROW(sort, id, wg::sort<wg::bits_t<T>>),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) ROW(WG_HALF, uint16_t)
+                                       ROW(WG_BFLOAT16, uint16_t){}};
     return rows;
 }

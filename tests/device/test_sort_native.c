@@ -4,7 +4,8 @@
 #include "support/test.h"
 
 static const wg_type value_types[] = {WG_NO_TYPE, WG_UINT32, WG_UINT64};
-static const wg_type narrow_types[] = {WG_INT8, WG_UINT8, WG_INT16, WG_UINT16};
+static const wg_type narrow_types[] = {WG_INT8,   WG_UINT8, WG_INT16,
+                                       WG_UINT16, WG_HALF,  WG_BFLOAT16};
 static const wg_type wide_types[] = {WG_INT32, WG_UINT32, WG_FLOAT, WG_INT64, WG_UINT64, WG_DOUBLE};
 
 static wg_sort_policy default_policy(void)
@@ -45,22 +46,28 @@ static wg_sort_policy small_policy(void)
 static void assert_sorts(const char *path, keys input, wg_type value_type, bool descending,
                          const wg_sort_policy *policy)
 {
+    const bool argsort = value_type && random_below(3) == 0;
     const keys values =
-        random_keys(value_type ? value_type : WG_UINT32, input.count, SHAPE_UNIFORM);
+        argsort ? counting(value_type, input.count)
+                : random_keys(value_type ? value_type : WG_UINT32, input.count, SHAPE_UNIFORM);
     const wg_sort_args args = {
         .type = input.type,
         .value_type = value_type,
         .descending = descending,
         .keys = upload(input, random_below(17)),
-        .values = value_type ? upload(values, random_below(5)) : NULL,
+        .values = value_type && !argsort ? upload(values, random_below(5)) : NULL,
         .count = input.count,
         .result = device_output(input.type, input.count, random_below(17)),
         .result_values =
-            value_type ? device_output(value_type, input.count, random_below(5)) : NULL};
+            value_type ? device_output(value_type, input.count, random_below(5)) : NULL,
+        .nans_last = random_below(3) == 0,
+        .argsort = argsort};
     const wg_impl impl = row_of(wg_sort_native(), input.type, policy);
     run_impl_by(input.count > 0 ? path : NULL, &impl, &args);
+    const keys result = download(args.result, input.type, input.count);
+    input = args.nans_last ? with_one_nan(input) : input;
     const keys order = sorted_order(input, descending);
-    assert_same_keys(download(args.result, input.type, input.count), gather(input, order));
+    assert_same_keys(args.nans_last ? with_one_nan(result) : result, gather(input, order));
     if (value_type)
         assert_same_keys(download(args.result_values, value_type, input.count),
                          gather(values, order));
@@ -73,7 +80,7 @@ static keys some_keys(wg_type type, uint64_t count)
     const keys input = random_keys(type, count, (key_shape)random_below(SHAPE_COUNT));
     const uint64_t sign = UINT64_C(1) << (8 * wg_type_size(type) - 1);
     const uint64_t gap = random_from(2, 300);
-    const uint64_t change = random_below(6);
+    const uint64_t change = random_below(4);
     for (uint64_t i = 0; change < 2 && i < count; i += 1 + random_below(gap))
         set_bits(input, i,
                  (change ? 0 : sign - 1 - random_below(3)) | (random_below(2) ? sign : 0));
@@ -96,8 +103,8 @@ TEST(few_keys_are_ranked)
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         wg_sort_policy policy = default_policy();
         policy.max_rank_comparisons = UINT32_MAX;
-        assert_sorts("sort/ranks", some_keys((wg_type)(WG_INT8 + round % 10), random_size(10)),
-                     value_types[round % 3], random_below(2), &policy);
+        assert_sorts("sort/ranks", some_keys((wg_type)(WG_INT8 + round % 12), random_size(10)),
+                     ANY_OF(value_types), random_below(2), &policy);
     }
 }
 
@@ -106,8 +113,19 @@ TEST(narrow_keys_are_counted)
     const round_range rounds = start_rounds(1, 32);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         const wg_sort_policy policy = small_policy();
-        assert_sorts("sort/counting", some_keys(narrow_types[round % 4], random_size(15)),
+        assert_sorts("sort/counting", some_keys(narrow_types[round % 6], random_size(15)),
                      WG_NO_TYPE, random_below(2), &policy);
+    }
+}
+
+TEST(counted_halves_keep_the_order_of_their_zeros)
+{
+    seed_random(14);
+    for (uint32_t round = 0; round < 4; ++round) {
+        const wg_sort_policy policy = small_policy();
+        const keys input = random_keys(round / 2 ? WG_HALF : WG_BFLOAT16, 9000, SHAPE_UNIFORM);
+        plant_nans_and_zeros(input, 9);
+        assert_sorts("sort/negative zeros", input, WG_NO_TYPE, round % 2, &policy);
     }
 }
 
@@ -116,10 +134,13 @@ TEST(narrow_pairs_take_radix_passes)
     const round_range rounds = start_rounds(2, 40);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         const wg_sort_policy policy = small_policy();
-        assert_sorts("sort/radix", some_keys(narrow_types[round % 4], random_size(14)),
+        assert_sorts("sort/radix", some_keys(narrow_types[round % 6], random_size(14)),
                      value_types[1 + random_below(2)], random_below(2), &policy);
     }
-    ASSERT_PATHS_RAN("sort/radix, one digit", "sort/radix, several tiles in a chunk");
+    ASSERT_PATHS_RAN("sort/radix, several tiles in a chunk");
+    const wg_sort_policy policy = small_policy();
+    assert_sorts("sort/radix, one digit", random_keys(WG_INT16, 5000, SHAPE_FEW_VALUES), WG_UINT64,
+                 false, &policy);
 }
 
 TEST(too_many_wide_keys_take_radix_passes)
@@ -169,8 +190,10 @@ static void sample_poorly(wg_sort_policy *policy)
 
 TEST(one_block_sorts_few_wide_keys)
 {
-    assert_wide_keys_sort("sort/one block", start_rounds(4, 90), 0, 1, allow_many_buckets);
-    ASSERT_PATHS_RAN("sort/bins", "sort/block radix sort", "sort/block merge sort");
+    /* Not in every round: an argsort and nans_last need a split. */
+    assert_wide_keys_sort(NULL, start_rounds(4, 90), 0, 1, allow_many_buckets);
+    ASSERT_PATHS_RAN("sort/one block", "sort/bins", "sort/block radix sort",
+                     "sort/block merge sort");
 }
 
 TEST(wide_keys_are_split_once)
@@ -234,8 +257,10 @@ static void overfill_buckets(wg_sort_policy *policy)
 /* Buckets of six times the capacity are what a fooled sample leaves, wherever its places are. */
 TEST(a_misled_sort_starts_over)
 {
-    assert_wide_keys_sort("sort/fallback", start_rounds(10, 18), 6, 60, overfill_buckets);
-    ASSERT_PATHS_RAN("sort/gives up on a bucket", "sort/gives up on an equality bucket");
+    /* Not in every round: some inputs are already sorted. */
+    assert_wide_keys_sort(NULL, start_rounds(10, 18), 6, 60, overfill_buckets);
+    ASSERT_PATHS_RAN("sort/fallback", "sort/gives up on a bucket",
+                     "sort/gives up on an equality bucket");
 }
 
 TEST(presorted_keys_make_long_runs)
@@ -249,15 +274,41 @@ TEST(presorted_keys_make_long_runs)
         policy.bucket_room = policy.max_tile_keys = 2000;
         const keys input = random_keys(wide_types[i], 50000, SHAPE_UNIFORM);
         assert_sorts("sort/long run", gather(input, sorted_order(input, i % 2)), value_types[i % 3],
-                     false, &policy);
+                     i % 2 == 0, &policy);
     }
     ASSERT_PATHS_RAN("sort/samples in long runs");
+}
+
+TEST(sorted_keys_are_copied_unless_one_is_out_of_place)
+{
+    seed_random(15);
+    for (uint32_t round = 0; round < 36; ++round) {
+        wg_sort_policy policy = small_policy();
+        allow_few_buckets(&policy);
+        policy.min_threads = 64;
+        policy.samples_per_bucket = 4;
+        const bool descending = random_below(2);
+        const keys input = new_keys(wide_types[round % 6], 64 * random_from(10, 100) + 7);
+        for (uint64_t i = 0; i < input.count; ++i)
+            set_value(input, i, (double)(descending ? input.count - i : i));
+        /* These 64 threads probe only multiples of count / 64. */
+        const uint64_t places[] = {1, input.count / 64 * random_below(64) + 3, input.count - 2};
+        const bool is_sorted = round < 18;
+        if (!is_sorted) {
+            const uint64_t place = places[round / 6 % 3];
+            const uint64_t swapped = bits_at(input, place);
+            set_bits(input, place, bits_at(input, place + 1));
+            set_bits(input, place + 1, swapped);
+        }
+        assert_sorts(is_sorted ? "sort/presorted" : "sort/not presorted after all", input,
+                     ANY_OF(value_types), descending, &policy);
+    }
 }
 
 TEST(the_default_policy_sorts_every_type)
 {
     seed_random(8);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type)
+    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type)
         for (size_t i = 0; i < WG_LENGTH(value_types); ++i) {
             assert_sorts(NULL, some_keys(type, random_below(3)), value_types[i], random_below(2),
                          NULL);
@@ -294,6 +345,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(few_keys_are_ranked),
         cmocka_unit_test(narrow_keys_are_counted),
+        cmocka_unit_test(counted_halves_keep_the_order_of_their_zeros),
         cmocka_unit_test(narrow_pairs_take_radix_passes),
         cmocka_unit_test(too_many_wide_keys_take_radix_passes),
         cmocka_unit_test(one_block_sorts_few_wide_keys),
@@ -304,6 +356,7 @@ int main(void)
         cmocka_unit_test(buckets_may_overflow),
         cmocka_unit_test(a_misled_sort_starts_over),
         cmocka_unit_test(presorted_keys_make_long_runs),
+        cmocka_unit_test(sorted_keys_are_copied_unless_one_is_out_of_place),
         cmocka_unit_test(the_default_policy_sorts_every_type),
         cmocka_unit_test(zeros_tie_and_keep_their_signs),
         cmocka_unit_test(values_of_another_type_are_refused),

@@ -21,14 +21,14 @@ struct settle_plan {
     sort_params<Bits> params;
     sort_arrays<Bits> spare;
     radix_pass<Bits> pass;
-    fallback_state *state;
+    sort_state *state;
     zero_counts counted_zeros;
     uint32_t tile_keys; /* of the first split */
     uint32_t tiles_each;
 };
 
 /* The block takes the next task in line. */
-WG_DEVICE uint32_t take_task(fallback_state *state)
+WG_DEVICE uint32_t take_task(sort_state *state)
 {
     uint32_t *task = block_shared<uint32_t>();
     if (thread_index() == 0)
@@ -38,7 +38,7 @@ WG_DEVICE uint32_t take_task(fallback_state *state)
 }
 
 /* Running blocks have taken all earlier tasks, so this cannot wait for ever. */
-WG_DEVICE void wait_for_tasks(const fallback_state *state, uint32_t count)
+WG_DEVICE void wait_for_tasks(const sort_state *state, uint32_t count)
 {
     if (thread_index() == 0) {
         while (atomic_load(&state->tasks_done) < count)
@@ -48,7 +48,7 @@ WG_DEVICE void wait_for_tasks(const fallback_state *state, uint32_t count)
     block_sync();
 }
 
-WG_DEVICE void end_task(fallback_state *state)
+WG_DEVICE void end_task(sort_state *state)
 {
     block_sync();
     if (thread_index() == 0) {
@@ -94,11 +94,11 @@ settle_result(settle_plan<Bits> plan)
     const zero_totals totals =
         plan.counted_zeros.totals ? *plan.counted_zeros.totals : zero_totals{};
     wait_for_previous_kernel();
-    const uint32_t is_needed = plan.state->is_needed;
+    const uint32_t is_misled = plan.state->is_misled;
     /* The usual case returns before any jump, which would cost a miss in the instruction cache. */
-    if ((is_needed | totals.negative_zeros) == 0)
+    if ((is_misled | totals.negative_zeros) == 0)
         return;
-    if (is_needed)
+    if (is_misled)
         sort_again(plan);
     else
         restore_signs(plan.params, plan.counted_zeros, plan.tile_keys, plan.tiles_each);

@@ -25,7 +25,7 @@ struct finish_plan {
     uint32_t max_bin_keys;
     uint32_t min_merge_items;
     uint32_t prefetch_distance; /* in blocks */
-    fallback_state *fallback;
+    sort_state *state;
 };
 
 /* A block gives up on a bucket, or a share of an equality bucket, of more than this many times its
@@ -217,7 +217,7 @@ WG_DEVICE window<Bits, IS_STABLE> open_bucket(const finish_plan<Bits> &plan)
         equal_range.count > MAX_EQUALITY_OVERFLOW * plan.capacity) {
         note_path(rest.count > equal_range.count ? "sort/gives up on a bucket"
                                                  : "sort/gives up on an equality bucket");
-        plan.fallback->is_needed = 1;
+        plan.state->is_misled = 1;
         rest.count = equal_range.count = 0;
     }
     if constexpr (IS_STABLE)

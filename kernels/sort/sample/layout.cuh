@@ -95,11 +95,18 @@ struct split {
     uint32_t *table;
 };
 
-/* Whether the sample has misled the splits, and the progress of the sort that then starts over. */
-struct fallback_state {
-    uint32_t is_needed;
-    uint64_t tasks_taken;
+/* The most blocks of the kernel that samples the root. */
+constexpr uint32_t MAX_ROOT_BLOCKS = 512;
+
+/* What the kernels tell each other about the whole sort. */
+struct sort_state {
+    uint32_t is_presorted; /* The result is complete. */
+    uint32_t is_misled;    /* A bucket is far too large, so the sort starts over. */
+    uint64_t tasks_taken;  /* by the sort that starts over */
     uint64_t tasks_done;
+    /* How many blocks have tried to copy the input as the result, and whether each has failed. */
+    uint32_t copying_blocks;
+    uint8_t descents[MAX_ROOT_BLOCKS];
 };
 
 /* Shared memory starts with this. */
@@ -107,6 +114,7 @@ struct alignas(16) sample_header {
     pack<uint64_t, 2> of_waves[MAX_BLOCK_WAVES];
     uint32_t wave_totals[MAX_BLOCK_WAVES + 1];
     uint32_t fullest; /* the count of the fullest bin or bucket */
+    uint32_t votes[2];
     /* A bit for each slot at which a gathered run starts. */
     uint32_t run_heads[(MAX_TILE_KEYS + MAX_PADDING) / 32];
 };

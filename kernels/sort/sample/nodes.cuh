@@ -4,6 +4,7 @@
 #define WG_SORT_SAMPLE_NODES_CUH
 
 #include "sort/sample/buckets.cuh"
+#include "sort/sample/presorted.cuh"
 #include "sort/sample/runs.cuh"
 #include "sort/sample/splitters.cuh"
 #include "sort/sample/zeros.cuh"
@@ -14,19 +15,29 @@ namespace wg
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root, sample_plan plan,
-             zero_counts counted_zeros, fallback_state *fallback)
+             uint32_t samplers, zero_counts counted_zeros, sort_state *state)
 {
     allow_next_kernel();
-    choose_split(level, root, ~Bits{0}, plan, block_index(), grid_blocks(),
-                 [&](const stratified_sample &sample, uint32_t i) {
-                     return params.encoding.encode(params.input.keys[sample.rank_of(i)]);
-                 });
-    if (grid_thread_index() > 0)
-        return;
-    level.nodes[0] = root;
-    *fallback = {};
-    if (counted_zeros.totals)
-        *counted_zeros.totals = {};
+    prefetch(probe_at(params, thread_index() + 1));
+    prefetch(params.input.keys);
+    uint32_t *votes = plan.space.header().votes;
+    if (thread_index() < 2)
+        votes[thread_index()] = 0;
+    if (block_index() < samplers)
+        choose_split(level, root, ~Bits{0}, plan, block_index(), samplers,
+                     [&](const stratified_sample &sample, uint32_t i) {
+                         return params.code_of(params.input.keys[sample.rank_of(i)]);
+                     });
+    else
+        block_sync();
+    if (grid_thread_index() == 0) {
+        level.nodes[0] = root;
+        state->is_misled = 0;
+        state->tasks_taken = state->tasks_done = 0;
+        if (counted_zeros.totals)
+            *counted_zeros.totals = {};
+    }
+    copy_if_sorted(params, state, votes);
 }
 
 template <class Bits>
@@ -36,6 +47,9 @@ struct second_split {
     split<Bits> second;
     uint32_t root_tiles;
     tile_task *tasks;
+    uint32_t task_count;
+    uint32_t bucket_count;
+    const sort_state *state;
 
     template <bool IS_STABLE>
     WG_DEVICE bucket_runs<IS_STABLE> runs_of(uint32_t node_index) const
@@ -133,6 +147,12 @@ prepare_nodes(second_split<Bits> both, sample_plan plan)
     const split<Bits> &level = both.second;
     const bool is_equality = block_index() % 2 == 1;
     const bucket<Bits> parent = both.first.buckets[block_index() / 2];
+    if (both.state->is_presorted) {
+        const uint32_t thread = static_cast<uint32_t>(grid_thread_index());
+        const uint32_t threads = static_cast<uint32_t>(grid_threads());
+        clear_items(both.tasks, both.task_count, thread, threads);
+        return clear_items(level.buckets, both.bucket_count, thread, threads);
+    }
     const bucket_extent extent =
         both.template runs_of<IS_STABLE>(block_index()).extent(plan.space.header());
     const run range = is_equality ? run{extent.first + extent.count, extent.equal_count}

@@ -75,7 +75,7 @@ WG_DEVICE void descend_tree(const split_tables<Bits> &tables, uint32_t buckets,
     });
 }
 
-template <class Bits, bool IS_STABLE>
+template <class Bits, bool IS_STABLE, bool IS_ROOT>
 struct tile_split {
     static constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
 
@@ -211,7 +211,8 @@ struct tile_split {
             using Value = decltype(zero);
             Value values[ITEMS] = {};
             locate_items(source, rows, space, [&](uint32_t row, size_t position) {
-                values[row] = static_cast<const Value *>(from.values)[position];
+                values[row] = IS_ROOT ? value_at<Value>(from.values, position)
+                                      : static_cast<const Value *>(from.values)[position];
             });
             write_through(static_cast<Value *>(level.tiles.values), values, places);
         });
@@ -229,29 +230,46 @@ struct tile_split {
 /* The first split. It has one block for each tile, and a last one that describes the buckets. */
 template <class Bits, bool IS_STABLE>
 WG_KERNEL(MAX_BLOCK_THREADS)
-split_root(sort_params<Bits> params, split<Bits> level, workspace space, zero_counts counted_zeros)
+split_root(sort_params<Bits> params, split<Bits> level, workspace space, zero_counts counted_zeros,
+           sort_state *state, uint32_t early_blocks)
 {
     constexpr uint32_t ITEMS = SAMPLE_ITEMS<Bits, IS_STABLE>;
     if (block_index() + 1 == grid_blocks()) {
         wait_for_previous_kernel();
+        const bool is_done = is_presorted(state);
+        if (thread_index() == 0)
+            state->is_presorted = is_done;
+        if (is_done)
+            return clear_items(level.buckets, level.max_buckets, thread_index(), block_threads());
         return describe_buckets(level, level.nodes[0], Bits{0}, ~Bits{0},
                                 reinterpret_cast<Bits *>(space.counters()));
     }
+    /* Only the first blocks gain by loading their keys before they wait. */
+    if (block_index() >= early_blocks) {
+        wait_for_previous_kernel();
+        if (is_presorted(state))
+            return;
+    }
     const uint32_t first = block_index() * level.tile_keys;
     const uint32_t count = min_of(static_cast<uint32_t>(params.count) - first, level.tile_keys);
-    const tile_split<Bits, IS_STABLE> tile = {params,
-                                              level,
-                                              space,
-                                              params.input,
-                                              {{}, 0, first},
-                                              tile_rows<ITEMS>(count),
-                                              {0, block_index(), first, count, 0, 0}};
+    const tile_split<Bits, IS_STABLE, true> tile = {params,
+                                                    level,
+                                                    space,
+                                                    params.input,
+                                                    {{}, 0, first},
+                                                    tile_rows<ITEMS>(count),
+                                                    {0, block_index(), first, count, 0, 0}};
     Bits keys[ITEMS] = {};
-    load_keys(keys, params.input, params.value_bytes, tile.source, tile.rows, space);
+    load_keys(keys, params.input, params.input.values ? params.value_bytes : 0, tile.source,
+              tile.rows, space);
     wait_for_previous_kernel();
     allow_next_kernel();
+    if (block_index() < early_blocks && is_presorted(state))
+        return;
     const node<Bits> own = level.nodes[0];
     load_tables(tile.tables(), level, own);
+    if (params.replaces_nans())
+        tile.rows.for_rows([&](uint32_t row) { keys[row] = params.nans(keys[row]); });
     if constexpr (!IS_STABLE) {
         if (counted_zeros.totals)
             count_zeros(tile.rows, keys, space.header());
@@ -275,7 +293,7 @@ split_nodes(second_split<Bits> both, workspace space)
     if (task.count == 0)
         return;
 
-    const tile_split<Bits, IS_STABLE> tile = {
+    const tile_split<Bits, IS_STABLE, false> tile = {
         both.params,
         both.second,
         space,

@@ -5,8 +5,8 @@
 #ifndef WG_SORT_SAMPLE_ZEROS_CUH
 #define WG_SORT_SAMPLE_ZEROS_CUH
 
-#include "sort/rows.cuh"
 #include "sort/sample/layout.cuh"
+#include "sort/signed_zeros.cuh"
 
 namespace wg
 {
@@ -22,12 +22,6 @@ struct zero_counts {
     zero_totals *totals;
     uint32_t *of_tiles;
 };
-
-template <class Bits>
-WG_DEVICE bool is_zero(Bits key)
-{
-    return key << 1 == 0;
-}
 
 /* Each wave counts its negative keys and zeros. After a barrier, publish_zeros adds them up for
  * the tile. */
@@ -68,8 +62,6 @@ WG_DEVICE void publish_zeros(zero_counts counted_zeros, const sample_header &hea
     }
 }
 
-constexpr uint32_t SIGN_ITEMS = 16;
-
 /* The whole grid calls this once the keys are sorted, if any was -0. Each block takes `tiles_each`
  * tiles of the input. */
 template <class Bits>
@@ -78,52 +70,21 @@ WG_DEVICE void restore_signs(const sort_params<Bits> &params, zero_counts counte
 {
     uint32_t *wave_totals = block_shared<uint32_t>();
     const uint32_t count = static_cast<uint32_t>(params.count);
-    const uint32_t waves = block_threads() / wave_width();
-    /* Takes a number from each wave. Returns the sum over the earlier waves, and adds the sum
-     * over all waves to `all`. */
-    const auto sum_waves = [&](uint32_t own, uint32_t &all) {
-        if (lane_index() == 0)
-            wave_totals[wave_index()] = own;
-        block_sync();
-        const uint32_t other = lane_index() < waves ? wave_totals[lane_index()] : 0;
-        all += wave_total(other);
-        const uint32_t earlier = wave_total(lane_index() < wave_index() ? other : 0);
-        block_sync();
-        return earlier;
-    };
     const zero_totals totals = *counted_zeros.totals;
     if (uint64_t{block_index()} * tiles_each * tile_keys >= count)
         return;
 
-    note_path("sort/negative zeros");
     const uint32_t below = totals.negatives - totals.negative_zeros;
-    /* The place of the next zero in the result, which depends on the direction of the sort. */
-    uint32_t next = params.encoding.flip == SIGN_BIT<Bits> ? below : count - below - totals.zeros;
+    /* Where the zeros lie in the result depends on the direction of the sort. */
+    const uint32_t first_zero =
+        params.encoding.flip == SIGN_BIT<Bits> ? below : count - below - totals.zeros;
     uint32_t earlier_zeros = 0;
     for (uint32_t tile = thread_index(); tile < block_index() * tiles_each; tile += block_threads())
         earlier_zeros += counted_zeros.of_tiles[tile];
-    sum_waves(wave_total(earlier_zeros), next);
-
     const uint32_t begin = block_index() * tiles_each * tile_keys;
-    const uint32_t end = min_of(begin + tiles_each * tile_keys, count);
-    for (uint32_t first = begin; first < end; first += SIGN_ITEMS * block_threads()) {
-        const tile_rows<SIGN_ITEMS> rows(min_of(end - first, SIGN_ITEMS * block_threads()));
-        const Bits *from = params.input.keys + first + rows.first;
-        Bits keys[SIGN_ITEMS];
-        uint32_t zeros = 0;
-        WG_UNROLL
-        for (uint32_t row = 0; row < SIGN_ITEMS; ++row)
-            keys[row] = rows.has(row) ? from[row * wave_width()] : 1;
-        rows.for_rows([&](uint32_t row) { zeros += is_zero(keys[row]); });
-        uint32_t place = next;
-        place += sum_waves(wave_total(zeros), next);
-        rows.for_rows([&](uint32_t row) {
-            const uint64_t lanes = wave_ballot(is_zero(keys[row]));
-            if (keys[row] == SIGN_BIT<Bits>)
-                params.result.keys[place + rank_in(lanes)] = SIGN_BIT<Bits>;
-            place += count_ones(lanes);
-        });
-    }
+    copy_zeros(params.result.keys + first_zero + block_total(earlier_zeros, wave_totals),
+               params.input.keys + begin, min_of(count - begin, tiles_each * tile_keys),
+               wave_totals);
 }
 
 } // namespace wg
