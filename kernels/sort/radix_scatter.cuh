@@ -57,14 +57,22 @@ struct radix_tile {
         });
     }
 
+    /* Calls write(output, staged items) for the keys, and for the values. */
+    template <class Write>
+    WG_DEVICE void for_arrays(Write write) const
+    {
+        write(pass.to.keys, keys);
+        with_value_type(pass.value_bytes, [&](auto zero) {
+            using Value = decltype(zero);
+            write(static_cast<Value *>(pass.to.values), static_cast<const Value *>(values));
+        });
+    }
+
     /* For a tile whose keys all have the same digit. */
     WG_DEVICE void copy(uint64_t place) const
     {
-        write_by_lines(pass.to.keys + place, rows.count, [&](int32_t i) { return keys[i]; });
-        with_value_type(pass.value_bytes, [&](auto zero) {
-            using Value = decltype(zero);
-            write_by_lines(static_cast<Value *>(pass.to.values) + place, rows.count,
-                           [&](int32_t i) { return static_cast<const Value *>(values)[i]; });
+        for_arrays([&](auto *to, const auto *items) {
+            write_by_lines(to + place, rows.count, [&](int32_t i) { return items[i]; });
         });
     }
 
@@ -92,38 +100,13 @@ struct radix_tile {
         block_sync();
     }
 
-    /* Keys and values move in one loop, which finds each item's slot and position only once. */
     WG_DEVICE void scatter() const
     {
-        constexpr uint32_t BATCH = 4;
         pass.with_digit_of([&](auto digit_of) {
-            WG_NO_UNROLL
-            for (uint32_t i = thread_index(); i < rows.count; i += BATCH * block_threads()) {
-                uint32_t from[BATCH];
-                Bits moved[BATCH];
-                uint64_t to[BATCH];
-                WG_UNROLL
-                for (uint32_t j = 0; j < BATCH; ++j) {
-                    /* Beyond the tile's end, its last item is written again. */
-                    const uint32_t place = min_of(i + j * block_threads(), rows.count - 1);
-                    from[j] = slots[place];
-                    moved[j] = keys[from[j]];
-                    to[j] = header.offsets[digit_of(moved[j])] + place;
-                }
-                with_value_type(pass.value_bytes, [&](auto zero) {
-                    using Value = decltype(zero);
-                    Value theirs[BATCH];
-                    WG_UNROLL
-                    for (uint32_t j = 0; j < BATCH; ++j)
-                        theirs[j] = static_cast<const Value *>(values)[from[j]];
-                    WG_UNROLL
-                    for (uint32_t j = 0; j < BATCH; ++j)
-                        static_cast<Value *>(pass.to.values)[to[j]] = theirs[j];
-                });
-                WG_UNROLL
-                for (uint32_t j = 0; j < BATCH; ++j)
-                    pass.to.keys[to[j]] = moved[j];
-            }
+            for_arrays([&](auto *to, const auto *items) {
+                for (uint32_t i = thread_index(); i < rows.count; i += block_threads())
+                    to[header.offsets[digit_of(keys[slots[i]])] + i] = items[slots[i]];
+            });
         });
     }
 };

@@ -160,11 +160,20 @@ struct sample_sorter {
                                  {}};
         const uint32_t most = min_of(call.limits.multiprocessors, MAX_ROOT_BLOCKS);
         const uint32_t samplers = min_of(min_of(root.buckets, policy.max_sampler_blocks), most);
-        /* Further blocks are only there to copy a large input, should it be sorted. */
         launch_shape shape = {max_of(samplers, min_of(tiles / 4, most)), 0};
-        const sample_plan plan = plan_sample(root.buckets, shape);
-        call.launch(prepare_root<Bits>, shape, params, level, root, plan, samplers, counted_zeros,
-                    state);
+        root_sampling<Bits> sampling = {plan_sample(root.buckets, shape), samplers, nullptr};
+        const stratified_sample sample(root.count, root.buckets, sampling.plan);
+        if (sample.count >= policy.min_gathered_samples) {
+            Bits *gathered = call.scratch.take<Bits>(sample.count);
+            call.note_path("sort/gathered sample");
+            call.launch(
+                gather_sample<Bits>,
+                {static_cast<uint32_t>(divide_up(sample.count, PLAIN_THREADS)), PLAIN_THREADS},
+                params, sample, gathered);
+            sampling.gathered = gathered;
+            shape.overlaps_previous = true;
+        }
+        call.launch(prepare_root<Bits>, shape, params, level, root, sampling, counted_zeros, state);
         shape.blocks = tiles + 1;
         const workspace space = plan_split(level, shape);
         call.launch(split_root<Bits, IS_STABLE>, shape, params, level, space, counted_zeros, state,
@@ -251,6 +260,10 @@ struct sample_sorter {
             first.max_buckets = root_buckets_of_two();
             last.max_buckets = min_of(2 * (buckets / first.max_buckets + 1), policy.max_buckets);
             first.max_bucket_keys = last.max_buckets * last.bucket_keys;
+            /* Stable splits have many barriers, which more and smaller blocks hide better. */
+            if (IS_STABLE &&
+                last.tile_keys / 2 >= uint64_t{policy.min_halved_run_keys} * first.max_buckets)
+                first.tile_keys = last.tile_keys = last.tile_keys / 16 * 8;
         }
         const uint32_t tiles = static_cast<uint32_t>(divide_up(params.count, first.tile_keys));
         first = carve(first, 1, tiles, first.max_buckets);

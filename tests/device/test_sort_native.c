@@ -40,6 +40,8 @@ static wg_sort_policy small_policy(void)
     policy.min_merge_strip = random_from(0, 33);
     policy.max_rank_comparisons = 0;
     policy.doubles_for_one_split = 0;
+    policy.min_gathered_samples = random_from(0, 400);
+    policy.min_halved_run_keys = random_from(1, 64);
     return policy;
 }
 
@@ -200,7 +202,8 @@ TEST(wide_keys_are_split_once)
 {
     assert_wide_keys_sort("sort/one split", start_rounds(5, 120), 1, 6, allow_many_buckets);
     ASSERT_PATHS_RAN("sort/linear map", "sort/splitters", "sort/equality bucket", "sort/bins",
-                     "sort/block radix sort", "sort/block merge sort", "sort/negative zeros");
+                     "sort/block radix sort", "sort/block merge sort", "sort/negative zeros",
+                     "sort/gathered sample");
 }
 
 TEST(wide_keys_are_split_twice)
@@ -285,14 +288,12 @@ TEST(sorted_keys_are_copied_unless_one_is_out_of_place)
     for (uint32_t round = 0; round < 36; ++round) {
         wg_sort_policy policy = small_policy();
         allow_few_buckets(&policy);
-        policy.min_threads = 64;
-        policy.samples_per_bucket = 4;
         const bool descending = random_below(2);
         const keys input = new_keys(wide_types[round % 6], 64 * random_from(10, 100) + 7);
         for (uint64_t i = 0; i < input.count; ++i)
             set_value(input, i, (double)(descending ? input.count - i : i));
-        /* These 64 threads probe only multiples of count / 64. */
-        const uint64_t places[] = {1, input.count / 64 * random_below(64) + 3, input.count - 2};
+        /* The probes are the first two keys from multiples of count / 64. */
+        const uint64_t places[] = {2, input.count / 64 * random_below(64) + 3, input.count - 2};
         const bool is_sorted = round < 18;
         if (!is_sorted) {
             const uint64_t place = places[round / 6 % 3];

@@ -1,11 +1,24 @@
-/* A stable merge sort in shared memory, whose time does not depend on how the keys are spread. */
+/* A stable merge sort in shared memory, whose time does not depend on how the keys are spread.
+ *
+ * Every second run is stored in reverse, so that two runs are merged from their outer ends inwards.
+ * A run that is used up then leads into the other one's largest keys, and needs no test of its end.
+ */
 #ifndef WG_SORT_SAMPLE_BLOCK_MERGE_SORT_CUH
 #define WG_SORT_SAMPLE_BLOCK_MERGE_SORT_CUH
 
-#include "sort/serial_merge.cuh"
+#include "common/basics.cuh"
 
 namespace wg
 {
+
+/* An array needs space for this many items after its end, because threads work in whole shares. */
+constexpr uint32_t MERGE_SLACK = 40;
+
+template <class T>
+WG_DEVICE T item_at_byte(const T *items, uint32_t offset)
+{
+    return *reinterpret_cast<const T *>(reinterpret_cast<const char *>(items) + offset);
+}
 
 /* Batcher's odd-even merge sort, as a list of pairs to put in order. */
 template <uint32_t COUNT>
@@ -28,11 +41,13 @@ struct sorting_network {
     }
 };
 
-/* One thread sorts up to COUNT consecutive codes. A stable sort ranks each code by comparing it
- * with all others, and moves `slots` along. An unstable one uses a sorting network. */
+/* One thread sorts up to COUNT consecutive codes, into reverse order if asked. A stable sort ranks
+ * each code by comparing it with all others, and moves `slots` along. An unstable one uses a
+ * sorting network. */
 template <uint32_t COUNT, bool IS_STABLE, class Bits, class Slot>
-WG_DEVICE void sort_thread_items(Bits *codes, Slot *slots, uint32_t count)
+WG_DEVICE void sort_thread_items(Bits *codes, Slot *slots, uint32_t count, bool reverses)
 {
+    const auto place_of = [&](uint32_t rank) { return reverses ? COUNT - 1 - rank : rank; };
     Bits own[COUNT];
     WG_UNROLL
     for (uint32_t i = 0; i < COUNT; ++i)
@@ -48,7 +63,7 @@ WG_DEVICE void sort_thread_items(Bits *codes, Slot *slots, uint32_t count)
                 ranks[j / 4] += own[j] <= own[i] ? 0 : 1U << j % 4 * 8;
             }
         }
-        const auto rank_of = [&](uint32_t i) { return ranks[i / 4] >> i % 4 * 8 & 0xFF; };
+        const auto rank_of = [&](uint32_t i) { return place_of(ranks[i / 4] >> i % 4 * 8 & 0xFF); };
         WG_UNROLL
         for (uint32_t i = 0; i < COUNT; ++i) {
             codes[rank_of(i)] = own[i];
@@ -68,9 +83,64 @@ WG_DEVICE void sort_thread_items(Bits *codes, Slot *slots, uint32_t count)
         }
         WG_UNROLL
         for (uint32_t i = 0; i < COUNT; ++i)
-            codes[i] = own[i];
+            codes[place_of(i)] = own[i];
     }
 }
+
+/* A thread's COUNT results of a merge. Two slots share a word, to save registers. */
+template <uint32_t COUNT, bool IS_STABLE, class Bits>
+struct merged_items {
+    Bits codes[COUNT];
+    uint32_t slot_pairs[(COUNT + 1) / 2];
+
+    /* The results from place `first` on, of the run [begin, middle) and the reversed [middle, end).
+     */
+    WG_DEVICE void merge(const Bits *items, const uint16_t *slots, uint32_t first, uint32_t begin,
+                         uint32_t middle, uint32_t end)
+    {
+        constexpr uint32_t SIZE = sizeof(Bits);
+        /* What is left to merge lies between the two runs' next keys. Merge Path finds those. */
+        const uint32_t left = end - first;
+        uint32_t start = max_of(middle, begin + left) - left;
+        for (uint32_t limit = min_of(first, middle); start < limit;) {
+            const uint32_t probe = (start + limit) / 2;
+            if (items[probe] <= items[probe + left])
+                start = probe + 1;
+            else
+                limit = probe;
+        }
+        /* These count bytes. The second run's next key is i places short of `gap` from `a`. */
+        uint32_t a = start * SIZE;
+        const uint32_t gap = (left - 1) * SIZE;
+        Bits of_a = item_at_byte(items, a);
+        Bits of_b = item_at_byte(items, a + gap);
+        WG_UNROLL
+        for (uint32_t i = 0; i < COUNT; ++i) {
+            /* Among equal keys, it matters to a stable sort which end they are taken from. */
+            const bool takes_a = (of_a <= of_b) & (!IS_STABLE || a < middle * SIZE);
+            const uint32_t taken = takes_a ? a : a + gap - i * SIZE;
+            codes[i] = takes_a ? of_a : of_b;
+            if constexpr (IS_STABLE) {
+                const uint32_t slot = item_at_byte(slots, taken / (SIZE / 2));
+                slot_pairs[i / 2] = i % 2 ? (slot << 16) + slot_pairs[i / 2] : slot;
+            }
+            a += takes_a ? SIZE : 0;
+            const Bits next = i + 1 < COUNT ? item_at_byte(items, takes_a ? a : taken - SIZE) : 0;
+            of_a = takes_a ? next : of_a;
+            of_b = takes_a ? of_b : next;
+        }
+    }
+
+    WG_DEVICE void store(Bits *items, uint16_t *slots, uint32_t place, uint32_t step) const
+    {
+        WG_UNROLL
+        for (uint32_t i = 0; i < COUNT; ++i, place += step) {
+            items[place] = codes[i];
+            if constexpr (IS_STABLE)
+                slots[place] = static_cast<uint16_t>(slot_pairs[i / 2] >> i % 2 * 16);
+        }
+    }
+};
 
 /* Each thread sorts COUNT codes. Each round then merges pairs of runs of `run_threads` threads. */
 template <uint32_t COUNT, bool IS_STABLE, class Bits>
@@ -80,35 +150,23 @@ WG_DEVICE void merge_sort_with(Bits *codes, uint16_t *slots, uint32_t count)
     const uint32_t padded = (count + COUNT - 1) / COUNT * COUNT;
     const bool is_busy = first < count;
     if (is_busy)
-        sort_thread_items<COUNT, IS_STABLE>(codes + first, slots + first, count - first);
+        sort_thread_items<COUNT, IS_STABLE>(codes + first, slots + first, count - first,
+                                            thread_index() % 2 == 1);
     WG_NO_UNROLL
     for (uint32_t run_threads = 1; run_threads * COUNT < count; run_threads *= 2) {
         const auto sync = [&] { run_threads < wave_width() ? wave_sync() : block_sync(); };
         const uint32_t begin = (thread_index() & ~(2 * run_threads - 1)) * COUNT;
-        const uint32_t middle = begin + run_threads * COUNT;
-        const bool merges = is_busy && middle < padded;
-        Bits merged[COUNT] = {};
-        merge_trace trace = {};
+        const uint32_t middle = min_of(begin + run_threads * COUNT, padded);
+        const uint32_t end = min_of(middle + run_threads * COUNT, padded);
+        const bool reverses = (thread_index() & 2 * run_threads) != 0;
+        merged_items<COUNT, IS_STABLE, Bits> merged = {};
         sync();
-        if (merges)
-            trace = serial_merge(merged, codes, first, begin, middle,
-                                 min_of(middle + run_threads * COUNT, padded),
-                                 [](Bits code) { return code; });
+        if (is_busy)
+            merged.merge(codes, slots, first, begin, middle, end);
         sync();
-        if (merges) {
-            WG_UNROLL
-            for (uint32_t i = 0; i < COUNT; ++i) {
-                codes[first + i] = merged[i];
-                if constexpr (IS_STABLE)
-                    merged[i] = slots[trace.takes_b >> i & 1 ? trace.b++ : trace.a++];
-            }
-        }
-        if constexpr (IS_STABLE) {
-            sync();
-            WG_UNROLL
-            for (uint32_t i = 0; merges && i < COUNT; ++i)
-                slots[first + i] = static_cast<uint16_t>(merged[i]);
-        }
+        if (is_busy)
+            merged.store(codes, slots, reverses ? begin + end - 1 - first : first,
+                         reverses ? ~0U : 1);
     }
     block_sync();
 }

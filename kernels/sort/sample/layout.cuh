@@ -114,7 +114,7 @@ struct alignas(16) sample_header {
     pack<uint64_t, 2> of_waves[MAX_BLOCK_WAVES];
     uint32_t wave_totals[MAX_BLOCK_WAVES + 1];
     uint32_t fullest; /* the count of the fullest bin or bucket */
-    uint32_t votes[2];
+    uint32_t vote;
     /* A bit for each slot at which a gathered run starts. */
     uint32_t run_heads[(MAX_TILE_KEYS + MAX_PADDING) / 32];
 };

@@ -12,24 +12,40 @@
 namespace wg
 {
 
+/* Several blocks each need the root's whole sample, and scattered loads are slow. A large sample is
+ * therefore first gathered into an array. */
 template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
-prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root, sample_plan plan,
-             uint32_t samplers, zero_counts counted_zeros, sort_state *state)
+WG_KERNEL(PLAIN_THREADS)
+gather_sample(sort_params<Bits> params, stratified_sample sample, Bits *gathered)
 {
     allow_next_kernel();
-    prefetch(probe_at(params, thread_index() + 1));
-    prefetch(params.input.keys);
-    uint32_t *votes = plan.space.header().votes;
-    if (thread_index() < 2)
-        votes[thread_index()] = 0;
-    if (block_index() < samplers)
-        choose_split(level, root, ~Bits{0}, plan, block_index(), samplers,
-                     [&](const stratified_sample &sample, uint32_t i) {
-                         return params.code_of(params.input.keys[sample.rank_of(i)]);
-                     });
-    else
-        block_sync();
+    if (const uint32_t i = static_cast<uint32_t>(grid_thread_index()); i < sample.count)
+        gathered[i] = params.input.keys[sample.rank_of(i)];
+}
+
+template <class Bits>
+struct root_sampling {
+    sample_plan plan;
+    uint32_t blocks;      /* Further ones only help to copy an input that is sorted. */
+    const Bits *gathered; /* or null */
+};
+
+template <class Bits>
+WG_KERNEL(MAX_BLOCK_THREADS)
+prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root,
+             root_sampling<Bits> sampling, zero_counts counted_zeros, sort_state *state)
+{
+    allow_next_kernel();
+    const order_probe<Bits> probe(params);
+    wait_for_previous_kernel();
+    if (block_index() < sampling.blocks)
+        choose_split(
+            level, root, ~Bits{0}, sampling.plan, block_index(), sampling.blocks,
+            [&](const stratified_sample &sample, uint32_t i) {
+                return sampling.gathered ? sampling.gathered[i]
+                                         : params.input.keys[sample.rank_of(i)];
+            },
+            [&](Bits key) { return params.code_of(key); });
     if (grid_thread_index() == 0) {
         level.nodes[0] = root;
         state->is_misled = 0;
@@ -37,7 +53,7 @@ prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root, sampl
         if (counted_zeros.totals)
             *counted_zeros.totals = {};
     }
-    copy_if_sorted(params, state, votes);
+    copy_if_sorted(params, probe, state, sampling.plan.space.header().vote);
 }
 
 template <class Bits>
@@ -194,11 +210,12 @@ prepare_nodes(second_split<Bits> both, sample_plan plan)
     walk_runs<Bits, IS_STABLE>(both, own, both.tasks + tiles.first, plan);
     if (is_equality)
         return;
-    choose_split(level, own, parent.high, plan, 0, 1,
-                 [&](const stratified_sample & /*sample*/, uint32_t i) {
-                     const Bits key = both.first.tiles.keys[plan.space.staged<uint32_t>()[i]];
-                     return IS_STABLE ? both.params.encoding.encode(key) : key;
-                 });
+    choose_split(
+        level, own, parent.high, plan, 0, 1,
+        [&](const stratified_sample & /*sample*/, uint32_t i) {
+            return both.first.tiles.keys[plan.space.staged<uint32_t>()[i]];
+        },
+        [&](Bits key) { return IS_STABLE ? both.params.encoding.encode(key) : key; });
     if (thread_index() == 0)
         level.nodes[block_index()] = own;
     block_sync();

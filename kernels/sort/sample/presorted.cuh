@@ -10,22 +10,28 @@
 namespace wg
 {
 
-/* Thread i compares probes i and i + 1. */
+/* Two neighbouring keys for each lane, which are loaded early and compared late. All waves have the
+ * same ones, and so agree. */
 template <class Bits>
-WG_DEVICE const Bits *probe_at(const sort_params<Bits> &params, uint32_t probe)
-{
-    return params.input.keys +
-           probe * (static_cast<uint32_t>(params.count - 1) >> trailing_zeros(block_threads()));
-}
+struct order_probe {
+    Bits first;
+    Bits second;
 
-/* The block's vote. `flag` is shared memory that holds 0 or an earlier vote. Has a barrier. */
-WG_DEVICE bool any_in_block(bool vote, uint32_t &flag)
-{
-    if (vote)
-        atomic_or(&flag, 1U);
-    block_sync();
-    return flag != 0;
-}
+    WG_DEVICE explicit order_probe(const sort_params<Bits> &params)
+    {
+        const uint32_t last = static_cast<uint32_t>(params.count) - 1;
+        const uint32_t position = last / wave_width() * lane_index();
+        first = params.input.keys[position];
+        second = params.input.keys[min_of(position + 1, last)];
+    }
+
+    WG_DEVICE bool looks_sorted(const key_order<Bits> &order) const
+    {
+        const Bits code = order.code_of(first);
+        const Bits earlier = wave_shuffle(code, max_of(lane_index(), 1) - 1);
+        return !wave_ballot(code < earlier || order.code_of(second) < code);
+    }
+};
 
 /* Returns whether this thread's wave met a key that is below the one before it. */
 template <class Bits>
@@ -76,23 +82,26 @@ WG_DEVICE bool copy_until_descent(const sort_params<Bits> &params)
     return false;
 }
 
-/* The whole grid calls this, and each block reports in `state`. `flags` is shared memory for two
- * words, which hold 0. */
+/* The whole grid calls this, and each block reports in `state`. `vote` is shared memory. */
 template <class Bits>
-WG_DEVICE void copy_if_sorted(const sort_params<Bits> &params, sort_state *state, uint32_t *flags)
+WG_DEVICE void copy_if_sorted(const sort_params<Bits> &params, order_probe<Bits> probe,
+                              sort_state *state, uint32_t &vote)
 {
-    const bool looks_sorted = !any_in_block(params.code_of(*probe_at(params, thread_index() + 1)) <
-                                                params.code_of(*probe_at(params, thread_index())),
-                                            flags[0]);
+    const bool looks_sorted = probe.looks_sorted(params);
     if (grid_thread_index() == 0)
         state->copying_blocks = looks_sorted ? grid_blocks() : 0;
     if (!looks_sorted)
         return;
-    const bool has_descent = any_in_block(copy_until_descent(params), flags[1]);
-    if (has_descent)
-        note_path("sort/not presorted after all");
     if (thread_index() == 0)
-        state->descents[block_index()] = has_descent;
+        vote = 0;
+    block_sync();
+    if (copy_until_descent(params)) {
+        note_path("sort/not presorted after all");
+        atomic_or(&vote, 1U);
+    }
+    block_sync();
+    if (thread_index() == 0)
+        state->descents[block_index()] = static_cast<uint8_t>(vote);
 }
 
 /* A whole wave of the next kernel asks whether that copy is the result. */

@@ -52,24 +52,25 @@ template <class Bits, uint32_t ITEMS, class Code, class Visit>
 WG_DEVICE void descend_tree(const split_tables<Bits> &tables, uint32_t buckets,
                             const tile_rows<ITEMS> &rows, Code code_of, Visit visit)
 {
+    constexpr uint32_t SIZE = sizeof(Bits);
     const uint32_t levels = tree_levels(buckets);
     rows.for_groups([&](uint32_t begin, uint32_t end) {
         Bits codes[GROUP_ROWS];
-        uint32_t at[GROUP_ROWS];
+        uint32_t at[GROUP_ROWS]; /* in bytes, which saves an instruction at each level */
         WG_UNROLL
         for (uint32_t i = 0; i < end - begin; ++i) {
             codes[i] = code_of(begin + i);
-            at[i] = 1;
+            at[i] = SIZE;
         }
         WG_NO_UNROLL
         for (uint32_t level = 0; level < levels; ++level) {
             WG_UNROLL
             for (uint32_t i = 0; i < end - begin; ++i)
-                at[i] += at[i] + (tables.tree[at[i]] < codes[i]);
+                at[i] += at[i] + (item_at_byte(tables.tree, at[i]) < codes[i] ? SIZE : 0);
         }
         WG_UNROLL
         for (uint32_t i = 0; i < end - begin; ++i) {
-            const uint32_t found = at[i] - (1U << levels);
+            const uint32_t found = at[i] / SIZE - (1U << levels);
             visit(begin + i, found, tables.splitters[found] == codes[i]);
         }
     });
@@ -264,9 +265,9 @@ split_root(sort_params<Bits> params, split<Bits> level, workspace space, zero_co
               tile.rows, space);
     wait_for_previous_kernel();
     allow_next_kernel();
+    const node<Bits> own = level.nodes[0];
     if (block_index() < early_blocks && is_presorted(state))
         return;
-    const node<Bits> own = level.nodes[0];
     load_tables(tile.tables(), level, own);
     if (params.replaces_nans())
         tile.rows.for_rows([&](uint32_t row) { keys[row] = params.nans(keys[row]); });

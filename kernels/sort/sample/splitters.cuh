@@ -24,7 +24,7 @@ struct stratified_sample {
     uint32_t stride;
     uint32_t count;
 
-    WG_DEVICE stratified_sample(uint32_t keys, uint32_t buckets, const sample_plan &plan)
+    WG_ANYWHERE stratified_sample(uint32_t keys, uint32_t buckets, const sample_plan &plan)
         : stride((keys - 1) / min_of(buckets * plan.per_bucket, plan.capacity) + 1),
           count(keys / stride)
     {
@@ -125,10 +125,10 @@ WG_DEVICE void write_splitters(Bits *splitters, uint32_t buckets, const code_ran
 /* Samples a node whose codes are at most `high`, and sets its kind, its map and its splitters.
  * This block is number `part` of `parts` that do so together. A linear map costs less for each
  * key, so it is preferred unless the sample predicts an overfull bucket. */
-template <class Bits, class Sample>
+template <class Bits, class Sample, class Code>
 WG_DEVICE void choose_split(const split<Bits> &level, node<Bits> &own, Bits high,
                             const sample_plan &plan, uint32_t part, uint32_t parts,
-                            Sample code_of_sample)
+                            Sample key_of_sample, Code code_of)
 {
     const stratified_sample sample(own.count, own.buckets, plan);
     const tile_rows<SAMPLER_ITEMS> rows(sample.count);
@@ -136,13 +136,15 @@ WG_DEVICE void choose_split(const split<Bits> &level, node<Bits> &own, Bits high
     uint32_t *counters = plan.space.counters();
     Bits *staged = plan.space.staged<Bits>();
     Bits codes[SAMPLER_ITEMS] = {};
+    /* No key is used before all are requested, so that the loads overlap. */
     rows.for_rows([&](uint32_t row) {
-        codes[row] = code_of_sample(sample, min_of(rows.slot(row), sample.count - 1));
+        codes[row] = key_of_sample(sample, min_of(rows.slot(row), sample.count - 1));
     });
     for (uint32_t i = thread_index(); i < own.buckets + 3; i += block_threads())
         counters[i] = 0;
     if (thread_index() == 0)
         header.fullest = 0;
+    rows.for_rows([&](uint32_t row) { codes[row] = code_of(codes[row]); });
     own.map = map_over(rows, codes, own.buckets, header);
     rows.for_items([&](uint32_t row) {
         atomic_add(&counters[own.map.bin_of(codes[row])], 1U);

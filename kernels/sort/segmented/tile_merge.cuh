@@ -2,8 +2,8 @@
 #ifndef WG_SORT_SEGMENTED_TILE_MERGE_CUH
 #define WG_SORT_SEGMENTED_TILE_MERGE_CUH
 
+#include "sort/segmented/serial_merge.cuh"
 #include "sort/segmented/shared_layout.cuh"
-#include "sort/serial_merge.cuh"
 
 namespace wg
 {
@@ -18,7 +18,7 @@ WG_DEVICE void merge_parts(Code *codes, uint32_t begin, uint32_t middle, uint32_
         first < end && begin < middle && middle < end && codes[middle] < codes[middle - 1];
     Code merged[SHARE_KEYS] = {};
     if (merges)
-        serial_merge(merged, codes, first, begin, middle, end, [](Code code) { return code; });
+        serial_merge(merged, codes, first, begin, middle, end);
     block_sync();
     if (merges)
         store_share(codes + first, merged, end - first);
