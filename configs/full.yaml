@@ -32,7 +32,12 @@ benchmarks:
       subalgo: [keys, pairs]
       entropy: [1.000, 0.201, 0.000]
       order: [largest, smallest]
-  - {name: sort, axes: {subalgo: segmented}}
+  - {name: sort, axes: {subalgo: [segmented, segmented_pairs]}}
+  - name: sort
+    axes:
+      subalgo: [argsort, segmented_argsort]
+      input_type: [float, bfloat16]
+      nans: [bits, last]
   - {name: scan, axes: {subalgo: by_key}}
   - {name: topk, axes: {subalgo: batched, input_type: [float, half, bfloat16], layout: [equal, ragged]}}
   - {name: vectorized_search, axes: {input_type: [int32_t, float], needle_order: sorted}}

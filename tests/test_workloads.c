@@ -222,7 +222,7 @@ TEST(batches_have_their_own_defaults_and_types)
                                     "layout=equal,ragged -a impl=vendor" ONCE),
                         18);
     assert_refused(run("bench_topk -a input_type=f16"), 2, "half needs subalgo=batched");
-    assert_refused(run("bench_sort -a input_type=bf16"), 2, "does not take bfloat16");
+    assert_refused(run("bench_merge -a input_type=bf16"), 2, "does not take bfloat16");
     assert_refused(run("bench_topk -a subalgo=batched -a row_length=2^32"), 2, "limit of 2^32 - 2");
     assert_refused(run("bench_topk -a subalgo=batched -a k=2^62"), 2, "overflow");
 }

@@ -102,7 +102,8 @@ static void refuse_other_types(const subject *s)
     const size_t field = s->problem.type_field;
     assert_enum_refused(s, field, 99, "type");
     assert_enum_refused(s, field, -1, "type");
-    if (s->algorithm != &algorithms[BATCHED_TOPK])
+    if (s->algorithm != &algorithms[BATCHED_TOPK] && s->algorithm != &algorithms[SORT] &&
+        s->algorithm != &algorithms[SEGMENTED_SORT])
         assert_enum_refused(s, field, WG_HALF, "type");
     if (s->row->type == WG_NO_TYPE)
         assert_enum_refused(s, field, WG_NO_TYPE, "type");
@@ -166,7 +167,7 @@ static void refuse_bad_sort(const subject *s)
 
 static void refuse_bad_segmented_sort(const subject *s)
 {
-    assert_enum_refused(s, FIELD(segmented_sort.sort.value_type), WG_UINT32, "no values");
+    assert_enum_refused(s, FIELD(segmented_sort.sort.value_type), WG_INT16, "value_type");
     assert_count_refused(s, FIELD(segmented_sort.segments.count), 0, "no segments");
     assert_count_refused(s, FIELD(segmented_sort.segments.count), UINT64_MAX, "too large");
 }

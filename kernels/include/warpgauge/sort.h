@@ -9,8 +9,8 @@ extern "C" {
 #endif
 
 /* A C++17 initializer cannot name its fields, and draws a warning if it leaves out one that has no
- * default. */
-#ifdef __cplusplus
+ * default. In C++11 a default would forbid such initializers. */
+#if defined(__cplusplus) && __cplusplus >= 201402L
 #define WG_FALSE_BY_DEFAULT = false
 #else
 #define WG_FALSE_BY_DEFAULT

@@ -28,7 +28,7 @@ typedef enum wg_type {
     WG_UINT64,
     WG_FLOAT,
     WG_DOUBLE,
-    /* Stored as uint16_t bits. Only batched top-k takes these two. */
+    /* Stored as uint16_t bits. Only the sorts and top-k take these two. */
     WG_HALF,
     WG_BFLOAT16
 } wg_type;
