@@ -1,5 +1,5 @@
 # make [BACKEND=cuda|hip|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [TARGET]
-# Targets: all, run, test, install, uninstall, dist, lint, format, clean. See docs/building.md.
+# Targets: all, run, test, rivals, install, uninstall, dist, lint, format, clean. See docs/building.md.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -95,6 +95,7 @@ include mk/tuned.mk
 include mk/tool.mk
 include mk/test.mk
 -include mk/test-$(BUILD_NAME).mk
+include mk/rivals.mk
 include mk/lint.mk
 include mk/install.mk
 include mk/dist.mk

@@ -8,14 +8,6 @@
 #define REAL "--bin \"$(dirname \"$(command -v bench_sort)\")\" "
 #define ONCE " -- --benchmark_dry_run"
 
-static void require_python(void)
-{
-    if (run("command -v python3").status != 0) {
-        print_message("this test needs Python\n");
-        skip();
-    }
-}
-
 TEST(cases_of_every_subalgo_come_worst_first_as_commands)
 {
     require_python();

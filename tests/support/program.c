@@ -69,6 +69,14 @@ static json_t *keep(json_t *value)
     return value;
 }
 
+void require_python(void)
+{
+    if (run("command -v python3").status != 0) {
+        print_message("this test needs Python\n");
+        skip();
+    }
+}
+
 const char *read_text(const char *path)
 {
     FILE *file = fopen(path, "r");

@@ -28,6 +28,9 @@ json_t *run_json(int status, const char *format, ...) __attribute__((format(prin
 /* Expects `status`, nothing on stdout, and `cause` on stderr. */
 void assert_refused(outcome refused, int status, const char *cause);
 
+/* Skips the test where there is no python3. */
+void require_python(void);
+
 const char *read_text(const char *path);
 void write_text(const char *path, const char *text);
 size_t count_of(const char *text, const char *part);
