@@ -83,9 +83,8 @@ TEST(an_axis_without_effect_is_warned_of)
 {
     const outcome idle = run("bench_sort -a segments=fixed:8 --benchmark_list_tests");
     assert_int_equal(idle.status, 0);
-    assert_string_equal(
-        idle.err,
-        "bench_sort: warning: the axis segments has no effect without subalgo=segmented\n");
+    assert_string_equal(idle.err, "bench_sort: warning: the axis segments has no effect without "
+                                  "subalgo=segmented or segmented_pairs or segmented_argsort\n");
     assert_string_equal(idle.out, run("bench_sort --benchmark_list_tests").out);
     assert_contains(run("bench_sort -a entropy=0.201 --benchmark_list_tests "
                         "--input keys=\"$REPOSITORY/tests/numpy/int8.npy\"")
