@@ -68,6 +68,23 @@ WG_DEVICE uint32_t wave_total(uint32_t value)
 #endif
 }
 
+WG_DEVICE uint32_t wave_max(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(~0U, value);
+#else
+    for (int distance = 16; distance > 0; distance /= 2)
+        value = max(value, __shfl_xor_sync(~0U, value, distance));
+    return value;
+#endif
+}
+
+/* The larger of the words' upper 16 bits, and the larger of their lower 16 bits. */
+WG_DEVICE uint32_t larger_halves(uint32_t a, uint32_t b)
+{
+    return __vmaxu2(a, b);
+}
+
 /* For words that other blocks access at the same time. These are relaxed: they do not order other
  * reads and writes. */
 WG_DEVICE uint64_t atomic_load(const uint64_t *word)

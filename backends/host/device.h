@@ -93,6 +93,19 @@ inline uint32_t wave_total(uint32_t value)
     return static_cast<uint32_t>(wg_emulate_exchange(value)->sum);
 }
 
+inline uint32_t wave_max(uint32_t value)
+{
+    const uint64_t *values = wg_emulate_exchange(value)->words;
+    for (uint32_t lane = 0; lane < wave_width(); ++lane)
+        value = values[lane] > value ? static_cast<uint32_t>(values[lane]) : value;
+    return value;
+}
+
+inline uint32_t larger_halves(uint32_t a, uint32_t b)
+{
+    return ((a > b ? a : b) & 0xFFFF0000) | ((a << 16 > b << 16 ? a : b) & 0xFFFF);
+}
+
 template <class T>
 T atomic_add(T *word, typename as_declared<T>::type value)
 {

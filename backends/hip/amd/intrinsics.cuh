@@ -69,6 +69,20 @@ WG_DEVICE uint32_t wave_total(uint32_t value)
     return wave_shuffle(value, 0);
 }
 
+WG_DEVICE uint32_t wave_max(uint32_t value)
+{
+    for (uint32_t distance = wave_width() / 2; distance > 0; distance /= 2)
+        value = __builtin_elementwise_max(value, __shfl_xor(value, static_cast<int>(distance)));
+    return wave_shuffle(value, 0);
+}
+
+WG_DEVICE uint32_t larger_halves(uint32_t a, uint32_t b)
+{
+    using halves = uint16_t __attribute__((vector_size(4)));
+    return __builtin_bit_cast(uint32_t, __builtin_elementwise_max(__builtin_bit_cast(halves, a),
+                                                                  __builtin_bit_cast(halves, b)));
+}
+
 /* For words that other blocks access at the same time. These are relaxed: they do not order other
  * reads and writes. Agent scope makes them bypass each compute unit's L1, and on an MI300 each
  * die's L2. */
