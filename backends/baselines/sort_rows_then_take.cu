@@ -18,7 +18,6 @@ namespace
 struct layout {
     wg_sort_args by_key; /* its values are the items' positions */
     wg_sort_args by_row; /* reuses the first sort's buffers */
-    uint16_t *recoded_keys;
     void *positions;
     void *row_numbers;
     step_scratch for_sorts;
@@ -28,26 +27,18 @@ struct layout {
 layout lay_out(const wg_call *call, void *scratch)
 {
     const wg_batched_topk_args &a = args_of<wg_batched_topk_args>(call);
-    const bool is_recoded = wg_is_16_bit_float(a.type);
     const wg_type position_type = wg_position_type(a.count);
     const wg_type row_type = a.rows.count <= 1U << 8    ? WG_UINT8
                              : a.rows.count <= 1U << 16 ? WG_UINT16
                                                         : wg_position_type(a.rows.count);
     scratch_carver carver = {scratch};
     layout l = {};
-    l.recoded_keys = carver.take<uint16_t>(is_recoded ? a.count : 0);
     l.positions = carver.take<char>(a.count * wg_type_size(position_type));
     l.row_numbers = carver.take<char>(a.count * wg_type_size(row_type));
     void *keys = carver.take<char>(a.count * max_of(wg_type_size(a.type), wg_type_size(row_type)));
     void *ranked = carver.take<char>(a.count * wg_type_size(position_type));
-    l.by_key = {is_recoded ? WG_INT16 : a.type,
-                position_type,
-                !a.smallest,
-                is_recoded ? l.recoded_keys : a.keys,
-                l.positions,
-                a.count,
-                keys,
-                ranked};
+    l.by_key = {a.type,  position_type, !a.smallest, a.keys,     l.positions,
+                a.count, keys,          ranked,      a.nans_last};
     l.by_row = {row_type, position_type, false, l.row_numbers, ranked, a.count, keys, l.positions};
     l.for_sorts.bytes = max_of(vendor_scratch_bytes(wg_sort_vendor, l.by_key, call->stream),
                                vendor_scratch_bytes(wg_sort_vendor, l.by_row, call->stream));
@@ -69,14 +60,6 @@ uint64_t scratch_bytes(const wg_call *call)
 WG_DEVICE uint64_t position_at(const void *positions, uint64_t count, uint64_t i)
 {
     return plain_segments{{positions, count}, count}.begin(i);
-}
-
-/* The vendor's sort has no 16-bit floats. As int16_t they order rightly once the magnitudes of the
- * negative ones are inverted. */
-WG_KERNEL(PLAIN_THREADS) recode_halves(uint16_t *to, const uint16_t *from, uint64_t count)
-{
-    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
-        to[i] = from[i] & 0x8000 ? from[i] ^ 0x7FFF : from[i];
 }
 
 template <class Row>
@@ -103,10 +86,7 @@ take(wg_batched_topk_args a, const void *positions)
 
 wg_error rank_keys(const wg_batched_topk_args &a, const layout &l, wg_stream stream)
 {
-    wg_error error = write_indices(l.positions, a.count, stream);
-    if (!error && wg_is_16_bit_float(a.type))
-        error = launch(recode_halves, plain_shape(a.count), stream, l.recoded_keys,
-                       static_cast<const uint16_t *>(a.keys), a.count);
+    const wg_error error = write_indices(l.positions, a.count, stream);
     return error ? error : launch_vendor(wg_sort_vendor, l.by_key, l.for_sorts, stream);
 }
 
@@ -131,10 +111,12 @@ wg_error sort_then_take(const wg_call *call)
     wg_error error = rank_keys(a, l, call->stream);
     if (!error && has_rows)
         error = group_by_row(a, l, call->stream);
-    return error ? error : with_type(l.by_key.type, [&](auto zero) {
-        return launch(take<bits_t<decltype(zero)>>, plain_shape(a.rows.count * a.k), call->stream,
-                      a, has_rows ? l.by_row.result_values : l.by_key.result_values);
-    });
+    return error ? error
+                 : with_type(wg_is_16_bit_float(a.type) ? WG_UINT16 : a.type, [&](auto zero) {
+                       return launch(take<bits_t<decltype(zero)>>, plain_shape(a.rows.count * a.k),
+                                     call->stream, a,
+                                     has_rows ? l.by_row.result_values : l.by_key.result_values);
+                   });
 }
 
 } // namespace

@@ -27,6 +27,7 @@ layout lay_out(const wg_call *call, void *scratch)
     l.sort.type = a.type;
     l.sort.value_type = a.with_indices ? wg_position_type(a.count) : WG_NO_TYPE;
     l.sort.descending = !a.smallest;
+    l.sort.nans_last = a.nans_last;
     l.sort.keys = a.keys;
     l.sort.count = a.count;
     l.sort.result = carver.take<char>(a.count * wg_type_size(a.type));
@@ -53,7 +54,7 @@ take(T *to, const T *from, uint64_t count)
 
 wg_error take_first(void *to, const void *from, wg_type type, uint64_t count, wg_stream stream)
 {
-    return with_type(type, [&](auto zero) {
+    return with_type(wg_is_16_bit_float(type) ? WG_UINT16 : type, [&](auto zero) {
         using Bits = bits_t<decltype(zero)>;
         return launch(take<Bits>, plain_shape(count), stream, static_cast<Bits *>(to),
                       static_cast<const Bits *>(from), count);

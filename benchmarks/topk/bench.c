@@ -1,10 +1,11 @@
-/* Selects the k largest or smallest keys, of one array or of each row of a batch, in any order. */
+/* Selects the k largest or smallest keys, of one array or of each row of a batch. */
 #include <inttypes.h>
 
 #include <warpgauge/segments.h>
 
 enum { KEYS, PAIRS, BATCHED };
 enum { LARGEST, SMALLEST };
+enum { UNSORTED, SORTED };
 
 static const wg_axis axes[] = {
     {.name = "subalgo",
@@ -40,6 +41,11 @@ static const wg_axis axes[] = {
      .defaults = "largest",
      .choices = WG_WORDS([LARGEST] = "largest", [SMALLEST] = "smallest")},
     WG_DISTRIBUTION_AXIS,
+    {.name = "sorted",
+     .kind = WG_AXIS_QUIET_CHOICE,
+     .defaults = "no",
+     .choices = WG_WORDS([UNSORTED] = "no", [SORTED] = "yes")},
+    WG_NANS_AXIS,
     {0},
 };
 
@@ -48,9 +54,9 @@ static void setup(wg_case *c, void *args)
     wg_topk_args *a = args;
     wg_adopt_file(c, "keys", "input_type", "elements");
     a->type = wg_axis_type(c, "input_type");
-    if (wg_is_16_bit_float(a->type))
-        wg_refuse(c, "%s needs subalgo=batched", wg_type_name(a->type));
     a->smallest = wg_axis_choice(c, "order") == SMALLEST;
+    a->sorted = wg_axis_choice(c, "sorted") == SORTED;
+    a->nans_last = wg_axis_choice(c, "nans") == WG_NANS_LAST;
     a->with_indices = wg_axis_choice(c, "subalgo") == PAIRS;
     a->count = wg_axis_count(c, "elements");
     a->k = wg_axis_count(c, "k");
@@ -64,14 +70,40 @@ static void setup(wg_case *c, void *args)
     wg_check_second_input(c);
 }
 
+/* Callers know this from their tensor's shape. It is 0 while the case is being planned. */
+static uint64_t longest_row(wg_case *c, wg_segments rows, uint64_t count)
+{
+    enum { CHUNK = 4096 };
+    union {
+        uint32_t narrow[CHUNK + 1];
+        uint64_t wide[CHUNK + 1];
+    } offsets;
+    const uint64_t size = wg_type_size(wg_position_type(count));
+    uint64_t longest = 0;
+    for (uint64_t first = 0; rows.offsets && first < rows.count; first += CHUNK) {
+        const uint64_t taken = rows.count - first < CHUNK ? rows.count - first : CHUNK;
+        if (!wg_copy(c, &offsets, (const char *)rows.offsets + first * size, (taken + 1) * size))
+            return 0;
+        for (uint64_t i = 0; i < taken; ++i) {
+            const uint64_t length = size == 4 ? offsets.narrow[i + 1] - offsets.narrow[i]
+                                              : offsets.wide[i + 1] - offsets.wide[i];
+            longest = length > longest ? length : longest;
+        }
+    }
+    return longest;
+}
+
 static void setup_batched(wg_case *c, void *args)
 {
     wg_batched_topk_args *a = args;
     wg_adopt_file(c, "keys", "input_type", NULL);
     a->type = wg_axis_type(c, "input_type");
     a->smallest = wg_axis_choice(c, "order") == SMALLEST;
+    a->sorted = wg_axis_choice(c, "sorted") == SORTED;
+    a->nans_last = wg_axis_choice(c, "nans") == WG_NANS_LAST;
     a->k = wg_axis_count(c, "k");
     a->rows = wg_rows_input(c, "keys", &a->count);
+    a->max_row_length = longest_row(c, a->rows, a->count);
     a->keys = wg_input(c, "keys", a->type, a->count, (wg_data){0});
     a->result = wg_batch_output(c, "result", a->type, a->rows.count, a->k);
     a->result_indices = wg_batch_output(c, "result_indices", WG_UINT32, a->rows.count, a->k);

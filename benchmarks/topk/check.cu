@@ -1,10 +1,8 @@
 /* The result is right if it has every key that beats its own worst one, and no more copies of that
  * worst one than the input has. */
-#include <vector>
-
 #include "check/findings.cuh"
+#include "check/key_order.cuh"
 #include "common/hash.cuh"
-#include "common/wave_ranges.cuh"
 
 namespace wg
 {
@@ -18,44 +16,46 @@ struct census {
 };
 
 struct findings {
+    uint64_t worst_place;
     census input;
     census result;
     first_index wrong_index;
     first_index repeated_index;
+    first_index out_of_order;
 };
 
-template <class T>
-WG_ANYWHERE T worse_of(T a, T b, bool smallest)
+WG_DEVICE uint64_t identity_at(const void *keys, const key_order &order, uint64_t i)
 {
-    return precedes(a, b, !smallest) ? b : a;
+    return order.identity_of(bits_at(keys, order.key_bytes, i));
 }
 
-template <class T>
-WG_KERNEL(PLAIN_THREADS)
-find_worst(wg_topk_args a, T *worst_of_wave)
+WG_KERNEL(PLAIN_THREADS) read_result(wg_topk_args a, key_order order, findings *found)
 {
-    const T *result = static_cast<const T *>(a.result);
-    T worst = result[0];
-    for (uint64_t i = grid_thread_index(); i < a.k; i += grid_threads())
-        worst = worse_of(worst, result[i], a.smallest);
-    worst = wave_reduce(worst, [&](T x, T y) { return worse_of(x, y, a.smallest); });
+    uint64_t worst = 0;
+    for (uint64_t i = grid_thread_index(); i < a.k; i += grid_threads()) {
+        const uint64_t place = order.place_of(identity_at(a.result, order, i));
+        worst = max_of(worst, place);
+        if (a.sorted && i > 0 && place < order.place_of(identity_at(a.result, order, i - 1)))
+            found->out_of_order.note(i);
+    }
+    worst = wave_reduce(worst, larger{});
     if (lane_index() == 0)
-        worst_of_wave[grid_thread_index() / wave_width()] = worst;
+        atomic_max(&found->worst_place, worst);
 }
 
-template <class T>
 WG_KERNEL(PLAIN_THREADS)
-take_census(const T *keys, uint64_t count, T worst, bool smallest, census *total)
+take_census(const void *keys, uint64_t count, key_order order, const findings *found, census *total)
 {
+    const uint64_t worst = found->worst_place;
     census own = {};
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads()) {
-        const T key = keys[i];
-        if (precedes(key, worst, !smallest)) {
+        const uint64_t key = identity_at(keys, order, i);
+        if (order.place_of(key) < worst) {
             ++own.better;
-            own.better_hash += hash_pair(bits_of(key), 0);
-        } else if (!precedes(worst, key, !smallest)) {
-            own.ties[0] += !has_sign_bit(key);
-            own.ties[1] += has_sign_bit(key);
+            own.better_hash += hash_pair(key, 0);
+        } else if (order.place_of(key) == worst) {
+            own.ties[0] += key < order.sign();
+            own.ties[1] += key >= order.sign();
         }
     }
     add_to_total(&total->better, own.better);
@@ -64,47 +64,36 @@ take_census(const T *keys, uint64_t count, T worst, bool smallest, census *total
     add_to_total(&total->ties[1], own.ties[1]);
 }
 
-template <class T>
 WG_KERNEL(PLAIN_THREADS)
-check_indices(wg_topk_args a, uint32_t *seen_bits, findings *found)
+check_indices(wg_topk_args a, key_order order, uint32_t *seen_bits, findings *found)
 {
-    const bits_t<T> *keys = static_cast<const bits_t<T> *>(a.keys);
     for (uint64_t i = grid_thread_index(); i < a.k; i += grid_threads()) {
         const uint64_t index = unsigned_at(a.result_indices, a.count > UINT32_MAX, i);
         const uint32_t bit = 1U << index % 32;
-        if (index >= a.count || keys[index] != static_cast<const bits_t<T> *>(a.result)[i])
+        if (index >= a.count ||
+            identity_at(a.keys, order, index) != identity_at(a.result, order, i))
             found->wrong_index.note(i);
         else if (atomic_or(&seen_bits[index / 32], bit) & bit)
             found->repeated_index.note(i);
     }
 }
 
-template <class T>
-T worst_of_result(wg_case *c, const wg_topk_args &a)
-{
-    std::vector<T> candidates(wave_range_count(plain_shape(a.k)));
-    T *on_device = temporary<T>(c, candidates.size());
-    run_check(c, find_worst<T>, a.k, a, on_device);
-    wg_copy(c, candidates.data(), on_device, candidates.size() * sizeof(T));
-    T worst = candidates[0];
-    for (const T candidate : candidates)
-        worst = worse_of(worst, candidate, a.smallest);
-    return worst;
-}
+} // namespace
+} // namespace wg
 
-template <class T>
-void check(wg_case *c, const wg_topk_args &a)
+void wg_topk_check(wg_case *c, const void *args)
 {
+    using namespace wg;
+    const wg_topk_args &a = *static_cast<const wg_topk_args *>(args);
+    const key_order order = key_order_of(a.type, !a.smallest, a.nans_last);
     findings *on_device = temporary<findings>(c);
-    if (!on_device)
+    if (!on_device || a.k == 0)
         return;
-    const T worst = worst_of_result<T>(c, a);
-    run_check(c, take_census<T>, a.count, static_cast<const T *>(a.keys), a.count, worst,
-              a.smallest, &on_device->input);
-    run_check(c, take_census<T>, a.k, static_cast<const T *>(a.result), a.k, worst, a.smallest,
-              &on_device->result);
+    run_check(c, read_result, a.k, a, order, on_device);
+    run_check(c, take_census, a.count, a.keys, a.count, order, on_device, &on_device->input);
+    run_check(c, take_census, a.k, a.result, a.k, order, on_device, &on_device->result);
     if (a.with_indices)
-        run_check(c, check_indices<T>, a.k, a, temporary<uint32_t>(c, divide_up(a.count, 32)),
+        run_check(c, check_indices, a.k, a, order, temporary<uint32_t>(c, divide_up(a.count, 32)),
                   on_device);
 
     const findings found = fetch(c, on_device);
@@ -116,13 +105,5 @@ void check(wg_case *c, const wg_topk_args &a)
         wg_fail(c, "the result holds a key more often than the input does");
     fail_at(c, found.wrong_index, "result_indices", "is not where its key is");
     fail_at(c, found.repeated_index, "result_indices", "is given twice");
-}
-
-} // namespace
-} // namespace wg
-
-void wg_topk_check(wg_case *c, const void *args)
-{
-    const wg_topk_args &a = *static_cast<const wg_topk_args *>(args);
-    wg::with_type(a.type, [&](auto zero) { wg::check<decltype(zero)>(c, a); });
+    fail_at(c, found.out_of_order, "result", "is better than the key before it");
 }

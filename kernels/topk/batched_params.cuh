@@ -2,9 +2,10 @@
 #ifndef WG_TOPK_BATCHED_PARAMS_CUH
 #define WG_TOPK_BATCHED_PARAMS_CUH
 
+#include "common/native.cuh"
 #include "common/offsets.cuh"
 #include "topk/batched_policy.h"
-#include "topk/candidate_list.cuh"
+#include "topk/sort_results.cuh"
 
 namespace wg
 {
@@ -13,57 +14,56 @@ using batched_call = native_call<wg_batched_topk_policy>;
 
 constexpr uint32_t NO_INDEX = UINT32_MAX;
 
-/* The keys of a row that one block takes. */
-struct row_part {
-    uint32_t row;
-    uint32_t begin;
-    uint32_t end;
-};
-
 template <class Bits>
 struct batched_params {
-    const Bits *keys;
+    packed_array<const Bits> keys;
     segment_offsets offsets;
-    row_encoding<Bits> encoding;
+    uint32_t rows;
+    uint32_t mean_length; /* rounded down */
+    uint32_t max_length;  /* as far as the host knows */
+    bool are_rows_equal;
+    topk_encoding<Bits> encoding;
     uint64_t k;
     Bits *result;
     uint32_t *result_indices;
-    uint32_t capacity;
-    uint32_t parts;         /* of each row */
-    uint32_t *part_results; /* k indices from each part, if a row has several */
 
-    WG_DEVICE const Bits *row(uint32_t index) const
+    WG_DEVICE uint64_t begin(uint32_t row) const
     {
-        return keys + offsets[index];
+        return are_rows_equal ? uint64_t{row} * mean_length : offsets[row];
     }
 
-    WG_DEVICE uint32_t length(uint32_t index) const
+    WG_DEVICE uint32_t length(uint32_t row) const
     {
-        return static_cast<uint32_t>(offsets[index + 1] - offsets[index]);
+        return are_rows_equal ? mean_length
+                              : static_cast<uint32_t>(offsets[row + 1] - offsets[row]);
     }
 
-    WG_DEVICE row_part own_part() const
+    WG_DEVICE void store(uint32_t row, uint64_t slot, Bits key, uint32_t index) const
     {
-        const uint32_t own_row = block_index() / parts;
-        const uint64_t whole = length(own_row);
-        const uint64_t each = divide_up(whole, parts);
-        const uint64_t begin = block_index() % parts * each;
-        return {own_row, static_cast<uint32_t>(min_of(begin, whole)),
-                static_cast<uint32_t>(min_of(begin + each, whole))};
-    }
-
-    WG_DEVICE void store(uint32_t own_row, uint64_t slot, Bits key, uint32_t index) const
-    {
-        result[own_row * k + slot] = key;
-        result_indices[own_row * k + slot] = index;
-    }
-
-    /* For a launch with a block for each row. */
-    WG_DEVICE void write(const Bits *own_row, uint64_t slot, uint32_t index) const
-    {
-        store(block_index(), slot, index == NO_INDEX ? Bits{0} : own_row[index], index);
+        result[row * k + slot] = key;
+        result_indices[row * k + slot] = index;
     }
 };
+
+/* Whether blocks would have to take turns. */
+template <class Bits>
+bool has_many_rows(const batched_params<Bits> &params, const batched_call &call)
+{
+    return params.rows > 4 * call.limits.multiprocessors;
+}
+
+template <class Bits>
+WG_ANYWHERE result_rows<Bits> results_of(const batched_params<Bits> &params)
+{
+    return {params.result,
+            params.result_indices,
+            false,
+            params.encoding,
+            params.k,
+            params.rows,
+            params.are_rows_equal && params.k <= params.mean_length ? segment_offsets{}
+                                                                    : params.offsets};
+}
 
 } // namespace wg
 

@@ -5,20 +5,36 @@
 #include "policies.h"
 
 #define WG_FIELDS_OF_batched_topk(FIELD, item_bytes)                                               \
-    /* The threads of a block. */                                                                  \
+    /* The threads of a block in passes. Other blocks have at most these, unless k needs more. */  \
     FIELD(uint32_t, threads, 512, POWER_OF_TWO(64, 1024), TUNE(tpb, "256, 512, 1024"))             \
-    /* The same, in a launch with no more blocks than multiprocessors. */                          \
+    /* The most threads if there are no more rows than multiprocessors. */                         \
     FIELD(uint32_t, few_block_threads, 1024, POWER_OF_TWO(64, 1024), TUNE(few, "256, 512, 1024"))  \
-    /* The capacity of a block's candidate list. It serves a k of up to half this. */              \
-    FIELD(uint32_t, candidates, 8192, AT_LEAST(128), TUNE(room, "4096:12288:2048"))                \
-    /* While rows are few, they are cut into parts, to reach this many blocks. */                  \
+    /* The most keys in a block's list, which serves a k of half that. Capped at 8,192. */         \
+    FIELD(uint32_t, candidates, 8192, AT_LEAST(128), FIXED)                                        \
+    /* The blocks that share rows in passes, or that look for rows far longer than the mean. */    \
     FIELD(uint32_t, blocks_per_multiprocessor, 2, AT_LEAST(1), TUNE(bpm, "1:4:1"))                 \
-    /* The smallest part of an average row, in keys. */                                            \
-    FIELD(uint32_t, min_part_keys, 4096, AT_LEAST(1), TUNE(part, "2^10, 2^11, 2^12, 2^13, 2^14"))  \
-    /* The same, as a multiple of k. */                                                            \
-    FIELD(uint32_t, min_part_multiple, 4, ANY, TUNE(mult, "2, 4, 8"))                              \
-    /* If k would leave a block more keys than this, the whole device may select in passes. */     \
-    FIELD(uint32_t, max_unshared_keys, 16384, ANY, FIXED)
+    /* Passes: the smallest part of an average row that gets a block, in keys. */                  \
+    FIELD(uint32_t, min_part_keys, 4096, AT_LEAST(1), FIXED)                                       \
+    /* All rows get maxima only if the average one has this many packs for each result. */         \
+    FIELD(uint32_t, min_part_multiple, 8, ANY, TUNE(mult, "4, 8, 12"))                             \
+    /* Passes run only if the average row has more keys than this. */                              \
+    FIELD(uint32_t, max_unshared_keys, 16384, ANY, FIXED)                                          \
+    /* Teams run if the average row has at most this many keys. */                                 \
+    FIELD(uint32_t, max_team_keys, 512, WITHIN(0, 1024), FIXED)                                    \
+    /* Rows get maxima from this length on. */                                                     \
+    FIELD(uint32_t, min_grouped_keys, (item_bytes) < 4 ? 1 << 16 : 1 << 15, ANY,                   \
+          TUNE(grouped, "2^14, 2^15, 2^16"))                                                       \
+    /* A group has about the square root of this * length / k keys. */                             \
+    FIELD(uint32_t, group_scale, 3, WITHIN(1, 64), TUNE(scale, "1, 3, 6"))                         \
+    /* A block has a thread for this many packs that it reads. */                                  \
+    FIELD(uint32_t, packs_per_thread, 8, AT_LEAST(1), TUNE(ppt, "4, 8, 16"))                       \
+    /* The same, if there are no more rows than multiprocessors. */                                \
+    FIELD(uint32_t, few_packs_per_thread, 4, AT_LEAST(1), TUNE(fppt, "2, 4, 8"))                   \
+    /* As min_grouped_keys, if there are more than four rows for each multiprocessor. */           \
+    FIELD(uint32_t, many_min_grouped_keys, 8192, ANY, FIXED)                                       \
+    /* From this k on, passes replace the maxima if the keys have at most the bytes below. */      \
+    FIELD(uint32_t, min_pass_k, 1536, ANY, FIXED)                                                  \
+    FIELD(uint32_t, max_pass_bytes, (item_bytes) < 8 ? 1 << 20 : 0, ANY, FIXED)
 
 #define WG_RULES_OF_batched_topk(n) WG_RULES_OF_FIELDS(batched_topk, n)
 WG_DECLARE_POLICY(batched_topk)

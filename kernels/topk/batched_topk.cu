@@ -1,18 +1,18 @@
-/* The native batched top-k: the best k keys of each row.
+/* The native batched top-k: the best k keys of each row. The host plans by the mean length of the
+ * rows, and the device then treats each row by its own.
  *
- * - Usually one block takes one row. It reads the row once, and keeps the keys that beat a
- *   rising threshold in a candidate list, which a radix select prunes (candidate_list.cuh).
- * - If the rows are too few to fill the device, each is cut into parts with a block for each. A
- *   second kernel then selects among the parts' results.
- * - If k is more than half the list's capacity, one block runs a radix select on the row in
- *   device memory.
- * - Where a large k would leave a few long rows to only a few blocks, the whole device runs that
- *   radix select (row_passes.cuh).
+ * - A short row with a small k goes to a team of lanes (short_rows.cuh).
+ * - Any other row goes to a block (long_rows.cuh, block_select.cuh).
+ * - For long rows, the whole device first finds the maximum of each small group of keys
+ *   (group_maxima.cuh). The block then reads only those, and the best k groups.
+ * - If a large k would leave a few long rows to a few blocks, the whole device
+ *   runs a radix select (row_passes.cuh).
  *
- * Zhang, Naruse, Li and Wang, "Parallel Top-K Algorithms on GPU: A Comprehensive Study and New
- * Methods", SC 2023, compares radix selects with methods that keep a running list. */
+ * Selecting by the maxima of groups is the idea of Gaihre and others, "Dr. Top-k: Delegate-Centric
+ * Top-k on GPUs", SC 2021. */
 #include <warpgauge/topk.h>
 
+#include "topk/long_rows.cuh"
 #include "topk/row_passes.cuh"
 
 namespace wg
@@ -20,111 +20,59 @@ namespace wg
 namespace
 {
 
+/* How many blocks share each row in passes, or 1 if passes should not run. */
 template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
-select_parts(batched_params<Bits> params)
-{
-    allow_next_kernel();
-    const row_part part = params.own_part();
-    const candidate_list<Bits> list = {params.row(part.row), params.encoding,
-                                       static_cast<uint32_t>(params.k), params.capacity};
-    const uint32_t found = list.find_best(part.begin, part.end);
-    for (uint32_t slot = thread_index(); slot < list.k; slot += block_threads()) {
-        const uint32_t index = slot < found ? list.indices[slot] : NO_INDEX;
-        if (params.parts == 1)
-            params.write(list.row, slot, index);
-        else
-            params.part_results[block_index() * params.k + slot] = index;
-    }
-}
-
-template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
-select_across_parts(batched_params<Bits> params)
-{
-    const candidate_list<Bits> list = {params.row(block_index()), params.encoding,
-                                       static_cast<uint32_t>(params.k), params.capacity};
-    const uint32_t *part_results = params.part_results + block_index() * params.parts * params.k;
-    /* A part with fewer than k keys leaves gaps in its results. Usually that is only the last
-     * part that has any keys. If all parts are that short, their results are simply the whole
-     * row. */
-    const uint32_t length = params.length(block_index());
-    const uint32_t each = static_cast<uint32_t>(max_of(divide_up(length, params.parts), 1));
-    const uint32_t count = length / each * min_of(each, list.k) + min_of(length % each, list.k);
-    wait_for_previous_kernel();
-    for (uint32_t i = thread_index(); i < count; i += block_threads())
-        list.indices[i] = each < list.k ? i : part_results[i];
-    block_sync();
-    list.keep_best(count);
-    for (uint32_t slot = thread_index(); slot < list.k; slot += block_threads())
-        params.write(list.row, slot, slot < count ? list.indices[slot] : NO_INDEX);
-}
-
-/* For a k that is too large for a candidate list. It reads a row once for each digit, and once
- * more for the result. */
-template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
-select_rows(batched_params<Bits> params)
-{
-    note_path("batched top-k/large k");
-    const Bits *row = params.row(block_index());
-    const uint64_t length = params.length(block_index());
-    if (length > params.k)
-        select_in_block(
-            *block_shared<candidate_list_header<Bits>>(), length, static_cast<uint32_t>(params.k),
-            [&](uint64_t i) { return params.encoding.encode(row[i]); },
-            [&](uint32_t slot, uint64_t i) { params.write(row, slot, static_cast<uint32_t>(i)); });
-    else
-        for (uint64_t slot = thread_index(); slot < params.k; slot += block_threads())
-            params.write(row, slot, slot < length ? static_cast<uint32_t>(slot) : NO_INDEX);
-}
-
-template <class Bits>
-void select(batched_params<Bits> params, uint64_t count, uint32_t rows, batched_call &call)
+uint32_t pass_parts(const batched_params<Bits> &params, const batched_call &call)
 {
     const wg_batched_topk_policy &policy = call.policy;
-    params.capacity = policy.candidates;
-    while (candidate_list<Bits>::bytes_for(params.capacity, params.capacity / 2) >
-           call.limits.shared_bytes)
-        params.capacity -= params.capacity / 8;
-    const bool fits_list = params.k <= params.capacity / 2;
     const uint32_t blocks = policy.blocks_per_multiprocessor * call.limits.multiprocessors;
-    const auto parts_of = [&](uint64_t keys) {
-        return static_cast<uint32_t>(max_of(min_of(count / rows / keys, blocks / rows), 1));
-    };
-    params.parts = 1;
-    if (fits_list)
-        params.parts =
-            min_of(parts_of(max_of(params.k * policy.min_part_multiple, policy.min_part_keys)),
-                   params.capacity / static_cast<uint32_t>(params.k));
-
-    /* The passes read a row several times, so they need many more blocks to beat a list. */
-    const uint32_t pass_parts = parts_of(policy.min_part_keys);
-    if (count / rows / params.parts > policy.max_unshared_keys &&
-        pass_parts >= params.parts * (fits_list ? 8 : 2)) {
-        params.parts = pass_parts;
-        return run_row_passes(params, rows, call);
-    }
-    if (!fits_list)
-        return call.launch(select_rows<Bits>,
-                           {rows, MAX_BLOCK_THREADS, sizeof(candidate_list_header<Bits>)}, params);
-
-    params.part_results =
-        call.scratch.take<uint32_t>(params.parts > 1 ? params.k * rows * params.parts : 0);
-    const uint32_t bytes =
-        candidate_list<Bits>::bytes_for(params.capacity, static_cast<uint32_t>(params.k));
-    const auto threads_for = [&](uint32_t launched) {
-        return launched <= call.limits.multiprocessors ? policy.few_block_threads : policy.threads;
-    };
-    call.note_path("batched top-k/candidate list");
-    call.note_path(params.parts > 1 ? "batched top-k/parts of rows" : "batched top-k/whole rows");
-    call.launch(select_parts<Bits>, {rows * params.parts, threads_for(rows * params.parts), bytes},
-                params);
-    if (params.parts > 1)
-        call.launch(select_across_parts<Bits>, {rows, threads_for(rows), bytes, true}, params);
+    return params.mean_length <= policy.max_unshared_keys
+               ? 1
+               : max_of(min_of(params.mean_length / policy.min_part_keys, blocks / params.rows), 1);
 }
 
-template <class Bits, bool IS_SIGNED, bool IS_FLOAT>
+/* Returns whether the results are sorted. */
+template <class Bits>
+bool select(const batched_params<Bits> &params, bool sorted, batched_call &call)
+{
+    const wg_batched_topk_policy &policy = call.policy;
+    const bool has_list = params.k <= max_listed_k<Bits>(call);
+    const bool are_rows_long =
+        params.mean_length >= (has_many_rows(params, call) ? policy.many_min_grouped_keys
+                                                           : policy.min_grouped_keys) &&
+        params.mean_length / PACK_ITEMS<Bits> >= params.k * policy.min_part_multiple;
+    const bool prefers_passes = are_rows_long && params.k >= policy.min_pass_k &&
+                                params.keys.count * sizeof(Bits) <= policy.max_pass_bytes;
+    if (const uint32_t parts = pass_parts(params, call);
+        parts > 1 && (!has_list || prefers_passes)) {
+        run_row_passes(params, parts, call);
+        return false;
+    }
+
+    team_plan teams = {};
+    group_plan<Bits> groups = {};
+    groups.min_length = UINT64_MAX;
+    if (has_list) {
+        teams = plan_teams(params, call);
+        groups = plan_groups(params, teams.lanes > 0 || !are_rows_long, call);
+    }
+    if (teams.lanes > 0)
+        run_teams(params, groups, teams, call);
+    else if (groups.blocks > 0)
+        run_find_maxima(params, groups, call);
+    if (groups.blocks > 0)
+        call.note_path(groups.is_for_outliers ? "batched top-k/maxima of outliers"
+                                              : "batched top-k/maxima of all rows");
+    if (teams.lanes > 0 && params.max_length <= teams.max_length)
+        return true;
+
+    const block_plan blocks = plan_blocks(params, groups, teams, sorted, call);
+    call.note_path(blocks.capacity > 0 ? "batched top-k/blocks" : "batched top-k/large k");
+    call.launch(select_in_blocks<Bits>, blocks.shape, params, groups, blocks);
+    return blocks.sorts;
+}
+
+template <class Bits>
 void batched_topk(const wg_batched_topk_args &a, batched_call &call)
 {
     if (a.rows.count > INT32_MAX)
@@ -132,13 +80,19 @@ void batched_topk(const wg_batched_topk_args &a, batched_call &call)
     if (a.k == 0 || a.rows.count == 0 || call.error)
         return;
     batched_params<Bits> params = {};
-    params.keys = static_cast<const Bits *>(a.keys);
+    params.keys = {static_cast<const Bits *>(a.keys), a.count};
     params.offsets = offsets_of(a.rows, a.count);
-    params.encoding.wide = topk_encoding<code_t<Bits>>::of(IS_SIGNED, IS_FLOAT, a.smallest);
+    params.rows = static_cast<uint32_t>(a.rows.count);
+    params.mean_length = static_cast<uint32_t>(a.count / a.rows.count);
+    const uint64_t max_length = a.max_row_length > 0 ? min_of(a.max_row_length, a.count) : a.count;
+    params.max_length = static_cast<uint32_t>(min_of(max_length, UINT32_MAX));
+    params.are_rows_equal = a.count % a.rows.count == 0 && max_length == params.mean_length;
+    params.encoding = topk_encoding<Bits>::of(a.type, a.smallest, a.nans_last);
     params.k = a.k;
     params.result = static_cast<Bits *>(a.result);
     params.result_indices = a.result_indices;
-    select(params, a.count, static_cast<uint32_t>(a.rows.count), call);
+    if (!select(params, a.sorted, call) && a.sorted)
+        sort_results(results_of(params), call);
 }
 
 } // namespace
@@ -146,13 +100,8 @@ void batched_topk(const wg_batched_topk_args &a, batched_call &call)
 
 const wg_impl *wg_batched_topk_native(void)
 {
-#define ROW(id, T)                                                                                 \
-    WG_NATIVE_ROW(                                                                                 \
-        batched_topk, id,                                                                          \
-        wg::batched_topk<wg::bits_t<T>, std::is_signed_v<T>, std::is_floating_point_v<T>>),
-    static const wg_impl rows[] = {
-        WG_NATIVE_ROW(batched_topk, WG_HALF, wg::batched_topk<uint16_t, true, true>),
-        WG_NATIVE_ROW(batched_topk, WG_BFLOAT16, wg::batched_topk<uint16_t, true, true>),
-        WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) WG_NATIVE_ROW(batched_topk, id, wg::batched_topk<wg::bits_t<T>>),
+    static const wg_impl rows[] = {ROW(WG_HALF, uint16_t) ROW(WG_BFLOAT16, uint16_t)
+                                       WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

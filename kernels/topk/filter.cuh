@@ -5,6 +5,7 @@
 #define WG_TOPK_FILTER_CUH
 
 #include "common/hash.cuh"
+#include "topk/params.cuh"
 #include "topk/reaching.cuh"
 
 namespace wg

@@ -49,8 +49,7 @@ WG_DEVICE void count_digits(const select_range<Bits> &range, topk_encoding<Bits>
     /* Bytes have one pass, which all of them enter. */
     const code_t<Bits> span = sizeof(Bits) == 1 ? UINT8_MAX : range.span();
     const uint32_t shift = sizeof(Bits) == 1 ? 0 : shift_for(range.bits);
-    /* The range is aligned, so flipping the bits of its start subtracts that. */
-    encoding.flip ^= static_cast<Bits>(range.low);
+    encoding.count_from(static_cast<Bits>(range.low));
     code_t<Bits> ones = 0;
     code_t<Bits> zeros = 0;
     const auto count = [&](code_t<Bits> offset) {
@@ -63,15 +62,10 @@ WG_DEVICE void count_digits(const select_range<Bits> &range, topk_encoding<Bits>
     share.for_each_chunk([&](const share_chunk<Bits> &chunk) {
         WG_NO_UNROLL
         for (uint32_t i = 0; i < chunk.packs; ++i) {
-            word_pack<Bits> keys = chunk.load(i);
-            if constexpr (sizeof(Bits) < 4) {
-                WG_UNROLL
-                for (uint32_t &word : keys.words.at)
-                    word ^= in_each_key<Bits>(encoding.flip);
-            }
+            const word_pack<Bits> offsets = encoding.encode(chunk.load(i));
             WG_UNROLL
             for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j)
-                count(sizeof(Bits) < 4 ? keys.item(j) : encoding.encode(keys.item(j)));
+                count(offsets.item(j));
         }
         return true;
     });

@@ -3,18 +3,13 @@
 #ifndef WG_TOPK_PARAMS_CUH
 #define WG_TOPK_PARAMS_CUH
 
-#include "common/key_encoding.cuh"
 #include "common/native.cuh"
-#include "common/packed.cuh"
 #include "common/sums.cuh"
+#include "topk/encoding.cuh"
 #include "topk/policy.h"
 
 namespace wg
 {
-
-/* Top-k may break a tie in any way, so it can do without equal zeros. */
-template <class Bits>
-using topk_encoding = key_encoding<Bits, float_zeros::distinct>;
 
 constexpr uint32_t DIGIT_BITS = 11;
 constexpr uint32_t DIGITS = 1U << DIGIT_BITS;

@@ -2,28 +2,22 @@
 #ifndef WG_TOPK_REACHING_CUH
 #define WG_TOPK_REACHING_CUH
 
-#include "topk/params.cuh"
+#include "topk/encoding.cuh"
 
 namespace wg
 {
-
-/* A word with `value` in the place of each of its 8- or 16-bit keys. */
-template <class Bits>
-WG_ANYWHERE constexpr uint32_t in_each_key(uint32_t value)
-{
-    return value * (sizeof(Bits) == 1 ? 0x01010101U : 0x00010001U);
-}
 
 /* Bit j is set if the code of key j is at least `floor`, which must be a code too. */
 template <class Bits>
 WG_DEVICE uint32_t keys_reaching(code_t<Bits> floor, const word_pack<Bits> &keys,
                                  topk_encoding<Bits> encoding)
 {
+    const word_pack<Bits> encoded = encoding.encode(keys);
     uint32_t reaching = 0;
     if constexpr (sizeof(Bits) >= 4) {
         WG_UNROLL
         for (uint32_t j = 0; j < PACK_ITEMS<Bits>; ++j)
-            if (encoding.encode(keys.item(j)) >= floor)
+            if (encoded.item(j) >= floor)
                 reaching |= 1U << j;
     } else {
         /* One subtraction compares all keys of a word but for their top bits, which stop the
@@ -34,7 +28,7 @@ WG_DEVICE uint32_t keys_reaching(code_t<Bits> floor, const word_pack<Bits> &keys
         const uint32_t floors = in_each_key<Bits>(floor);
         WG_UNROLL
         for (uint32_t i = 0; i < 4; ++i) {
-            const uint32_t codes = keys.words.at[3 - i] ^ in_each_key<Bits>(encoding.flip);
+            const uint32_t codes = encoded.words.at[3 - i];
             const uint32_t lower_reach = (codes | TOPS) - (floors & ~TOPS);
             const uint32_t reach = (codes & ~floors) | (lower_reach & (codes | ~floors));
             reaching = reaching << KEYS | (reach & TOPS) * GATHER >> (32 - KEYS);

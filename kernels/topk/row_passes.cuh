@@ -4,12 +4,31 @@
 #define WG_TOPK_ROW_PASSES_CUH
 
 #include "topk/batched_params.cuh"
+#include "topk/select_range.cuh"
 
 namespace wg
 {
 
 /* A block reads this many keys for each thread at a time. */
 constexpr uint32_t PASS_ITEMS = 8;
+
+/* The keys of a row that one block takes. */
+struct row_part {
+    uint32_t row;
+    uint32_t begin;
+    uint32_t end;
+};
+
+template <class Bits>
+WG_DEVICE row_part own_part(const batched_params<Bits> &params, uint32_t parts)
+{
+    const uint32_t row = block_index() / parts;
+    const uint64_t whole = params.length(row);
+    const uint64_t each = divide_up(whole, parts);
+    const uint64_t begin = block_index() % parts * each;
+    return {row, static_cast<uint32_t>(min_of(begin, whole)),
+            static_cast<uint32_t>(min_of(begin + each, whole))};
+}
 
 template <class Bits>
 struct alignas(PACK_BYTES) row_counters {
@@ -70,10 +89,11 @@ clear_row_counters(row_counters<Bits> *counters)
 
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
-count_row_digits(batched_params<Bits> params, row_counters<Bits> *counters, uint32_t pass)
+count_row_digits(batched_params<Bits> params, uint32_t parts, row_counters<Bits> *counters,
+                 uint32_t pass)
 {
-    const row_part part = params.own_part();
-    const Bits *row = params.row(part.row);
+    const row_part part = own_part(params, parts);
+    const Bits *row = params.keys.items + params.begin(part.row);
     uint32_t *histogram = block_shared<row_pass_header<Bits>>()->select.histogram;
     for (uint32_t digit = thread_index(); digit < DIGITS; digit += block_threads())
         histogram[digit] = 0;
@@ -127,10 +147,10 @@ WG_DEVICE uint64_t reserve_slots(row_counters<Bits> &counters, uint32_t own)
 /* Winners fill a row's result from the front, and ties from the back. */
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
-collect_rows(batched_params<Bits> params, row_counters<Bits> *counters)
+collect_rows(batched_params<Bits> params, uint32_t parts, row_counters<Bits> *counters)
 {
-    const row_part part = params.own_part();
-    const Bits *row = params.row(part.row);
+    const row_part part = own_part(params, parts);
+    const Bits *row = params.keys.items + params.begin(part.row);
     const uint64_t length = params.length(part.row);
     if (thread_index() == 0)
         block_shared<row_pass_header<Bits>>()->claimed = 0;
@@ -167,22 +187,23 @@ collect_rows(batched_params<Bits> params, row_counters<Bits> *counters)
         }
     }
     WG_NO_UNROLL
-    for (uint64_t slot = length + block_index() % params.parts * block_threads() + thread_index();
-         slot < params.k; slot += params.parts * block_threads())
+    for (uint64_t slot = length + block_index() % parts * block_threads() + thread_index();
+         slot < params.k; slot += parts * block_threads())
         params.store(part.row, slot, 0, NO_INDEX);
 }
 
 template <class Bits>
-void run_row_passes(const batched_params<Bits> &params, uint32_t rows, batched_call &call)
+void run_row_passes(const batched_params<Bits> &params, uint32_t parts, batched_call &call)
 {
+    const uint32_t rows = params.rows;
     row_counters<Bits> *counters = call.scratch.take<row_counters<Bits>>(rows);
-    const launch_shape shape = {rows * params.parts, call.policy.threads,
-                                sizeof(row_pass_header<Bits>), true};
+    const launch_shape shape = {rows * parts, call.policy.threads, sizeof(row_pass_header<Bits>),
+                                true};
     call.note_path("batched top-k/passes");
     call.launch(clear_row_counters<Bits>, {rows, PLAIN_THREADS}, counters);
     for (uint32_t pass = 0; pass < topk_counters<Bits>::MAX_PASSES; ++pass)
-        call.launch(count_row_digits<Bits>, shape, params, counters, pass);
-    call.launch(collect_rows<Bits>, shape, params, counters);
+        call.launch(count_row_digits<Bits>, shape, params, parts, counters, pass);
+    call.launch(collect_rows<Bits>, shape, params, parts, counters);
 }
 
 } // namespace wg

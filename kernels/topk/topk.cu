@@ -1,4 +1,4 @@
-/* The native top-k. It compares keys as codes (common/key_encoding.cuh), and a larger code is
+/* The native top-k. It compares keys as codes (encoding.cuh), and a larger code is
  * better.
  *
  * - A radix select (radix_select.cuh) always makes the final choice. It narrows the range of
@@ -19,21 +19,21 @@
 
 #include "topk/filter.cuh"
 #include "topk/radix_select.cuh"
+#include "topk/sort_results.cuh"
 
 namespace wg
 {
 namespace
 {
 
-template <class T>
+template <class Bits>
 void topk(const wg_topk_args &a, topk_call &call)
 {
-    using Bits = bits_t<T>;
     if (a.k == 0)
         return;
     topk_params<Bits> params = {};
     params.keys = {static_cast<const Bits *>(a.keys), a.count};
-    params.encoding = encoding_of<T, float_zeros::distinct>(a.smallest);
+    params.encoding = topk_encoding<Bits>::of(a.type, a.smallest, a.nans_last);
     params.k = a.k;
     params.result = {static_cast<Bits *>(a.result), a.with_indices ? a.result_indices : nullptr};
     params.counters = call.scratch.take<topk_counters<Bits>>(1);
@@ -52,6 +52,15 @@ void topk(const wg_topk_args &a, topk_call &call)
     if (select.follows_filter)
         run_filter(params, filter, call);
     call.launch(radix_select<Bits>, select.shape, params, select);
+    if (a.sorted)
+        sort_results<Bits>({params.result.keys,
+                            params.result.indices,
+                            params.has_wide_indices(),
+                            params.encoding,
+                            a.k,
+                            1,
+                            {}},
+                           call);
 }
 
 } // namespace
@@ -59,7 +68,8 @@ void topk(const wg_topk_args &a, topk_call &call)
 
 const wg_impl *wg_topk_native(void)
 {
-#define ROW(id, T) WG_NATIVE_ROW(topk, id, wg::topk<T>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) WG_NATIVE_ROW(topk, id, wg::topk<wg::bits_t<T>>),
+    static const wg_impl rows[] = {ROW(WG_HALF, uint16_t) ROW(WG_BFLOAT16, uint16_t)
+                                       WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }

@@ -15,18 +15,22 @@ static wg_topk_args topk_args(keys input, uint64_t k, bool smallest, bool with_i
                           .result_indices = device_output(WG_UINT32, k, 0)};
 }
 
-static void hold_to_reference(const char *path, wg_impl impl, keys input, uint64_t k, bool smallest,
-                              bool with_indices)
+static void hold_call_to_reference(const char *path, wg_impl impl, keys input, wg_topk_args args)
 {
-    const wg_topk_args args = topk_args(input, k, smallest, with_indices);
+    const uint64_t k = args.k;
+    const bool smallest = args.smallest;
     run_impl_by(path, &impl, &args);
-    const keys result = download(args.result, input.type, k);
-    const keys ranked = gather(result, sorted_order(result, !smallest));
+    keys result = download(args.result, input.type, k);
+    if (args.nans_last) {
+        input = with_one_nan(input);
+        result = with_one_nan(result);
+    }
+    const keys ranked = args.sorted ? result : gather(result, sorted_order(result, !smallest));
     const keys expected = gather(input, sorted_order(input, !smallest));
     for (uint64_t i = 0; i < k; ++i)
         assert_true(bits_at(ranked, i) == bits_at(expected, i) ||
                     value_at(ranked, i) == value_at(expected, i));
-    if (with_indices) {
+    if (args.with_indices) {
         const keys indices = download(args.result_indices, WG_UINT32, k);
         const keys ascending = sorted(indices);
         assert_in_range(bits_at(ascending, k - 1), 0, input.count - 1);
@@ -37,6 +41,12 @@ static void hold_to_reference(const char *path, wg_impl impl, keys input, uint64
     assert_string_equal(verdict_of(wg_topk_check, &args), "");
 }
 
+static void hold_to_reference(const char *path, wg_impl impl, keys input, uint64_t k, bool smallest,
+                              bool with_indices)
+{
+    hold_call_to_reference(path, impl, input, topk_args(input, k, smallest, with_indices));
+}
+
 static void test_table(const wg_impl *table)
 {
     seed_random(1);
@@ -44,12 +54,17 @@ static void test_table(const wg_impl *table)
                       true);
     hold_to_reference(NULL, row_of(table, WG_FLOAT, NULL), KEYS(WG_FLOAT, -0., +0., -1, +0., -0.),
                       3, false, true);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
         for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape) {
             const keys input = random_keys(type, 1 + random_below(6000), shape);
             const uint64_t ks[] = {1, input.count, 1 + random_below(input.count)};
-            hold_to_reference(NULL, row_of(table, type, NULL), input, ks[random_below(3)],
-                              random_below(2), random_below(2));
+            if (shape % 2)
+                plant_nans_and_zeros(input, 20);
+            wg_topk_args args =
+                topk_args(input, ks[random_below(3)], random_below(2), random_below(2));
+            args.sorted = random_below(2);
+            args.nans_last = random_below(2);
+            hold_call_to_reference(NULL, row_of(table, type, NULL), input, args);
             free_all();
         }
     }
@@ -68,7 +83,9 @@ TEST(sort_then_take_matches_the_reference)
 
 TEST(the_default_policy_matches_the_reference)
 {
+    forget_paths();
     test_table(wg_topk_native());
+    ASSERT_PATHS_RAN("top-k/sort across tiles");
 }
 
 typedef enum pattern {
@@ -117,7 +134,7 @@ static wg_topk_policy random_policy(bool filters)
 static void test_patterns(bool filters)
 {
     seed_random(filters);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
         for (uint32_t round = 0; round < 2 * SHAPE_COUNT; ++round) {
             const wg_topk_policy policy = random_policy(filters);
             const keys input = patterned_keys(
@@ -125,9 +142,11 @@ static void test_patterns(bool filters)
                 (key_shape)(round % SHAPE_COUNT), (pattern)((round + type) % PATTERN_COUNT));
             const uint64_t ks[] = {1, 1 + random_below(input.count / (filters ? 20 : 1)),
                                    input.count};
-            hold_to_reference(
-                filters ? "top-k/filter" : NULL, row_of(wg_topk_native(), type, &policy), input,
-                ks[random_from(1, filters ? 3 : 4) / 2], random_below(2), random_below(3));
+            wg_topk_args args = topk_args(input, ks[random_from(1, filters ? 3 : 4) / 2],
+                                          random_below(2), random_below(3));
+            args.nans_last = random_below(2);
+            hold_call_to_reference(filters ? "top-k/filter" : NULL,
+                                   row_of(wg_topk_native(), type, &policy), input, args);
             free_all();
         }
     }
@@ -300,6 +319,27 @@ TEST(the_checker_rejects_planted_results)
     assert_contains(verdict(zeros, KEYS(WG_FLOAT, +0., -0.), none), "beat the result's worst");
 }
 
+/* Of the two largest, sorted and with NaNs last. */
+static const char *ordered_verdict(keys input, keys result, keys indices)
+{
+    wg_topk_args args = topk_args(input, 2, false, true);
+    args.sorted = args.nans_last = true;
+    upload_to(args.result, result);
+    upload_to(args.result_indices, indices);
+    return verdict_of(wg_topk_check, &args);
+}
+
+TEST(the_checker_holds_results_to_their_order_and_to_nans_last)
+{
+    const keys input = KEYS(WG_FLOAT, 1, -NAN, INFINITY, 3);
+    assert_string_equal(
+        ordered_verdict(input, KEYS(WG_FLOAT, NAN, INFINITY), KEYS(WG_UINT32, 1, 2)), "");
+    assert_contains(ordered_verdict(input, KEYS(WG_FLOAT, INFINITY, -NAN), KEYS(WG_UINT32, 2, 1)),
+                    "result[1] is better");
+    assert_contains(ordered_verdict(input, KEYS(WG_FLOAT, INFINITY, 3), KEYS(WG_UINT32, 2, 3)),
+                    "beat the result's worst");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +357,7 @@ int main(void)
         cmocka_unit_test(the_worst_keys_take_one_pass_for_each_digit),
         cmocka_unit_test(bits_that_all_keys_share_take_no_passes),
         cmocka_unit_test(the_checker_rejects_planted_results),
+        cmocka_unit_test(the_checker_holds_results_to_their_order_and_to_nans_last),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

@@ -3,14 +3,16 @@
 #define WARPGAUGE_TOPK_H
 
 #include <warpgauge/impl.h>
+#include <warpgauge/sort.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The k largest or smallest keys, in any order. */
+/* The k largest or smallest keys. Without nans_last, NaNs order by their bits: -NaN is the smallest
+ * key, and +NaN the largest. */
 typedef struct wg_topk_args {
-    wg_type type;
+    wg_type type; /* WG_HALF and WG_BFLOAT16 too */
     bool smallest;
     bool with_indices;
     const void *keys;
@@ -18,14 +20,19 @@ typedef struct wg_topk_args {
     uint64_t k; /* at most count */
     void *result;
     void *result_indices; /* of wg_position_type(count) */
+    /* The best key comes first, and equal keys in any order. Otherwise all come in any order. */
+    bool sorted WG_FALSE_BY_DEFAULT;
+    /* All NaNs are equal, and greater than every number. The result may hold any NaN in the place
+     * of a NaN. */
+    bool nans_last WG_FALSE_BY_DEFAULT;
 } wg_topk_args;
 
 static inline wg_error wg_topk_args_error(const wg_topk_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
-        return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
+    if (!wg_enum_in(&args->type, WG_INT8, WG_BFLOAT16))
+        return "type is no element type";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";
     if (args->k > args->count)
@@ -43,7 +50,7 @@ const wg_impl *wg_topk_vendor(void);
 const wg_impl *wg_topk_sort_then_take(void);
 void wg_topk_check(wg_case *c, const void *args);
 
-/* The top k of each row. Row r's results start at r * k, and are in any order. If a row is shorter
+/* The top k of each row. Row r's results start at r * k. If a row is shorter
  * than k, its remaining results are a key whose bits are all 0 and the index UINT32_MAX. */
 typedef struct wg_batched_topk_args {
     wg_type type; /* WG_HALF and WG_BFLOAT16 too */
@@ -54,6 +61,12 @@ typedef struct wg_batched_topk_args {
     uint64_t k;
     void *result;
     uint32_t *result_indices; /* counted from the row's start */
+    /* As in wg_topk_args. In a sorted row, the padding comes last. */
+    bool sorted WG_FALSE_BY_DEFAULT;
+    bool nans_last WG_FALSE_BY_DEFAULT;
+    /* No row is longer than this; 0 if the host knows no bound. It saves launches, and for equal
+     * rows the reading of the offsets. If a row is longer, the results are undefined. */
+    uint64_t max_row_length WG_FALSE_BY_DEFAULT;
 } wg_batched_topk_args;
 
 static inline wg_error wg_batched_topk_args_error(const wg_batched_topk_args *args)
@@ -68,6 +81,9 @@ static inline wg_error wg_batched_topk_args_error(const wg_batched_topk_args *ar
         return NULL;
     if (args->k > WG_COUNT_LIMIT / args->rows.count)
         return "k times rows.count is too large";
+    if (args->max_row_length > 0 &&
+        args->max_row_length < (args->count + args->rows.count - 1) / args->rows.count)
+        return "max_row_length is below the mean length of the rows";
     if (!args->rows.offsets || (args->count > 0 && !args->keys))
         return WG_NULL_BUFFER("keys or rows.offsets");
     if (!args->result || !args->result_indices)

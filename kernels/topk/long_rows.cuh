@@ -1,0 +1,218 @@
+/* A block selects from a row. If the row has maxima, it first selects the best k groups by those,
+ * and then the best k keys from these groups. */
+#ifndef WG_TOPK_LONG_ROWS_CUH
+#define WG_TOPK_LONG_ROWS_CUH
+
+#include "topk/block_select.cuh"
+#include "topk/short_rows.cuh"
+#include "topk/sort_results.cuh"
+
+namespace wg
+{
+
+struct block_plan {
+    launch_shape shape;
+    uint32_t capacity;   /* of the list */
+    uint32_t min_length; /* shorter rows are left to teams */
+    bool sorts;
+};
+
+/* A block may keep this many more groups than k, which often saves it a pass. */
+WG_ANYWHERE uint32_t spare_groups_for(uint32_t k)
+{
+    return k / 8 + 16;
+}
+
+template <class Bits>
+WG_DEVICE void select_from_row(const batched_params<Bits> &params, const group_plan<Bits> &groups,
+                               const block_select<Bits> &block, uint32_t row, uint64_t begin,
+                               uint32_t length)
+{
+    uint32_t *best_groups = block.indices + block.capacity;
+    key_source<Bits> of_row = key_source<Bits>::all_of(params.keys.items + begin, length);
+    key_source<Bits> source = of_row;
+    bool reads_maxima = length >= groups.min_length;
+    if (reads_maxima) {
+        note_path("batched top-k/row with maxima");
+        const uint32_t key_shift = groups.shift + highest_bit(PACK_ITEMS<Bits>);
+        const uint32_t group_keys = 1U << key_shift;
+        const uint64_t place = params.keys.misalignment() + begin;
+        of_row.front = (0 - static_cast<uint32_t>(place)) & (group_keys - 1);
+        of_row.back = (length - of_row.front) & (group_keys - 1);
+        source = key_source<Bits>::all_of(groups.maxima + ((place + of_row.front) >> key_shift),
+                                          (length - of_row.front) >> key_shift);
+        wait_for_previous_kernel();
+    }
+
+    /* A loop, so that both selects run the same instructions. */
+    Bits *result = params.result + uint64_t{row} * block.k;
+    uint32_t *result_indices = params.result_indices + uint64_t{row} * block.k;
+    code_bounds<Bits> bounds;
+    WG_NO_UNROLL
+    for (;; reads_maxima = false) {
+        source.groups = best_groups;
+        source.group_shift = groups.shift;
+        const uint32_t kept =
+            block.select(source, bounds, reads_maxima ? spare_groups_for(block.k) : 0,
+                         block.header.counters[reads_maxima],
+                         [&](uint32_t slot, code_t<Bits> code, uint32_t index) {
+                             if (reads_maxima) {
+                                 best_groups[slot] = index;
+                             } else {
+                                 result[slot] = params.encoding.decode(code);
+                                 result_indices[slot] = index;
+                             }
+                         });
+        if (!reads_maxima)
+            return;
+        source = of_row;
+        source.has_groups = true;
+        source.packs = kept << groups.shift;
+        block_sync();
+    }
+}
+
+template <class Bits>
+WG_DEVICE void take_whole_row(const batched_params<Bits> &params, uint32_t row, uint64_t begin,
+                              uint32_t length)
+{
+    WG_NO_UNROLL
+    for (uint64_t slot = thread_index(); slot < params.k; slot += block_threads())
+        params.store(row, slot, slot < length ? params.keys.items[begin + slot] : Bits{0},
+                     slot < length ? static_cast<uint32_t>(slot) : NO_INDEX);
+}
+
+/* AMD's compiler would keep these integers, and all that follows from them, in scalar registers,
+ * which run out. */
+template <class... Integers>
+WG_DEVICE void hide_from_optimizer(Integers &...values)
+{
+    const auto hide = [](auto &value) {
+        auto low = static_cast<uint32_t>(value);
+        auto high = static_cast<uint32_t>(uint64_t{value} >> 32);
+        optimization_barrier(low);
+        optimization_barrier(high);
+        value = static_cast<std::remove_reference_t<decltype(value)>>(uint64_t{high} << 32 | low);
+    };
+    (hide(values), ...);
+}
+
+/* A block takes every grid_blocks()-th row. There are fewer blocks than rows only if teams take
+ * most rows, so each wave looks through several rows at a time for those that are left. */
+template <class Bits>
+WG_KERNEL(MAX_BLOCK_THREADS)
+select_in_blocks(batched_params<Bits> params, group_plan<Bits> groups, block_plan plan)
+{
+    hide_from_optimizer(plan.capacity, groups.shift, groups.min_length, params.k,
+                        params.mean_length, params.encoding.flip, params.encoding.offset);
+    block_select<Bits> block = {params.encoding, static_cast<uint32_t>(params.k), plan.capacity};
+    hide_from_optimizer(block.narrower.bins);
+    WG_NO_UNROLL
+    for (uint32_t row = block_index(); row < params.rows; row += grid_blocks()) {
+        if (plan.min_length > 0) {
+            const uint64_t own = row + lane_index() * uint64_t{grid_blocks()};
+            const uint64_t are_left = wave_ballot(
+                own < params.rows && params.length(static_cast<uint32_t>(own)) >= plan.min_length);
+            const uint32_t skipped =
+                are_left ? count_ones(~are_left & (are_left - 1)) : wave_width() - 1;
+            row += skipped * grid_blocks();
+            if (!are_left)
+                continue;
+        }
+        const uint64_t begin = params.begin(row);
+        const uint32_t length = params.length(row);
+        block.clear();
+        if (length <= params.k)
+            take_whole_row(params, row, begin, length);
+        else
+            select_from_row(params, groups, block, row, begin, length);
+        block_sync();
+        if (plan.sorts)
+            sort_tile(results_of(params), row * params.k,
+                      static_cast<uint32_t>(min_of(params.k, length)));
+    }
+    /* The call has ended only when both its kernels have. */
+    if (block_index() == 0)
+        wait_for_previous_kernel();
+}
+
+template <class Bits>
+uint32_t block_bytes(uint32_t threads, uint32_t capacity, uint32_t k)
+{
+    return block_select<Bits>::bytes_for(threads, capacity) +
+           (capacity > 0 ? 4 * (k + spare_groups_for(k)) : 0);
+}
+
+/* The largest k that a list serves. */
+template <class Bits>
+uint32_t max_listed_k(const batched_call &call)
+{
+    uint32_t capacity = min_of(call.policy.candidates, THREAD_COLUMNS * MAX_BLOCK_THREADS);
+    while (block_bytes<Bits>(MAX_BLOCK_THREADS, capacity, capacity / 2) > call.limits.shared_bytes)
+        capacity -= capacity / 8;
+    return capacity / 2;
+}
+
+/* The packs of the larger source that a block reads for a row. */
+template <class Bits>
+uint64_t packs_to_read(uint64_t length, uint64_t k, const group_plan<Bits> &groups)
+{
+    const uint64_t packs = length / PACK_ITEMS<Bits>;
+    return length < groups.min_length
+               ? packs
+               : max_of(packs / PACK_ITEMS<Bits> >> groups.shift, k << groups.shift);
+}
+
+/* For a k that a list serves. */
+template <class Bits>
+uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> &groups,
+                     team_plan teams, const batched_call &call)
+{
+    constexpr uint32_t MIN_THREADS = 64;
+    const wg_batched_topk_policy &policy = call.policy;
+    const bool are_few = params.rows <= call.limits.multiprocessors;
+    /* Unless rows are many, the longest one decides when the call ends. */
+    const bool knows_longest = params.max_length < params.keys.count;
+    const uint32_t length =
+        knows_longest && !has_many_rows(params, call) ? params.max_length : params.mean_length;
+    uint64_t wanted = packs_to_read(length, params.k, groups) /
+                      (are_few ? policy.few_packs_per_thread : policy.packs_per_thread);
+    if (teams.lanes > 0)
+        wanted = PLAIN_THREADS;
+    /* More columns give a better floor. A block that has to read little can afford them. */
+    if (are_few || (length >= groups.min_length && !has_many_rows(params, call)))
+        wanted = max_of(wanted, 4 * params.k);
+    wanted = min_of(wanted, are_few ? policy.few_block_threads : policy.threads);
+    return 1U << log2_up(
+               max_of(max_of(wanted, MIN_THREADS), divide_up(2 * params.k, THREAD_COLUMNS)));
+}
+
+template <class Bits>
+block_plan plan_blocks(const batched_params<Bits> &params, const group_plan<Bits> &groups,
+                       team_plan teams, bool sorted, const batched_call &call)
+{
+    const uint32_t max_k = max_listed_k<Bits>(call);
+    const bool has_list = params.k <= max_k;
+    const uint32_t threads =
+        has_list ? threads_for(params, groups, teams, call) : MAX_BLOCK_THREADS;
+    const auto k = static_cast<uint32_t>(params.k);
+    block_plan plan = {};
+    plan.capacity = has_list ? min_of(2 * k + 4 * threads, 2 * max_k) : 0;
+    plan.sorts = sorted && has_list && tile_bytes<Bits>(k) <= call.limits.shared_bytes;
+    plan.shape = {
+        params.rows, threads,
+        max_of(block_bytes<Bits>(threads, plan.capacity, k), plan.sorts ? tile_bytes<Bits>(k) : 0),
+        teams.lanes > 0 || groups.blocks > 0};
+    if (teams.lanes > 0) {
+        constexpr uint32_t MAX_BLOCK_ROWS = 128;
+        const uint32_t resident =
+            call.policy.blocks_per_multiprocessor * call.limits.multiprocessors;
+        plan.shape.blocks = max_of(min_of(params.rows, resident), params.rows / MAX_BLOCK_ROWS);
+        plan.min_length = teams.max_length + 1;
+    }
+    return plan;
+}
+
+} // namespace wg
+
+#endif
