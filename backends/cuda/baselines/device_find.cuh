@@ -4,6 +4,7 @@
 
 #include <cub/device/device_find.cuh>
 #include <cuda/std/functional>
+#include <thrust/iterator/transform_output_iterator.h>
 
 #include <warpgauge/search.h>
 
@@ -28,7 +29,10 @@ cudaError_t find_bounds(const wg_search_args &a, void *scratch, size_t &bytes, c
     const T *needles = static_cast<const T *>(a.needles);
     const cuda::std::less<T> less;
     return with_narrowest_count(a.count, [&](auto count) {
-        auto *positions = static_cast<decltype(count) *>(a.result);
+        /* Given a pointer, CUB stores 16 bytes at a time, and so does four searches one after
+         * another in each thread. That is slower than Thrust. */
+        const auto positions = thrust::make_transform_output_iterator(
+            static_cast<decltype(count) *>(a.result), cuda::std::identity{});
         return a.mode == WG_LOWER_BOUND
                    ? cub::DeviceFind::LowerBound(scratch, bytes, keys, count, needles,
                                                  a.needle_count, positions, less, stream)

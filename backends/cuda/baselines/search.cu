@@ -64,56 +64,68 @@ constexpr wg_impl find_row()
     return row;
 }
 
-/* The fastest call for needles that are known to ascend. */
-template <class T>
-cudaError_t search_ascending(const wg_search_args &a, void *scratch, size_t &bytes,
-                             cudaStream_t stream)
-{
-#if CUB_VERSION >= 300500
-    /* A merge reads the whole haystack, which only dense needles repay. It cannot take NaNs. */
-    constexpr uint64_t MAX_KEYS_PER_NEEDLE = 16;
-    if constexpr (std::is_integral_v<T>)
-        if (a.count + a.needle_count <= INT32_MAX &&
-            a.count <= MAX_KEYS_PER_NEEDLE * a.needle_count)
-            return wg::merge_bounds<T>(a, scratch, bytes, stream);
+#define FIND_ROW(id, T) find_row<id, T>(),
+#else
+#define FIND_ROW(id, T)
 #endif
-    return wg::find_bounds<T>(a, scratch, bytes, stream);
+
+#if CUB_VERSION >= 300500
+
+/* A merge reads the whole haystack, which only dense needles repay. */
+bool suits_merge(const wg_search_args &a)
+{
+    constexpr uint64_t MAX_KEYS_PER_NEEDLE = 16;
+    return a.mode != WG_BINARY_SEARCH && a.count + a.needle_count <= INT32_MAX &&
+           a.count <= MAX_KEYS_PER_NEEDLE * a.needle_count;
 }
 
 template <class T>
-wg_error launch_ascending(const wg_call *call)
+wg_error search_ascending(const wg_call *call)
 {
-    return wg::args_of<wg_search_args>(call).mode == WG_BINARY_SEARCH
-               ? search<T>(call)
-               : wg::launch_two_phase<search_ascending<T>>(call);
+    return suits_merge(wg::args_of<wg_search_args>(call))
+               ? wg::launch_two_phase<wg::merge_bounds<T>>(call)
+               : search<T>(call);
 }
 
+template <class T>
+uint64_t ascending_scratch_bytes(const wg_call *call)
+{
+    return suits_merge(wg::args_of<wg_search_args>(call))
+               ? wg::two_phase_scratch_bytes<wg::merge_bounds<T>>(call)
+               : 0;
+}
+
+/* Floats stay with Thrust, because needles that are NaNs have no place in a merge. */
+template <wg_type TYPE, class T>
+constexpr wg_impl ascending_row()
+{
+    if constexpr (std::is_integral_v<T>)
+        return wg::vendor_row<wg_search_args_error, TYPE, search_ascending<T>,
+                              ascending_scratch_bytes<T>>("");
+    else
+        return wg::vendor_row<wg_search_args_error, TYPE, search<T>>("");
+}
+
+/* The fastest calls for needles that are known to ascend. */
 const wg_impl *ascending_searches()
 {
-#define ROW(id, T)                                                                                 \
-    wg::vendor_row<wg_search_args_error, id, launch_ascending<T>,                                  \
-                   wg::two_phase_scratch_bytes<search_ascending<T>>>("cub::DeviceFind"),
+#define ROW(id, T) ascending_row<id, T>(),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }
 
+constexpr const char *SORTED_LABEL = "cub::DeviceRadixSort + cub::DeviceFind or Thrust search";
+#else
+constexpr wg_impl_table ascending_searches = wg_search_vendor;
+constexpr const char *SORTED_LABEL = "cub::DeviceRadixSort + Thrust search";
 #endif
 
 } // namespace
 
 const wg_impl *wg_search_vendor(void)
 {
-#if CUB_VERSION >= 300301
-#define FIND_ROW(id, T) find_row<id, T>(),
-    static const wg_impl rows[] = {
-        WG_FOR_EACH_TYPE(THRUST_ROW) WG_FOR_EACH_TYPE(FIND_ROW)
-            wg::sorted_needles<ascending_searches>::row("cub::DeviceRadixSort + cub::DeviceFind"),
-        {}};
-#else
-    static const wg_impl rows[] = {
-        WG_FOR_EACH_TYPE(THRUST_ROW)
-            wg::sorted_needles<wg_search_vendor>::row("cub::DeviceRadixSort + Thrust search"),
-        {}};
-#endif
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(THRUST_ROW) WG_FOR_EACH_TYPE(FIND_ROW)
+                                       wg::sorted_needles<ascending_searches>::row(SORTED_LABEL),
+                                   {}};
     return rows;
 }
