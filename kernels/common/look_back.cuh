@@ -87,11 +87,8 @@ WG_DEVICE Sum fold_from(uint32_t nearest, Sum value, Op op)
 
 /* Returns the prefix of `tile`. One wave calls it, and lane i watches the tile i + 1 before this
  * one. It suits sums in which most tiles can publish an inclusive prefix without looking back.
- * The caller does the publishing.
- *
- * If all those tiles have only an aggregate, it looks at as many before them, up to FURTHER times.
- */
-template <uint32_t FURTHER = 3, class Sum>
+ * The caller does the publishing. */
+template <class Sum>
 WG_DEVICE Sum look_back_one_level(const tile_status<Sum> *tiles, uint32_t tile)
 {
     Sum value = 0;
@@ -103,17 +100,8 @@ WG_DEVICE Sum look_back_one_level(const tile_status<Sum> *tiles, uint32_t tile)
         const uint64_t prefixes = wave_ballot(flag == status_flag::inclusive);
         const uint64_t up_to_nearest = prefixes ^ (prefixes - 1);
         nearest = prefixes ? count_ones(up_to_nearest) - 1 : wave_width();
-        if (!(wave_ballot(flag == status_flag::invalid) & up_to_nearest) &&
-            (prefixes || FURTHER > 0))
+        if (!(wave_ballot(flag == status_flag::invalid) & up_to_nearest) && prefixes)
             break;
-    }
-    if constexpr (FURTHER > 0) {
-        if (nearest == wave_width()) {
-            note_path("look-back/past a wave of aggregates");
-            const Sum earlier = look_back_one_level<FURTHER - 1>(tiles, tile - wave_width());
-            nearest = wave_width() - 1;
-            value = lane_index() == nearest ? earlier + value : value;
-        }
     }
     return fold_from(nearest, value, add{});
 }

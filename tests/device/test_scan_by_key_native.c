@@ -149,7 +149,7 @@ TEST(a_long_run_of_floats_has_the_same_bits_on_every_launch)
         run_impl(&impl, &args);
         assert_same_keys(download(args.result, WG_FLOAT, args.count), first);
     }
-    ASSERT_PATHS_RAN("look-back/past a wave of aggregates");
+    ASSERT_PATHS_RAN("look-back/past an aggregate");
     free_all();
 }
 
