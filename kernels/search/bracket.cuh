@@ -24,75 +24,108 @@ struct bracket {
     code_t<T> high_key;
 };
 
-template <class T, class Index>
-WG_DEVICE Index interpolate(const bracket<T, Index> &b, code_t<T> target)
-{
-    const Index choices = b.high - b.low - 1;
-    /* Aims half a code below the target, because that is where a run of equal keys begins. */
-    const float share = rough_divide(static_cast<float>(target - b.low_key) - 0.5F,
-                                     static_cast<float>(b.high_key - b.low_key));
-    const float offset = fminf(fmaxf(share, 0), 1) * static_cast<float>(choices);
-    return b.low + 1 + min_of(static_cast<Index>(offset), choices - 1);
-}
+/* The aligned chunk of keys around a position. */
+template <uint32_t BYTES, class T, class Index>
+struct key_chunk {
+    static constexpr uint32_t SIZE = CHUNK_KEYS<BYTES, T>;
 
-/* Reads the aligned chunk of keys around `at`, and moves one end of the bracket or both. */
-template <uint32_t CHUNK_BYTES, class T, class Index>
-WG_DEVICE void probe(bracket<T, Index> &b, const T *keys, Index count, code_t<T> target, Index at)
-{
-    constexpr uint32_t CHUNK = CHUNK_KEYS<CHUNK_BYTES, T>;
-    const Index address_in_keys = static_cast<Index>(reinterpret_cast<uintptr_t>(keys) / sizeof(T));
-    Index first = at - (at + address_in_keys) % CHUNK;
-    uint32_t read = CHUNK;
-    uint32_t below = 0;
-    code_t<T> first_key;
-    code_t<T> last_key;
-    if (first <= at && count - first >= CHUNK) {
-        const pack<T, CHUNK> chunk = *reinterpret_cast<const pack<T, CHUNK> *>(keys + first);
+    Index first;
+    pack<T, SIZE> keys;
+
+    /* Returns false, and reads nothing, if the chunk would reach outside the array. */
+    WG_DEVICE bool read(const T *array, Index count, Index at)
+    {
+        const Index address = static_cast<Index>(reinterpret_cast<uintptr_t>(array) / sizeof(T));
+        first = at - (at + address) % SIZE;
+        if (first > at || count - first < SIZE)
+            return false;
+        keys = *reinterpret_cast<const pack<T, SIZE> *>(array + first);
+        return true;
+    }
+
+    WG_DEVICE uint32_t count_below(code_t<T> target) const
+    {
+        uint32_t below = 0;
         WG_UNROLL
-        for (uint32_t j = 0; j < CHUNK; ++j)
-            below += encode_key(chunk.at[j]) < target;
-        first_key = encode_key(chunk.at[0]);
-        last_key = encode_key(chunk.at[CHUNK - 1]);
-    } else {
-        /* The chunk would reach outside the array. */
-        first = at;
-        read = 1;
-        first_key = last_key = encode_key(keys[at]);
-        below = first_key < target;
+        for (uint32_t j = 0; j < SIZE; ++j)
+            below += encode_key(keys.at[j]) < target;
+        return below;
     }
-    if (below > 0) {
-        b.low = first + below - 1;
-        b.low_key = last_key;
-    }
-    if (below < read) {
-        b.high = first + below;
-        b.high_key = first_key;
+};
+
+/* Takes up to `guesses` steps of interpolation search. Each goes from the key that was read last,
+ * at the density of the whole bracket. A probe lands close to the answer, so it reads a sector.
+ *
+ * A wave takes as many steps as its unluckiest lane, so a step looks only at the sector's ends. */
+template <class T, class Index>
+WG_DEVICE void interpolate(bracket<T, Index> &b, const T *keys, Index count, code_t<T> target,
+                           uint32_t guesses)
+{
+    using sector = key_chunk<SECTOR_BYTES, T, Index>;
+    constexpr float MOST_KEYS = static_cast<float>(SIGN_BIT<Index>); /* that an Index can take */
+    const float density = rough_divide(static_cast<float>(b.high - b.low - 1),
+                                       static_cast<float>(b.high_key - b.low_key));
+    bool goes_up = true;
+    code_t<T> distance = target - 1 - b.low_key;
+    WG_NO_UNROLL
+    for (; guesses > 0 && b.low + 1 < b.high; --guesses) {
+        /* Aims half a code below the target, because that is where a run of equal keys begins. */
+        const float keys_between =
+            fminf((static_cast<float>(distance) + 0.5F) * density, MOST_KEYS);
+        /* Within such a run, the keys tell nothing more, and bisection is best. */
+        const Index most = (b.high - b.low - 2) >> (distance == 0 ? 1 : 0);
+        const Index skipped = min_of(static_cast<Index>(keys_between), most);
+        sector chunk;
+        if (!chunk.read(keys, count, goes_up ? b.low + 1 + skipped : b.high - 1 - skipped))
+            break;
+        const code_t<T> first_key = encode_key(chunk.keys.at[0]);
+        const code_t<T> last_key = encode_key(chunk.keys.at[sector::SIZE - 1]);
+        goes_up = last_key < target;
+        if (!goes_up && first_key < target) {
+            b.low = b.high = chunk.first + chunk.count_below(target);
+            break;
+        }
+        distance = goes_up ? target - 1 - last_key : first_key - target;
+        b.low = goes_up ? chunk.first + sector::SIZE - 1 : b.low;
+        b.high = goes_up ? b.high : chunk.first;
     }
 }
 
 /* Returns the first position whose key is not below the target. It interpolates at most
  * `guesses` times and then bisects, which bounds the cost of unevenly spread keys.
  *
- * An interpolated probe lands close to the answer, so it reads a whole sector. A bisecting probe
- * reads BISECT_BYTES: for keys that are in a cache, one load instruction's worth is faster. */
+ * The last bisecting probes read BISECT_BYTES: for keys that are in a cache, one load instruction's
+ * worth is faster than a sector. */
 template <uint32_t BISECT_BYTES, class T, class Index>
 WG_DEVICE Index close_bracket(bracket<T, Index> b, const T *keys, Index count, code_t<T> target,
                               uint32_t guesses)
 {
-    WG_NO_UNROLL
-    for (; guesses > 0 && b.low + 1 < b.high; --guesses)
-        probe<SECTOR_BYTES>(b, keys, count, target, interpolate(b, target));
+    using chunk_type = key_chunk<BISECT_BYTES, T, Index>;
+    if (guesses > 0)
+        interpolate(b, keys, count, target, guesses);
+    if (b.low + 1 >= b.high)
+        return b.high;
+    const auto probe_key = [&](Index at) {
+        const bool is_below = encode_key(keys[at]) < target;
+        b.low = is_below ? at : b.low;
+        b.high = is_below ? b.high : at;
+    };
     /* In a wide bracket, a key's neighbours tell too little to repay the instructions. */
     WG_NO_UNROLL
-    while (b.high - b.low > 8 * CHUNK_KEYS<BISECT_BYTES, T>) {
-        const Index middle = b.low + (b.high - b.low) / 2;
-        const bool is_below = encode_key(keys[middle]) < target;
-        b.low = is_below ? middle : b.low;
-        b.high = is_below ? b.high : middle;
-    }
+    while (b.high - b.low > 8 * chunk_type::SIZE)
+        probe_key(b.low + (b.high - b.low) / 2);
     WG_NO_UNROLL
-    while (b.low + 1 < b.high)
-        probe<BISECT_BYTES>(b, keys, count, target, b.low + (b.high - b.low) / 2);
+    while (b.low + 1 < b.high) {
+        const Index middle = b.low + (b.high - b.low) / 2;
+        chunk_type chunk;
+        if (!chunk.read(keys, count, middle)) {
+            probe_key(middle);
+            continue;
+        }
+        const uint32_t below = chunk.count_below(target);
+        b.low = below > 0 ? chunk.first + below - 1 : b.low;
+        b.high = below < chunk_type::SIZE ? chunk.first + below : b.high;
+    }
     return b.high;
 }
 

@@ -32,10 +32,10 @@
     /* Partition: the same for restore_order. */                                                   \
     FIELD(uint32_t, overlaps_restoring, 1, ANY, TUNE_FOR(ovr, "0:1:1", "4, 8"))                    \
     /* K-ary: the threads that are shared out among the needles, a team of lanes to each. */       \
-    FIELD(uint32_t, team_threads_per_multiprocessor, 2048, AT_LEAST(1),                            \
+    FIELD(uint32_t, team_threads_per_multiprocessor, 1024, AT_LEAST(1),                            \
           TUNE(team, "1024, 2048, 4096"))                                                          \
     /* If teams would have fewer lanes than this, the sampled search runs instead. */              \
-    FIELD(uint32_t, team_min_lanes, 16, ANY, FIXED)                                                \
+    FIELD(uint32_t, team_min_lanes, 8, ANY, FIXED)                                                 \
     /* Sampled: the fewest threads of a block. */                                                  \
     FIELD(uint32_t, min_threads, 256, WHOLE_WAVES, TUNE(tmin, "128, 256, 512"))                    \
     /* Sampled: the most threads of a block. */                                                    \
@@ -47,7 +47,8 @@
     /* but at most this many in all. */                                                            \
     FIELD(uint32_t, max_own_samples, 1024, AT_LEAST(1), TUNE(own, "256, 512, 1024, 2048"))         \
     /* Sampled: from this many needles on, a first kernel builds one tree for all blocks. */       \
-    FIELD(uint64_t, shared_tree_min_needles, 200000, ANY, TUNE(share, "2^17, 200000, 2^20"))       \
+    FIELD(uint64_t, shared_tree_min_needles, (item_bytes) == 4 ? 1 << 17 : 200000, ANY,            \
+          TUNE(share, "2^17, 200000, 2^20"))                                                       \
     /* Sampled: the size of that tree. */                                                          \
     FIELD(uint32_t, shared_tree_bytes, 32 << 10, AT_LEAST(8),                                      \
           TUNE(tree, "2^13, 2^14, 2^15, 2^16"))                                                    \
@@ -78,7 +79,7 @@
     /* Partition: rather than be fewer than this, slices shrink. */                                \
     FIELD(uint32_t, min_slices, 512, AT_LEAST(1), FIXED)                                           \
     /* Partition: 64-bit keys are not shortened while they fit this many slices. */                \
-    FIELD(uint32_t, max_slices_of_whole_keys, 2048, ANY, FIXED)                                    \
+    FIELD(uint32_t, max_slices_of_whole_keys, 4096, ANY, FIXED)                                    \
     /* Partition: a longer run is long, however few the slices are. */                             \
     FIELD(uint32_t, max_short_run, 128, ANY, FIXED)                                                \
     /* Partition: the most blocks that help with long runs. */                                     \
@@ -86,7 +87,7 @@
     /* Local needles: a region of the haystack has 2^region_bits keys. */                          \
     FIELD(uint32_t, region_bits, 12, WITHIN(0, 30), FIXED)                                         \
     /* Local needles: 32 neighbours fall into at most this many regions, on average. */            \
-    FIELD(uint32_t, max_regions, 5, WITHIN(0, 32), FIXED)                                          \
+    FIELD(uint32_t, max_regions, 8, WITHIN(0, 32), FIXED)                                          \
     /* Local needles: the shared memory for a window, */                                           \
     FIELD(uint32_t, window_bytes, 48 << 10, WITHIN(8, 1 << 20), FIXED)                             \
     /* whose keys lie at most this far apart in the haystack. */                                   \
@@ -100,7 +101,11 @@
     /* A haystack of up to this many keys takes the direct search, */                              \
     FIELD(uint32_t, direct_max_keys, 64, WITHIN(0, 65535), FIXED)                                  \
     /* if there are at most this many needles. */                                                  \
-    FIELD(uint32_t, direct_max_needles, 1 << 19, ANY, FIXED)
+    FIELD(uint32_t, direct_max_needles, 1 << 19, ANY, FIXED)                                       \
+    /* K-ary: a block first searches this many sampled keys. A power of two has bank conflicts. */ \
+    FIELD(uint32_t, team_samples, (item_bytes) == 1 ? 0 : 247, WITHIN(0, 256), FIXED)              \
+    /* K-ary: in a haystack up to this size, teams may have half of team_min_lanes. */             \
+    FIELD(uint32_t, team_small_bytes, 4 << 20, ANY, FIXED)
 
 #define WG_RULES_OF_search(n) WG_RULES_OF_FIELDS(search, n)
 WG_DECLARE_POLICY(search)

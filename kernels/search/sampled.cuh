@@ -79,12 +79,11 @@ WG_DEVICE Index find_sampled(const search_params<T> &params, const sampled_plan<
                              const search_tree<code_t<T>> &tree, code_t<T> target)
 {
     const Index count = static_cast<Index>(params.count);
-    uint32_t gap[1];
-    tree.find_gaps({target}, gap);
-    const uint32_t guesses = looks_smooth(tree, gap[0], plan.unevenness) ? plan.guesses : 0;
+    const uint32_t gap = tree.find_gap(target);
+    const uint32_t guesses = looks_smooth(tree, gap, plan.unevenness) ? plan.guesses : 0;
     note_path(guesses > 0 ? "search/sampled, interpolation" : "search/sampled, bisection");
-    bracket<T, Index> b = {plan.sampled.position(gap[0]), plan.sampled.position(gap[0] + 1),
-                           tree.at(gap[0]), tree.at(gap[0] + 1)};
+    bracket<T, Index> b = {plan.sampled.position(gap), plan.sampled.position(gap + 1), tree.at(gap),
+                           tree.at(gap + 1)};
     if (target <= b.low_key)
         return 0;
     if (target > b.high_key)

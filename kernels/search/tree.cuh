@@ -72,23 +72,45 @@ struct search_tree {
     template <uint32_t BATCH>
     WG_DEVICE void find_gaps(const Key (&targets)[BATCH], uint32_t (&found)[BATCH]) const
     {
-        /* Nodes are addressed in bytes, which saves a shift at each level. */
-        constexpr uint32_t NODE = sizeof(Key);
-        const char *base = reinterpret_cast<const char *>(nodes);
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
             found[j] = NODE;
         WG_NO_UNROLL
         for (uint32_t level = 0; level < levels; ++level) {
             WG_UNROLL
-            for (uint32_t j = 0; j < BATCH; ++j) {
-                const bool is_below = *reinterpret_cast<const Key *>(base + found[j]) < targets[j];
-                found[j] = is_below ? 2 * found[j] + NODE : 2 * found[j];
-            }
+            for (uint32_t j = 0; j < BATCH; ++j)
+                found[j] = child_of(found[j], targets[j]);
         }
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
             found[j] = found[j] / NODE - gaps();
+    }
+
+    /* The same for one target. Several levels then share the cost of a turn of the loop. */
+    WG_DEVICE uint32_t find_gap(Key target) const
+    {
+        constexpr uint32_t BATCH = 4;
+        uint32_t node = NODE;
+        WG_NO_UNROLL
+        for (uint32_t left = levels % BATCH; left > 0; --left)
+            node = child_of(node, target);
+        WG_NO_UNROLL
+        for (uint32_t left = levels / BATCH; left > 0; --left) {
+            WG_UNROLL
+            for (uint32_t j = 0; j < BATCH; ++j)
+                node = child_of(node, target);
+        }
+        return node / NODE - gaps();
+    }
+
+  private:
+    /* A search addresses nodes in bytes, which saves a shift at each level. */
+    static constexpr uint32_t NODE = sizeof(Key);
+
+    WG_DEVICE uint32_t child_of(uint32_t node, Key target) const
+    {
+        const char *base = reinterpret_cast<const char *>(nodes);
+        return *reinterpret_cast<const Key *>(base + node) < target ? 2 * node + NODE : 2 * node;
     }
 };
 

@@ -60,6 +60,7 @@ static wg_search_policy policy_for(strategy chosen)
     policy.local_blocks_per_multiprocessor = random_from(1, 3);
     policy.direct_max_keys = UINT16_MAX;
     policy.direct_max_needles = chosen == DIRECT ? UINT32_MAX : 0;
+    policy.team_samples = random_below(4) ? random_from(1, 256) : 0;
     return policy;
 }
 
@@ -178,6 +179,7 @@ TEST(the_direct_search_matches_the_reference)
 TEST(the_k_ary_search_matches_the_reference)
 {
     test_strategy(K_ARY, 1, 8, 9, 2);
+    ASSERT_PATHS_RAN("search/k-ary, a sample");
 }
 
 TEST(sampling_matches_the_reference)
@@ -215,6 +217,23 @@ TEST(partitioning_matches_the_reference)
                      "search/partition, 32-bit words", "search/partition, 64-bit words",
                      "search/local needles, window", "search/local needles, no window",
                      "search/local needles, stray");
+}
+
+TEST(needles_of_a_few_values_are_not_grouped)
+{
+    seed_random(7);
+    wg_search_policy policy = *wg_search_policy_for(WG_INT64);
+    policy.partition_min_needles = 0;
+    policy.partition_max_bytes_per_needle = UINT64_MAX;
+    const wg_impl impl = row_of(wg_search_native(), WG_INT64, &policy);
+    const keys haystack = counting(WG_INT64, 100000);
+    const keys needles = new_keys(WG_INT64, 5000);
+    for (uint64_t i = 0; i < needles.count; ++i)
+        set_bits(needles, i, 14000 * random_from(0, 6));
+    assert_same_keys(search_by("search/local needles, no window", &impl,
+                               args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
+                     reference(WG_LOWER_BOUND, haystack, needles));
+    free_all();
 }
 
 TEST(the_default_policy_matches_the_reference)
@@ -408,6 +427,7 @@ int main(void)
         cmocka_unit_test(the_resident_search_matches_the_reference),
         cmocka_unit_test(the_table_matches_the_reference),
         cmocka_unit_test(partitioning_matches_the_reference),
+        cmocka_unit_test(needles_of_a_few_values_are_not_grouped),
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(the_vendor_matches_the_reference),
         cmocka_unit_test(cubs_device_find_gives_both_bounds_and_refuses_binary_search),

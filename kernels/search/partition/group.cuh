@@ -9,12 +9,21 @@
 namespace wg
 {
 
+/* A slice's cursor first counts its needles, and then holds the first slot of its run. Its high
+ * half lasts from tile to tile: it holds the shift of the slice's word_encoding, and a flag. */
+constexpr uint32_t CURSOR_SLOT = 0xFFFF;
+constexpr uint32_t CURSOR_IS_REPORTED = 1U << 31;
+
+/* A needle's mark has its cursor's index in the high half, and its place in its run in the low. */
+using mark_batch = pack<uint32_t, TILE_BATCH>;
+
 /* A block's shared memory. `boundaries` holds the last key before each slice. */
 template <class T, class Word>
 struct tile_memory {
-    Word *words;
+    Word *words; /* holds the marks first */
     search_tree<code_t<T>> boundaries;
-    uint32_t *cursors; /* one for each gap of the boundaries, then one for each outer slot */
+    /* One for each gap of the boundaries, one for the end, and one for each outer slot. */
+    uint32_t *cursors;
     uint32_t *wave_totals;
 
     WG_DEVICE explicit tile_memory(const partition_plan &plan)
@@ -22,8 +31,34 @@ struct tile_memory {
                                                                                 plan.tile_needles),
                                                   plan.boundary_levels},
           cursors(reinterpret_cast<uint32_t *>(boundaries.nodes + boundaries.gaps() + 1)),
-          wave_totals(cursors + boundaries.gaps() + OUTER_SLOTS)
+          wave_totals(cursors + first_outer() + OUTER_SLOTS)
     {
+    }
+
+    WG_DEVICE uint32_t first_outer() const
+    {
+        return boundaries.gaps() + 1;
+    }
+
+    WG_DEVICE mark_batch &marks(uint32_t place) const
+    {
+        return reinterpret_cast<mark_batch *>(words)[place];
+    }
+
+    /* Fills everything but the words. A barrier must follow. */
+    WG_DEVICE void fill(const search_params<T> &params, const partition_plan &plan) const
+    {
+        using encoding = word_encoding<code_t<T>, Word>;
+        boundaries.template fill<4>(
+            [&](uint32_t slice) { return key_before(params, slice << plan.slice_levels); });
+        if constexpr (encoding::SHORTENS)
+            block_sync();
+        for (uint32_t i = thread_index(); i < first_outer() + OUTER_SLOTS; i += block_threads()) {
+            uint32_t cursor = i < first_outer() ? 0 : plan.tile_needles + i - first_outer();
+            if (encoding::SHORTENS && i < plan.slices)
+                cursor = encoding(boundaries.at(i), boundaries.at(i + 1)).shift << 16;
+            cursors[i] = cursor;
+        }
     }
 };
 
@@ -32,7 +67,7 @@ template <class T>
 constexpr uint32_t tile_table_bytes(uint32_t boundary_levels)
 {
     return search_tree<code_t<T>>::bytes(boundary_levels) +
-           4 * ((1U << boundary_levels) + OUTER_SLOTS + MAX_BLOCK_WAVES);
+           4 * ((1U << boundary_levels) + 1 + OUTER_SLOTS + MAX_BLOCK_WAVES);
 }
 
 /* OUTER_SLOTS if the needle must be searched for. */
@@ -49,96 +84,113 @@ WG_DEVICE uint32_t outer_slot_of(T needle, wg_search_mode mode, code_t<T> first_
     return target == first_key || target != encode_key(needle) ? AT_FIRST_KEY : BEFORE_FIRST_KEY;
 }
 
-/* Counts the tile's needles by slice, and keeps each one's cursor in its slot for now. */
+/* Counts the tile's needles by slice, and marks each. `next` holds the thread's first batch. */
 template <class T, class Word>
-WG_DEVICE void find_slices(const needle_tile<T> &tile, const tile_memory<T, Word> &shared,
-                           wg_search_mode mode)
+WG_DEVICE void mark_needles(const needle_tile<T> &tile, const tile_memory<T, Word> &shared,
+                            wg_search_mode mode, T (&next)[TILE_BATCH])
 {
-    const uint32_t gaps = shared.boundaries.gaps();
     const code_t<T> first_key = shared.boundaries.at(0);
-    const code_t<T> last_key = shared.boundaries.at(gaps);
+    const code_t<T> last_key = shared.boundaries.at(shared.boundaries.gaps());
     WG_NO_UNROLL
-    for (uint32_t first = thread_index(); first < tile.size; first += TILE_BATCH * TILE_THREADS) {
-        code_t<T> targets[TILE_BATCH];
-        uint32_t slices[TILE_BATCH];
+    for (uint32_t batch = 0; tile.needle_of(batch) < tile.size; ++batch) {
         T needles[TILE_BATCH];
-        load_batch(needles, tile.needles, first, tile.size, T{});
-        WG_UNROLL
-        for (uint32_t j = 0; j < TILE_BATCH; ++j)
-            targets[j] = target_of(needles[j], mode);
-        shared.boundaries.find_gaps(targets, slices);
+        code_t<T> targets[TILE_BATCH];
         WG_UNROLL
         for (uint32_t j = 0; j < TILE_BATCH; ++j) {
-            if (j * TILE_THREADS >= tile.size - first)
-                break;
-            if (targets[j] <= first_key || targets[j] >= last_key) {
-                const uint32_t outer = outer_slot_of(needles[j], mode, first_key, last_key);
-                slices[j] = outer < OUTER_SLOTS ? gaps + outer : slices[j];
-            }
-            atomic_add(&shared.cursors[slices[j]], 1U);
-            (tile.slots + first)[j * TILE_THREADS] = static_cast<uint16_t>(slices[j]);
+            needles[j] = next[j];
+            targets[j] = target_of(needles[j], mode);
         }
+        tile.load(next, batch + 1);
+        uint32_t slices[TILE_BATCH];
+        shared.boundaries.find_gaps(targets, slices);
+        mark_batch marks;
+        WG_UNROLL
+        for (uint32_t j = 0; j < TILE_BATCH; ++j) {
+            const bool is_needle = tile.needle_of(batch) + j * wave_width() < tile.size;
+            uint32_t outer = is_needle ? OUTER_SLOTS : BEFORE_FIRST_KEY;
+            if (is_needle && (targets[j] <= first_key || targets[j] >= last_key))
+                outer = outer_slot_of(needles[j], mode, first_key, last_key);
+            marks.at[j] = (shared.first_outer() + outer) << 16;
+            if (outer == OUTER_SLOTS)
+                marks.at[j] =
+                    slices[j] << 16 | (atomic_add(&shared.cursors[slices[j]], 1U) & CURSOR_SLOT);
+        }
+        shared.marks(tile.place_of(batch)) = marks;
     }
 }
 
-/* Adds a run to its slice's load. Each time the long runs pass a multiple of needles_per_helper,
- * the slice gets another helper. */
-WG_DEVICE void report_run(const partition_plan &plan, uint32_t slice, uint32_t length)
+/* Adds a long run to its slice's load. Each time the long runs pass a multiple of
+ * needles_per_helper, the slice gets another helper. */
+WG_DEVICE void report_long_run(const partition_plan &plan, uint32_t slice, uint32_t length)
 {
-    partition_state::slice_load &load = plan.state.loads[slice];
-    if (length > 0)
-        load.has_needles = 1;
-    if (length <= plan.max_short_run)
-        return;
-    const uint32_t before = atomic_add(&load.in_long_runs, length);
+    const uint32_t before = atomic_add(&plan.state.loads[slice].in_long_runs, length);
     for (uint32_t part = before / plan.needles_per_helper + 1;
          part <= (before + length) / plan.needles_per_helper; ++part)
         plan.helpers[atomic_add(&plan.state.overall->helpers, 1U)] = {slice, part};
 }
 
-/* Turns the counts into the first slot of each run. */
+/* Turns the counts into the first slot of each run, and reports the slices' loads. */
 WG_DEVICE void start_runs(uint32_t *cursors, uint32_t *wave_totals, const partition_plan &plan)
 {
     /* Each thread takes an odd number of slices, which spreads the lanes over the banks. */
-    const uint32_t share = (plan.slices + block_threads() - 1) / block_threads() | 1;
+    const uint32_t share = (plan.slices + block_threads()) / block_threads() | 1;
     const uint32_t begin = thread_index() * share;
-    const uint32_t end = min_of(begin + share, plan.slices);
+    const uint32_t end = min_of(begin + share, plan.slices + 1);
     uint32_t total = 0;
+    WG_NO_UNROLL
     for (uint32_t slice = begin; slice < end; ++slice)
-        total += cursors[slice];
+        total += cursors[slice] & CURSOR_SLOT;
     uint32_t start = block_exclusive_sum(total, wave_totals);
+    WG_NO_UNROLL
     for (uint32_t slice = begin; slice < end; ++slice) {
-        const uint32_t length = cursors[slice];
-        cursors[slice] = start;
+        const uint32_t cursor = cursors[slice];
+        const uint32_t length = cursor & CURSOR_SLOT;
+        if (length > 0 && !(cursor & CURSOR_IS_REPORTED))
+            plan.state.loads[slice].has_needles = 1;
+        if (length > plan.max_short_run)
+            report_long_run(plan, slice, length);
+        cursors[slice] = (cursor - length + start) | (length > 0 ? CURSOR_IS_REPORTED : 0);
         start += length;
     }
 }
 
+/* Replaces the marks by the words, in the order of their slots. */
 template <class T, class Word>
 WG_DEVICE void place_words(const needle_tile<T> &tile, const tile_memory<T, Word> &shared,
                            const partition_plan &plan, wg_search_mode mode)
 {
-    const uint32_t gaps = shared.boundaries.gaps();
-    WG_NO_UNROLL
-    for (uint32_t first = thread_index(); first < tile.size; first += TILE_BATCH * TILE_THREADS) {
+    mark_batch marks[MAX_TILE_BATCHES];
+    WG_UNROLL
+    for (uint32_t batch = 0; batch < MAX_TILE_BATCHES; ++batch)
+        marks[batch] =
+            tile.needle_of(batch) < tile.size ? shared.marks(tile.place_of(batch)) : mark_batch{};
+    block_sync();
+    /* Backwards, because the needles that were read last are the likeliest to be in a cache. */
+    WG_UNROLL
+    for (uint32_t done = 0; done < MAX_TILE_BATCHES; ++done) {
+        const uint32_t batch = MAX_TILE_BATCHES - 1 - done;
+        if (tile.needle_of(batch) >= tile.size)
+            continue;
         T needles[TILE_BATCH];
-        uint32_t slices[TILE_BATCH];
-        load_batch(needles, tile.needles, first, tile.size, T{});
-        load_batch(slices, tile.slots, first, tile.size, 0U);
+        tile.load(needles, batch);
+        uint32_t cursors[TILE_BATCH];
+        WG_UNROLL
+        for (uint32_t j = 0; j < TILE_BATCH; ++j)
+            cursors[j] = shared.cursors[marks[batch].at[j] >> 16];
+        slot_batch slots;
         WG_UNROLL
         for (uint32_t j = 0; j < TILE_BATCH; ++j) {
-            if (j * TILE_THREADS >= tile.size - first)
-                break;
-            const uint32_t slice = slices[j];
-            uint32_t slot = plan.tile_needles + (slice - gaps);
-            if (slice < gaps) {
-                slot = atomic_add(&shared.cursors[slice], 1U);
-                const word_encoding<code_t<T>, Word> encoding(shared.boundaries.at(slice),
-                                                              shared.boundaries.at(slice + 1));
-                shared.words[slot] = encoding.word_of(target_of(needles[j], mode));
+            const uint32_t slot = (cursors[j] + marks[batch].at[j]) & CURSOR_SLOT;
+            if (slot < plan.tile_needles) {
+                code_t<T> word = target_of(needles[j], mode);
+                if constexpr (word_encoding<code_t<T>, Word>::SHORTENS)
+                    word = (word - shared.boundaries.at(marks[batch].at[j] >> 16)) >>
+                           (cursors[j] >> 16 & 63);
+                shared.words[slot] = static_cast<Word>(word);
             }
-            (tile.slots + first)[j * TILE_THREADS] = static_cast<uint16_t>(slot);
+            slots.at[j] = static_cast<uint16_t>(slot);
         }
+        tile.slots[tile.place_of(batch)] = slots;
     }
 }
 
@@ -147,36 +199,30 @@ WG_KERNEL(MAX_BLOCK_THREADS)
 group_needles(search_params<T> params, partition_plan plan)
 {
     allow_next_kernel();
+    T first_batch[TILE_BATCH];
+    needle_tile<T>(params, plan, block_index()).load(first_batch, 0);
     const tile_memory<T, Word> shared(plan);
-    shared.boundaries.template fill<4>(
-        [&](uint32_t slice) { return key_before(params, slice << plan.slice_levels); });
-
-    wait_for_previous_kernel();
-    if (plan.state.overall->is_answered)
+    shared.fill(params, plan);
+    block_sync();
+    if (plan.state.is_answered())
         return;
 
     for (uint32_t index = block_index(); index < plan.tiles; index += grid_blocks()) {
         note_path("search/partition, grouping");
         const needle_tile<T> tile(params, plan, index);
-        for (uint32_t i = thread_index(); i < shared.boundaries.gaps() + OUTER_SLOTS;
-             i += block_threads())
-            shared.cursors[i] = 0;
-        block_sync();
-        find_slices(tile, shared, params.mode);
+        mark_needles(tile, shared, params.mode, first_batch);
         block_sync();
         start_runs(shared.cursors, shared.wave_totals, plan);
-        block_sync();
         place_words(tile, shared, plan, params.mode);
+        const uint32_t grouped = shared.cursors[plan.slices] & CURSOR_SLOT;
+        const needle_tile<T> next(params, plan, min_of(index + grid_blocks(), plan.tiles - 1));
+        next.load(first_batch, 0);
         block_sync();
 
-        /* Each cursor now stands at the end of its run. */
-        copy_in_block(static_cast<Word *>(plan.words) + tile.first, shared.words,
-                      shared.cursors[plan.slices - 1]);
+        copy_in_block(static_cast<Word *>(plan.words) + tile.first, shared.words, grouped);
         for (uint32_t slice = thread_index(); slice <= plan.slices; slice += block_threads()) {
-            const uint32_t start = slice ? shared.cursors[slice - 1] : 0;
-            plan.run_start(index, slice) = static_cast<uint16_t>(start);
-            if (slice < plan.slices)
-                report_run(plan, slice, shared.cursors[slice] - start);
+            plan.run_start(index, slice) = static_cast<uint16_t>(shared.cursors[slice]);
+            shared.cursors[slice] &= ~CURSOR_SLOT;
         }
         block_sync();
     }

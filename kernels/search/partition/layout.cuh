@@ -15,12 +15,16 @@ enum outer_slot : uint32_t { BEFORE_FIRST_KEY, AT_FIRST_KEY, AFTER_LAST_KEY, OUT
 /* A flag in an answer: the key at that position has the same word as the needle. */
 constexpr uint32_t TIED = 1U << 31;
 
-constexpr uint32_t TILE_THREADS = MAX_BLOCK_THREADS;
+/* A thread takes a tile's needles in batches, and keeps one number for each in a register. */
+constexpr uint32_t TILE_BATCH = 4;
+constexpr uint32_t MAX_TILE_BATCHES = 8;
+
+using slot_batch = pack<uint16_t, TILE_BATCH>;
 
 /* What the device finds out about the needles. */
 struct partition_state {
     struct summary {
-        uint32_t is_answered; /* set if answer_local_needles has done all the work */
+        uint32_t was_local; /* set if answer_local_needles has done all the work */
         uint32_t helpers;
     };
 
@@ -33,11 +37,18 @@ struct partition_state {
     summary *overall;
     slice_load *loads;
 
+    /* Waits for the previous kernel. */
+    WG_DEVICE bool is_answered() const
+    {
+        wait_for_previous_kernel();
+        return overall->was_local != 0;
+    }
+
     /* The whole grid makes this call. */
-    WG_DEVICE void reset(bool is_answered) const
+    WG_DEVICE void reset(bool is_local) const
     {
         if (grid_thread_index() == 0)
-            *overall = {is_answered, 0};
+            *overall = {is_local, 0};
         for (uint64_t slice = grid_thread_index(); slice < slices; slice += grid_threads())
             loads[slice] = {0, 0};
     }
@@ -63,7 +74,7 @@ struct partition_plan {
     uint32_t tiles_per_wave;
     void *words;       /* [tile][slot] */
     uint32_t *answers; /* [tile][slot]; they overwrite words of their own size */
-    uint16_t *slots;   /* [needle] */
+    slot_batch *slots; /* [tile][batch][thread] */
     uint16_t *run_starts;
     slice_part *helpers;
     partition_state state;
@@ -108,35 +119,49 @@ struct word_encoding {
     }
 };
 
+/* A wave's batch is TILE_BATCH neighbouring rows of needles, with one for each lane in a row. */
 template <class T>
 struct needle_tile {
     uint64_t first;
     uint32_t size;
     const T *needles;
-    uint16_t *slots;
+    slot_batch *slots;
 
     WG_DEVICE needle_tile(const search_params<T> &params, const partition_plan &plan,
                           uint32_t index)
         : first(uint64_t{index} * plan.tile_needles),
           size(static_cast<uint32_t>(min_of(params.needle_count - first, plan.tile_needles))),
-          needles(params.needles + first), slots(plan.slots + first)
+          needles(params.needles + first), slots(plan.slots + first / TILE_BATCH)
     {
     }
+
+    /* Where the slots of this thread's batch are. */
+    static WG_DEVICE uint32_t place_of(uint32_t batch)
+    {
+        return batch * block_threads() + thread_index();
+    }
+
+    /* This thread's first needle in a batch. The others follow at the wave's width. */
+    static WG_DEVICE uint32_t needle_of(uint32_t batch)
+    {
+        return (place_of(batch) - lane_index()) * TILE_BATCH + lane_index();
+    }
+
+    WG_DEVICE uint32_t slot_of(uint32_t needle) const
+    {
+        const uint32_t row = needle / wave_width();
+        return slots[row / TILE_BATCH * wave_width() + needle % wave_width()].at[row % TILE_BATCH];
+    }
+
+    /* Needles past the end are zero. */
+    WG_DEVICE void load(T (&loaded)[TILE_BATCH], uint32_t batch) const
+    {
+        const uint32_t own = needle_of(batch);
+        WG_UNROLL
+        for (uint32_t j = 0; j < TILE_BATCH; ++j)
+            loaded[j] = own + j * wave_width() < size ? (needles + own)[j * wave_width()] : T{};
+    }
 };
-
-constexpr uint32_t TILE_BATCH = 4;
-
-/* Loads a thread's next items of a tile, from `first` on. They are a constant distance apart,
- * which saves address arithmetic. */
-template <class Item, class Loaded>
-WG_DEVICE void load_batch(Loaded (&batch)[TILE_BATCH], const Item *items, uint32_t first,
-                          uint32_t size, Loaded beyond_end)
-{
-    items += first;
-    WG_UNROLL
-    for (uint32_t j = 0; j < TILE_BATCH; ++j)
-        batch[j] = j * TILE_THREADS < size - first ? items[j * TILE_THREADS] : beyond_end;
-}
 
 } // namespace wg
 

@@ -43,12 +43,23 @@ struct local_memory {
     code_t<T> outline[OUTLINE_KEYS];
     /* Of the next chunks, one for each wave. An empty one follows. */
     key_window windows[LOCAL_THREADS / MIN_WAVE_WIDTH + 1];
-    uint32_t regions;
+    uint32_t regions[2];
     uint32_t stray_count;
     /* Strays wait here until there is one for each thread. */
     uint32_t strays[LOCAL_THREADS + MAX_CHUNK_NEEDLES];
     /* The window's codes follow. */
 };
+
+/* Whether the waves' rows have few enough distinct numbers. `sum` starts at 0. */
+WG_DEVICE bool rows_have_few(uint32_t number, uint32_t most, uint32_t *sum)
+{
+    const uint64_t same_number = wave_match<18>(number & 0x3FFFF);
+    const uint32_t distinct = count_ones(wave_ballot(rank_in(same_number) == 0));
+    if (lane_index() == 0)
+        atomic_add(sum, distinct);
+    block_sync();
+    return *sum <= most * (LOCAL_THREADS / MIN_WAVE_WIDTH);
+}
 
 /* Each wave takes a row of neighbouring needles, and counts the regions of the haystack that they
  * fall into. All blocks take the same rows, and so reach the same verdict. */
@@ -57,14 +68,14 @@ WG_DEVICE bool needles_look_local(const search_params<T> &params, const local_pl
                                   const key_sample<T> &outline, T needle, uint32_t *regions)
 {
     const code_t<T> target[1] = {target_of(needle, params.mode)};
-    uint32_t position[1];
-    outline.search(params, target, position, 1U << plan.region_bits);
-    const uint64_t same_region = wave_match<18>(position[0] >> plan.region_bits & 0x3FFFF);
-    const uint32_t distinct = count_ones(wave_ballot(rank_in(same_region) == 0));
-    if (lane_index() == 0)
-        atomic_add(regions, distinct);
-    block_sync();
-    return *regions <= plan.max_regions * (LOCAL_THREADS / MIN_WAVE_WIDTH);
+    uint32_t place[1];
+    outline.find_ranks(target, place);
+    /* Scattered needles show in the outline already, which saves reading the haystack. */
+    if (outline.stride >> plan.region_bits > 1 &&
+        !rows_have_few(place[0], plan.max_regions, &regions[0]))
+        return false;
+    outline.find_positions(params, target, place, 1U << plan.region_bits);
+    return rows_have_few(place[0] >> plan.region_bits, plan.max_regions, &regions[1]);
 }
 
 /* Each lane locates one of the chunk's needles. The window spans them, apart from outliers. */
@@ -186,10 +197,9 @@ answer_local_needles(search_params<T> params, local_plan plan, partition_state s
     const key_sample<T> outline = {shared.outline, 0, stride, count / stride};
     outline.fill(params.keys);
     if (thread_index() == 0)
-        shared.regions = shared.stray_count = 0;
+        shared.regions[0] = shared.regions[1] = shared.stray_count = 0;
     block_sync();
-    const bool is_local =
-        needles_look_local(params, plan, outline, sampled_needle, &shared.regions);
+    const bool is_local = needles_look_local(params, plan, outline, sampled_needle, shared.regions);
     state.reset(is_local);
     if (!is_local)
         return;

@@ -33,6 +33,42 @@ constexpr uint32_t restore_bytes_per_needle(bool shortens)
     return sizeof(uint32_t) + (shortens ? sizeof(uint16_t) : 0);
 }
 
+WG_DEVICE uint16_t *ties_after(uint32_t *tie_count)
+{
+    return reinterpret_cast<uint16_t *>(tie_count + 1);
+}
+
+/* `own` is the thread's first needle of the batch. */
+template <bool SHORTENS, class T>
+WG_DEVICE void restore_batch(const search_params<T> &params, const needle_tile<T> &tile,
+                             uint32_t own, slot_batch slots, const uint32_t *answers,
+                             uint32_t *tie_count)
+{
+    uint32_t found[TILE_BATCH];
+    uint32_t flags = 0;
+    WG_UNROLL
+    for (uint32_t j = 0; j < TILE_BATCH; ++j) {
+        found[j] = answers[slots.at[j]];
+        flags |= found[j];
+    }
+    const uint64_t first = tile.first + own;
+    WG_UNROLL
+    for (uint32_t j = 0; j < TILE_BATCH; ++j) {
+        const bool is_needle = own + j * wave_width() < tile.size;
+        if (is_needle && params.mode == WG_BINARY_SEARCH)
+            (static_cast<uint8_t *>(params.result) + first)[j * wave_width()] = found[j] >= TIED;
+        if (is_needle && params.mode != WG_BINARY_SEARCH)
+            (static_cast<uint32_t *>(params.result) + first)[j * wave_width()] = found[j];
+    }
+    if (SHORTENS && flags & TIED) {
+        WG_UNROLL
+        for (uint32_t j = 0; j < TILE_BATCH; ++j)
+            if (found[j] & TIED)
+                ties_after(tie_count)[atomic_add(tie_count, 1U)] =
+                    static_cast<uint16_t>(own + j * wave_width());
+    }
+}
+
 template <class T, class Word>
 WG_KERNEL(MAX_BLOCK_THREADS)
 restore_order(search_params<T> params, partition_plan plan)
@@ -41,44 +77,35 @@ restore_order(search_params<T> params, partition_plan plan)
     const needle_tile<T> tile(params, plan, block_index());
     uint32_t *answers = block_shared<uint32_t>();
     uint32_t *tie_count = answers + plan.tile_needles + OUTER_SLOTS;
-    uint16_t *ties = reinterpret_cast<uint16_t *>(tie_count + 1);
     if (thread_index() == 0) {
         *tie_count = 0;
         answers[plan.tile_needles + BEFORE_FIRST_KEY] = 0;
         answers[plan.tile_needles + AT_FIRST_KEY] = params.mode == WG_BINARY_SEARCH ? TIED : 0;
         answers[plan.tile_needles + AFTER_LAST_KEY] = static_cast<uint32_t>(params.count);
     }
-    wait_for_previous_kernel();
-    if (plan.state.overall->is_answered)
+    if (plan.state.is_answered())
         return;
-    prefetch_share(tile.slots, 2 * tile.size, thread_index(), block_threads());
-    copy_in_block(answers, plan.answers + tile.first, tile.size);
+    for (uint32_t i = thread_index() * PACK_ITEMS<uint32_t>; i < tile.size;
+         i += block_threads() * PACK_ITEMS<uint32_t>)
+        start_copy(answers + i, plan.answers + tile.first + i);
+    slot_batch slots[MAX_TILE_BATCHES];
+    WG_UNROLL
+    for (uint32_t batch = 0; batch < MAX_TILE_BATCHES; ++batch)
+        slots[batch] = tile.slots[min_of(tile.place_of(batch), plan.tile_needles / TILE_BATCH - 1)];
+    wait_for_copies();
     block_sync();
 
-    WG_NO_UNROLL
-    for (uint32_t first = thread_index(); first < tile.size; first += TILE_BATCH * TILE_THREADS) {
-        uint32_t slots[TILE_BATCH];
-        load_batch(slots, tile.slots, first, tile.size, plan.tile_needles + BEFORE_FIRST_KEY);
-        WG_UNROLL
-        for (uint32_t j = 0; j < TILE_BATCH; ++j) {
-            const uint32_t i = first + j * TILE_THREADS;
-            const uint32_t answer = answers[slots[j]];
-            if (i >= tile.size)
-                continue;
-            if (SHORTENS && answer & TIED)
-                ties[atomic_add(tie_count, 1U)] = static_cast<uint16_t>(i);
-            if (params.mode == WG_BINARY_SEARCH)
-                static_cast<uint8_t *>(params.result)[tile.first + i] = answer >= TIED;
-            else
-                static_cast<uint32_t *>(params.result)[tile.first + i] = answer;
-        }
-    }
+    WG_UNROLL
+    for (uint32_t batch = 0; batch < MAX_TILE_BATCHES; ++batch)
+        if (tile.needle_of(batch) < tile.size)
+            restore_batch<SHORTENS>(params, tile, tile.needle_of(batch), slots[batch], answers,
+                                    tie_count);
     if constexpr (SHORTENS) {
         block_sync();
         for (uint32_t entry = thread_index(); entry < *tie_count; entry += block_threads()) {
             note_path("search/partition, tie");
-            const uint32_t i = ties[entry];
-            settle_tie(params, tile.first + i, answers[tile.slots[i]] - TIED);
+            const uint32_t i = ties_after(tie_count)[entry];
+            settle_tie(params, tile.first + i, answers[tile.slot_of(i)] - TIED);
         }
     }
 }
