@@ -9,7 +9,7 @@
 #define KERNEL_API "kernels/include "
 #define BACKEND_API KERNEL_API "backends/include "
 #define PUBLIC_API BACKEND_API "bench_utils/include "
-#define DEVICE_CODE "device.h grid_sync.h kernels/common "
+#define DEVICE_CODE "device.h grid_sync.h cluster.h kernels/common "
 #define CUDA_SDK "<cuda* <cooperative_groups* <cub <thrust "
 #define HIP_SDK "<hip <rocprim "
 /* What a public function or a device.h needs: the types, and the back end without its baselines. */

@@ -84,7 +84,7 @@ static void copy_tree(void)
 TEST(the_whole_loop_passes_over_planted_faults_and_ends_in_the_next_build)
 {
     copy_tree();
-    assert_string_equal(built_policies(""), "256,32768,128 384,73728,128 ");
+    assert_string_equal(built_policies(""), "256,36864,128 256,53248,128 ");
     write_ranges("100,128,192,256,320,512,768", "49152");
     const json_t *search = search_at(tool_json(0, BRUTE " --timeout 3s"), 0);
     assert_state(search, "failures", 100, "uncompilable", "threads is no multiple of 64");
@@ -104,8 +104,8 @@ TEST(the_whole_loop_passes_over_planted_faults_and_ends_in_the_next_build)
     char architecture[80];
     snprintf(architecture, sizeof architecture, "GPU_ARCH='other %s'",
              text_of(search, "architecture"));
-    assert_string_equal(built_policies(architecture), "512,49152,128 384,73728,128 ");
-    assert_string_equal(built_policies("GPU_ARCH=other"), "256,32768,128 384,73728,128 ");
+    assert_string_equal(built_policies(architecture), "512,49152,128 256,53248,128 ");
+    assert_string_equal(built_policies("GPU_ARCH=other"), "256,36864,128 256,53248,128 ");
 }
 
 TEST(a_score_weighs_sizes_by_the_declared_axis)
@@ -180,11 +180,11 @@ TEST(types_are_tuned_apart_and_other_lines_of_a_header_stay)
     copy_tree();
     write_ranges("512", "32768");
     run("cp " FORMATS "/tuned-1.h t.h");
-    assert_string_equal(built_policies("TUNED=../t.h"), "192,24576,64 384,65536,128 ");
+    assert_string_equal(built_policies("TUNED=../t.h"), "192,24576,64 256,65536,128 ");
     const json_t *ranking = tool_json(0, BRUTE " -a input_type=int32,int8 --apply -o t.h");
     assert_string_equal(text_of(search_at(ranking, 0), "type"), "int32_t");
     assert_string_equal(text_of(search_at(ranking, 1), "type"), "int8_t");
-    assert_string_equal(built_policies("TUNED=../t.h"), "512,32768,64 384,65536,128 ");
+    assert_string_equal(built_policies("TUNED=../t.h"), "512,32768,64 256,65536,128 ");
     const char *once = read_text("t.h");
     assert_contains(once, "WG_TUNED(scan, WG_INT8, threads, 512)\n");
     assert_contains(once, "/* Measured by hand. */");

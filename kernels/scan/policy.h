@@ -5,17 +5,32 @@
 #include "policies.h"
 
 #define WG_FIELDS_OF_scan(FIELD, item_bytes)                                                       \
-    /* Inputs up to this size take the resident scan, if they fit shared memory. */                \
-    FIELD(uint32_t, resident_max_bytes, 24 << 20, ANY, TUNE(res, "0, 2^20, 2^22, 2^24, 25165824")) \
+    /* Inputs up to this size take the resident scan, if the device can run it. */                 \
+    FIELD(uint32_t, resident_max_bytes, UINT32_MAX, ANY,                                           \
+          TUNE(res, "0, 2^20, 2^22, 2^24, 25165824"))                                              \
     /* Resident: small inputs take fewer blocks, so that each has this many threads. */            \
     FIELD(uint32_t, resident_min_threads, 128, WITHIN(1, 1024), TUNE(rmin, "64, 128, 256, 512"))   \
     /* Resident: the most threads of a block. */                                                   \
-    FIELD(uint32_t, resident_max_threads, 1024, WHOLE_WAVES, TUNE(rmax, "256:1024:256"))           \
+    FIELD(uint32_t, resident_max_threads, 448, WHOLE_WAVES, TUNE(rmax, "256:1024:256"))            \
     /* Streaming: the threads of a block. */                                                       \
-    FIELD(uint32_t, threads, (item_bytes) == 8 ? 384 : 256, WHOLE_WAVES, TUNE(tpb, "128:1024:64")) \
+    FIELD(uint32_t, threads, 256, WHOLE_WAVES, TUNE(tpb, "128:1024:64"))                           \
     /* Streaming: the size of a tile. */                                                           \
-    FIELD(uint32_t, tile_bytes, ((item_bytes) == 8 ? 72 : 32) << 10, AT_LEAST(1024),               \
-          TUNE(tile, "8192:114688:4096"))
+    FIELD(uint32_t, tile_bytes, ((item_bytes) == 8 ? 52 : 36) << 10, AT_LEAST(1024),               \
+          TUNE(tile, "8192:114688:4096"))                                                          \
+    /* Of the resident scan's inputs, those up to this size take a cluster, if they fit one. */    \
+    FIELD(uint32_t, cluster_max_bytes, 512 << 10, ANY, FIXED)                                      \
+    /* Cluster: the most threads of a block. */                                                    \
+    FIELD(uint32_t, cluster_max_threads, 512, WHOLE_WAVES, FIXED)                                  \
+    /* Cluster: small inputs take fewer blocks, so that each has this much. */                     \
+    FIELD(uint32_t, cluster_min_bytes, 4 << 10, ANY, FIXED)                                        \
+    /* Resident: the most that a block takes in one round. */                                      \
+    FIELD(uint32_t, round_bytes, 32 << 10, ANY, FIXED)                                             \
+    /* Resident: a block prefetches its tiles into L2 this many rounds before it loads them. */    \
+    FIELD(uint32_t, prefetch_rounds, 1, WITHIN(0, 8), FIXED)                                       \
+    /* Resident: the rounds that a tile's total gets to reach the other blocks, beyond its own. */ \
+    FIELD(uint32_t, spare_rounds, 1, WITHIN(0, 4), FIXED)                                          \
+    /* Resident: with fewer rounds than this, nothing is prefetched. */                            \
+    FIELD(uint32_t, prefetch_min_rounds, 12, ANY, FIXED)
 
 #define WG_RULES_OF_scan(n) WG_RULES_OF_FIELDS(scan, n)
 WG_DECLARE_POLICY(scan)

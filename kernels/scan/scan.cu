@@ -1,12 +1,13 @@
 /* The native scan. It reads the input once and writes the result once.
  *
  * Each block copies a tile into shared memory, reduces it, learns the total of all earlier
- * tiles, and scans the tile from there (tiles.cuh). The two strategies differ in how it learns
- * that total:
+ * tiles, and scans the tile from there (tiles.cuh). The strategies differ in how it learns that
+ * total:
  *
- * - Resident (resident.cuh), if the whole input fits the device's shared memory and the device
- *   has cooperative launches. All tiles are on the chip at once, and meet at one barrier across
- *   the grid.
+ * - In a cluster (in_cluster.cuh), for a small input on a device that has clusters. Blocks send
+ *   their totals to each other's shared memory.
+ * - Resident (resident.cuh), if the device has cooperative launches and enough shared memory. The
+ *   blocks stay for the whole input, and read each other's totals round by round.
  * - Streaming (streaming.cuh), otherwise. Tiles use decoupled look-back (common/look_back.cuh).
  *
  * Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", NVIDIA,
@@ -15,6 +16,7 @@
 
 #include <warpgauge/scan.h>
 
+#include "scan/in_cluster.cuh"
 #include "scan/resident.cuh"
 #include "scan/streaming.cuh"
 
@@ -31,9 +33,11 @@ void scan_with(const wg_scan_args &a, T identity, scan_call &call)
     params.result = static_cast<T *>(a.result);
     params.is_exclusive = a.mode == WG_EXCLUSIVE_SUM || a.mode == WG_EXCLUSIVE_MAX;
     params.identity = identity;
-    if (can_be_resident<Op>(params, call))
-        run_resident<Op>(params, call);
-    else
+#if WG_HAS_CLUSTERS
+    if (run_in_cluster<Op>(params, call))
+        return;
+#endif
+    if (!run_resident<Op>(params, call))
         run_streaming<Op>(params, call);
 }
 

@@ -9,7 +9,7 @@ namespace wg
 {
 
 template <class T>
-WG_DEVICE uint32_t claim_tile(const scan_params<T> &params)
+WG_DEVICE uint32_t claim_tile(const scan_params<T> &params, uint32_t *next_tile, uint32_t &claimed)
 {
     /* The claimed tile is seldom far from the block's index. Prefetching the tile at that index
      * therefore helps whichever block claims it. */
@@ -20,30 +20,29 @@ WG_DEVICE uint32_t claim_tile(const scan_params<T> &params)
                        block_threads());
     wait_for_previous_kernel();
     if (thread_index() == 0)
-        header_of(params).tile = atomic_add(params.state.next_tile, 1U);
+        claimed = atomic_add(next_tile, 1U);
     block_sync();
-    return header_of(params).tile;
+    return claimed;
 }
 
 template <class T, class Op>
 WG_KERNEL(MAX_BLOCK_THREADS)
-scan_streaming(scan_params<T> params)
+scan_streaming(scan_params<T> params, tile_state<sum_t<T>> state)
 {
     const Op op;
     const sum_t<T> identity = params.identity;
-    const uint32_t tile = claim_tile(params);
-    const wave_rows<T> own = load_tile(params, tile, op);
-
-    sum_t<T> &prefix = header_of(params).prefix;
-    if (is_last_wave()) {
-        const sum_t<T> found =
-            look_back_two_levels(params.state, tile, op(own.before, own.total), identity, op);
+    scan_header<sum_t<T>> &header = *block_shared<scan_header<sum_t<T>>>();
+    const uint32_t tile = claim_tile(params, state.next_tile, header.tile);
+    const wave_part<T> own = part_of_tile(params, &header + 1, tile);
+    own.start_loading(params);
+    const tile_sums<sum_t<T>> sums = add_tile(params, own, header.wave_totals, op);
+    if (wave_index() == 0) {
+        const sum_t<T> found = look_back_two_levels(state, tile, sums.total, identity, op);
         if (lane_index() == 0)
-            prefix = found;
+            header.prefix = found;
     }
     block_sync();
-
-    scan_and_write(params, own, prefix, op);
+    own.scan_and_write(params, op(header.prefix, sums.before_strip), op);
 }
 
 /* Launches the kernel that clears the state, which must be the first thing in the scratch. */
@@ -63,15 +62,17 @@ tile_state<Sum> cleared_tile_state(uint64_t tiles, scan_call &call)
 template <class Op, class T>
 void run_streaming(scan_params<T> params, scan_call &call)
 {
+    constexpr uint32_t HEADER_BYTES = sizeof(scan_header<sum_t<T>>);
     const uint32_t threads = call.policy.threads;
-    params.rows =
-        max_of(min_of(call.policy.tile_bytes / PACK_BYTES, max_tile_packs<T>(call)) / threads, 1);
-    params.state = cleared_tile_state<sum_t<T>>(
-        divide_up(most_packs(params), uint64_t{params.rows} * threads), call);
-    launch_shape shape = shape_of(params, threads);
-    shape.overlaps_previous = true;
+    const uint32_t bytes = min_of(call.policy.tile_bytes, call.limits.shared_bytes - HEADER_BYTES);
+    params.rows = (max_of(bytes / PACK_BYTES / threads, 1) - 1) | 1;
+    const uint32_t tile_packs = params.rows * threads;
+    const tile_state<sum_t<T>> state =
+        cleared_tile_state<sum_t<T>>(divide_up(most_packs(params), tile_packs), call);
+    const launch_shape shape = {static_cast<uint32_t>(divide_up(params.values.packs(), tile_packs)),
+                                threads, HEADER_BYTES + tile_packs * PACK_BYTES, true};
     call.note_path("scan/streaming");
-    call.launch(scan_streaming<T, Op>, shape, params);
+    call.launch(scan_streaming<T, Op>, shape, params, state);
 }
 
 } // namespace wg

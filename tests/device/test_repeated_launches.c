@@ -112,7 +112,8 @@ static void repeat_scans(size_t size, bool is_resident)
     wg_scan_policy policy = *wg_scan_policy_for(WG_DOUBLE);
     policy.resident_max_bytes = is_resident ? UINT32_MAX : 0;
     policy.threads = 64;
-    policy.tile_bytes = 1024;
+    policy.tile_bytes = policy.round_bytes = 1024;
+    policy.cluster_max_bytes = 0;
     void *result = device_array(WG_DOUBLE, count, 0);
     wg_scan_args args[2];
     for (size_t i = 0; i < 2; ++i)

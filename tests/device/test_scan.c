@@ -89,18 +89,25 @@ TEST(the_vendor_matches_the_reference_and_the_checker_sees_any_change)
     }
 }
 
-typedef enum strategy { RESIDENT, STREAMING, STRATEGY_COUNT } strategy;
+typedef enum strategy { RESIDENT, STREAMING, CLUSTER, STRATEGY_COUNT } strategy;
 
 /* The last stands for the default policy, which may take either. */
-static const char *const paths[STRATEGY_COUNT + 1] = {"scan/resident", "scan/streaming", NULL};
+static const char *const paths[STRATEGY_COUNT + 1] = {"scan/resident", "scan/streaming",
+                                                      "scan/cluster", NULL};
 
 static wg_scan_policy policy_for(strategy chosen)
 {
-    return (wg_scan_policy){.resident_max_bytes = chosen == RESIDENT ? UINT32_MAX : 0,
+    return (wg_scan_policy){.resident_max_bytes = chosen == STREAMING ? 0 : UINT32_MAX,
                             .resident_min_threads = random_from(1, 300),
                             .resident_max_threads = 64 * random_from(1, 3),
                             .threads = 64 * random_from(1, 3),
-                            .tile_bytes = 1024 * random_from(1, 6)};
+                            .tile_bytes = 1024 * random_from(1, 6),
+                            .cluster_max_bytes = chosen == CLUSTER ? UINT32_MAX : 0,
+                            .cluster_max_threads = 64 * random_from(1, 3),
+                            .cluster_min_bytes = random_from(0, 4096),
+                            .round_bytes = random_from(1, 6000),
+                            .prefetch_rounds = random_from(0, 3),
+                            .spare_rounds = random_from(0, 2)};
 }
 
 TEST(every_strategy_matches_the_reference)
@@ -123,7 +130,7 @@ TEST(every_strategy_matches_the_reference)
             }
         }
     }
-    ASSERT_PATHS_RAN("scan/resident, one row", "scan/resident, several rows",
+    ASSERT_PATHS_RAN("scan/resident, one round", "scan/resident, several rounds",
                      "scan/stores of packs", "scan/stores of items", "look-back/earlier groups");
 }
 
