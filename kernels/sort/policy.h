@@ -71,7 +71,10 @@
     FIELD(uint32_t, min_gathered_samples, 4000, ANY, FIXED)                                        \
     /* Sample sort: two stable splits take tiles of half the size, if their runs stay this long.   \
      */                                                                                            \
-    FIELD(uint32_t, min_halved_run_keys, 64, AT_LEAST(1), FIXED)
+    FIELD(uint32_t, min_halved_run_keys, 64, AT_LEAST(1), FIXED)                                   \
+    /* Sample sort: a bucket of pairs whose codes span more bits is merged, not sorted by digits.  \
+     */                                                                                            \
+    FIELD(uint32_t, max_block_radix_bits, 32, WITHIN(0, 32), FIXED)
 
 #define WG_RULES_OF_sort(n) WG_RULES_OF_FIELDS(sort, n)
 WG_DECLARE_POLICY(sort)

@@ -206,7 +206,8 @@ struct sample_sorter {
         call.launch(finish_buckets<Bits, IS_STABLE>,
                     {buckets, threads, finish_bytes(), last.buckets != nullptr},
                     {params, last, finish_space(), capacity, policy.max_bin_keys,
-                     are_few ? 0 : policy.min_merge_strip, call.limits.multiprocessors, state});
+                     are_few ? 0 : policy.min_merge_strip, policy.max_block_radix_bits,
+                     call.limits.multiprocessors, state});
     }
 
     /* The radix sort's tables lie where those of the splits did, from `tables` on. */
