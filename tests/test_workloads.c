@@ -221,7 +221,11 @@ TEST(batches_have_their_own_defaults_and_types)
     assert_all_verified(run_json(0, "bench_topk -a subalgo=batched -a rows=3 -a row_length=500 -a "
                                     "layout=equal,ragged -a impl=vendor" ONCE),
                         18);
-    assert_refused(run("bench_topk -a input_type=f16"), 2, "half needs subalgo=batched");
+    assert_all_verified(
+        run_json(0, "bench_topk -a subalgo=pairs,batched -a input_type=f16 -a "
+                    "elements=900 -a rows=2 -a row_length=900 -a k=40 -a entropy=1.000 "
+                    "-a distribution=with_nans -a sorted=yes -a nans=last" ONCE),
+        4);
     assert_refused(run("bench_merge -a input_type=bf16"), 2, "does not take bfloat16");
     assert_refused(run("bench_topk -a subalgo=batched -a row_length=2^32"), 2, "limit of 2^32 - 2");
     assert_refused(run("bench_topk -a subalgo=batched -a k=2^62"), 2, "overflow");

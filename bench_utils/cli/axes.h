@@ -28,7 +28,7 @@ typedef struct wg_chosen_axis {
 } wg_chosen_axis;
 
 typedef struct wg_axes {
-    wg_chosen_axis at[WG_MAX_AXES + 1]; /* the benchmark's own, then `impl` */
+    wg_chosen_axis at[WG_MAX_CASE_AXES + 1]; /* the benchmark's own, then `impl` */
     uint32_t own_count;
     size_t declared_impl_count; /* the words of `impl` after these are the floors and `all` */
 } wg_axes;

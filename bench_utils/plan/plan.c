@@ -18,9 +18,6 @@ static bool load_files(wg_pool *pool, const wg_assignments *paths, wg_plan *plan
             return false;
         digest += plan->files.at[i].digest;
     }
-    if (plan->axes.own_count == WG_MAX_AXES)
-        return wg_set_error(status, WG_BAD_INPUT, "--input needs an axis, past the limit of %d",
-                            WG_MAX_AXES);
     const char **words = wg_take(pool, 2, sizeof *words);
     words[0] = wg_print(pool, "%016" PRIx64, digest);
     wg_chosen_axis *axis = &plan->axes.at[plan->axes.own_count++];

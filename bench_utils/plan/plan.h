@@ -8,7 +8,7 @@ typedef struct wg_plan {
     wg_planned_case *cases;
     size_t case_count;
     uint64_t row_count;
-    wg_column columns[WG_MAX_AXES + 1];
+    wg_column columns[WG_MAX_CASE_AXES + 1];
     uint32_t column_count;
     bool has_other_baselines; /* than the one that `speedup` refers to */
     wg_axes axes;             /* the options' own, and `data` if there are files */

@@ -366,6 +366,7 @@ static void repeat_batched_selections(size_t size, uint64_t k, const char *path)
     wg_batched_topk_policy policy = *wg_batched_topk_policy_for(WG_INT32);
     policy.min_part_keys = 500;
     policy.candidates = 1024;
+    policy.min_grouped_keys = 0;
     policy.max_unshared_keys = 1000;
     void *result = device_array(WG_INT32, ROWS * k, 0);
     wg_batched_topk_args args[2];
@@ -392,7 +393,7 @@ static void repeat_batched_selections(size_t size, uint64_t k, const char *path)
 TEST(repeated_batched_selections_agree)
 {
     for (size_t size = 0; size < count_of_sizes(); ++size) {
-        repeat_batched_selections(size, 50, "batched top-k/parts of rows");
+        repeat_batched_selections(size, 50, "batched top-k/row with maxima");
         repeat_batched_selections(size, 2000, "batched top-k/passes");
     }
 }

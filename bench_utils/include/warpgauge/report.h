@@ -12,6 +12,8 @@ extern "C" {
 #endif
 
 enum { WG_MAX_AXES = 12, WG_VALUE_TEXT_BYTES = 64, WG_MAX_NOTES = 64 };
+/* Those that a benchmark may declare, and `data`, which --input adds. */
+enum { WG_MAX_CASE_AXES = WG_MAX_AXES + 1 };
 
 /* Google Benchmark's mark of a row that is timed by the device. It ends every name. */
 #define WG_NAME_SUFFIX "/manual_time"
