@@ -98,15 +98,17 @@ TEST(files_decide_their_axes_and_drop_those_of_the_generators)
     axes_of("bench_sort" INPUT(keys, empty));
 }
 
-TEST(flat_logits_are_a_batch_of_one_row_if_asked)
+TEST(flat_16_bit_logits_are_a_batch_of_one_row)
 {
-    const json_t *axes =
-        axes_of(RESHAPED(batch_half, "(3, 8), }",
-                         "(24,), } ") "bench_topk -a subalgo=batched -a k=2 --input keys=a.npy");
+    const json_t *axes = axes_of(
+        RESHAPED(batch_half, "(3, 8), }", "(24,), } ") "bench_topk -a k=2 --input keys=a.npy");
     assert_string_equal(text_of(axes, "subalgo"), "batched");
     assert_near(number_of(axes, "rows"), 1, 0);
     assert_near(number_of(axes, "row_length"), 24, 0);
-    assert_string_equal(text_of(axes_of("bench_topk -a k=2 --input keys=a.npy"), "subalgo"),
+    assert_string_equal(
+        text_of(axes_of("bench_topk -a subalgo=keys -a k=2 --input keys=a.npy"), "input_type"),
+        "half");
+    assert_string_equal(text_of(axes_of("bench_topk -a k=2" INPUT(keys, float32)), "subalgo"),
                         "keys");
 }
 
@@ -245,7 +247,7 @@ int main(void)
         cmocka_unit_test(every_type_comes_back_as_numpy_wrote_and_sorted_it),
         cmocka_unit_test(each_algorithm_agrees_with_numpy),
         cmocka_unit_test(files_decide_their_axes_and_drop_those_of_the_generators),
-        cmocka_unit_test(flat_logits_are_a_batch_of_one_row_if_asked),
+        cmocka_unit_test(flat_16_bit_logits_are_a_batch_of_one_row),
         cmocka_unit_test(empty_batches_are_skipped_as_such),
         cmocka_unit_test(the_digest_follows_the_data_and_nothing_else),
         cmocka_unit_test(results_are_compared_only_on_the_same_data),

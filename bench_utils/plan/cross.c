@@ -107,11 +107,25 @@ static fit fit_of(const product *p, uint64_t subalgo)
     return c.file_use.files_used == all_files ? HAS_THE_INPUTS : LACKS_AN_INPUT;
 }
 
-/* The first that accepts the files. If none does, the one that gets furthest has the most useful
- * error message. */
+/* Whether the files hold 16-bit floats, and the subalgo has that type among its own defaults. */
+static bool is_meant_for_files(const product *p, const char *word)
+{
+    const wg_type type = p->files.at[0].shape.type;
+    const wg_subalgo *own = wg_find_subalgo(p->program, word);
+    for (size_t i = 0; wg_is_16_bit_float(type) && own && own->defaults && own->defaults[i]; ++i)
+        if (strstr(own->defaults[i], wg_type_name(type)))
+            return true;
+    return false;
+}
+
+/* One that is meant for the files, or else the first that accepts them. If none does, the one that
+ * gets furthest has the most useful error message. */
 static uint64_t subalgo_for_files(const product *p)
 {
     const wg_chosen_axis *axis = &p->axes->at[0];
+    for (uint64_t subalgo = 0; axis->declared.choices[subalgo]; ++subalgo)
+        if (is_meant_for_files(p, axis->declared.choices[subalgo]) && fit_of(p, subalgo) == ACCEPTS)
+            return subalgo;
     uint64_t best = axis->values[0];
     fit best_fit = LACKS_AN_INPUT;
     for (uint64_t subalgo = 0; axis->declared.choices[subalgo] && best_fit != ACCEPTS; ++subalgo) {
