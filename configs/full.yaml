@@ -38,7 +38,7 @@ benchmarks:
       subalgo: [argsort, segmented_argsort]
       input_type: [float, bfloat16]
       nans: [bits, last]
-  - {name: scan, axes: {subalgo: by_key}}
+  - {name: scan, axes: {subalgo: [by_key, inclusive_by_key]}}
   - {name: topk, axes: {subalgo: batched, input_type: [float, half, bfloat16], layout: [equal, ragged]}}
   - {name: vectorized_search, axes: {input_type: [int32_t, float], needle_order: sorted}}
   - name: vectorized_search

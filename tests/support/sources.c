@@ -7,8 +7,8 @@
 #include "program.h"
 #include "test.h"
 
-/* The build's -I options. It picks device.h and grid_sync.h by the back end, and writes
- * policy_list.h, so those are not found. */
+/* The build's -I options. It picks device.h, grid_sync.h and cluster.h by the back end, and
+ * writes policy_list.h, so those are not found. */
 static const char *const search_path[] = {"kernels/include",
                                           "backends/include",
                                           "bench_utils/include",
