@@ -67,14 +67,8 @@
     FIELD(uint32_t, max_rank_comparisons, (item_bytes) == 1 ? 80000 : 200000, ANY, FIXED)          \
     /* Sample sort: if not 0, buckets of twice the capacity may save the second split. */          \
     FIELD(uint32_t, doubles_for_one_split, 1, ANY, FIXED)                                          \
-    /* Sample sort: a kernel of its own gathers the first split's sample, from this size on. */    \
-    FIELD(uint32_t, min_gathered_samples, 4000, ANY, FIXED)                                        \
-    /* Sample sort: two stable splits take tiles of half the size, if their runs stay this long.   \
-     */                                                                                            \
-    FIELD(uint32_t, min_halved_run_keys, 64, AT_LEAST(1), FIXED)                                   \
-    /* Sample sort: a bucket of pairs whose codes span more bits is merged, not sorted by digits.  \
-     */                                                                                            \
-    FIELD(uint32_t, max_block_radix_bits, 32, WITHIN(0, 32), FIXED)
+    /* Sample sort: two stable splits halve their tiles, if the runs then stay this long. */       \
+    FIELD(uint32_t, min_halved_run_keys, (item_bytes) == 4 ? 32 : 64, AT_LEAST(1), FIXED)
 
 #define WG_RULES_OF_sort(n) WG_RULES_OF_FIELDS(sort, n)
 WG_DECLARE_POLICY(sort)

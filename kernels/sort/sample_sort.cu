@@ -161,19 +161,9 @@ struct sample_sorter {
         const uint32_t most = min_of(call.limits.multiprocessors, MAX_ROOT_BLOCKS);
         const uint32_t samplers = min_of(min_of(root.buckets, policy.max_sampler_blocks), most);
         launch_shape shape = {max_of(samplers, min_of(tiles / 4, most)), 0};
-        root_sampling<Bits> sampling = {plan_sample(root.buckets, shape), samplers, nullptr};
-        const stratified_sample sample(root.count, root.buckets, sampling.plan);
-        if (sample.count >= policy.min_gathered_samples) {
-            Bits *gathered = call.scratch.take<Bits>(sample.count);
-            call.note_path("sort/gathered sample");
-            call.launch(
-                gather_sample<Bits>,
-                {static_cast<uint32_t>(divide_up(sample.count, PLAIN_THREADS)), PLAIN_THREADS},
-                params, sample, gathered);
-            sampling.gathered = gathered;
-            shape.overlaps_previous = true;
-        }
-        call.launch(prepare_root<Bits>, shape, params, level, root, sampling, counted_zeros, state);
+        const sample_plan plan = plan_sample(root.buckets, shape);
+        call.launch(prepare_root<Bits>, shape, params, level, root, plan, samplers, counted_zeros,
+                    state);
         shape.blocks = tiles + 1;
         const workspace space = plan_split(level, shape);
         call.launch(split_root<Bits, IS_STABLE>, shape, params, level, space, counted_zeros, state,
@@ -206,8 +196,7 @@ struct sample_sorter {
         call.launch(finish_buckets<Bits, IS_STABLE>,
                     {buckets, threads, finish_bytes(), last.buckets != nullptr},
                     {params, last, finish_space(), capacity, policy.max_bin_keys,
-                     are_few ? 0 : policy.min_merge_strip, policy.max_block_radix_bits,
-                     call.limits.multiprocessors, state});
+                     are_few ? 0 : policy.min_merge_strip, call.limits.multiprocessors, state});
     }
 
     /* The radix sort's tables lie where those of the splits did, from `tables` on. */

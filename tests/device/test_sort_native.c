@@ -40,7 +40,6 @@ static wg_sort_policy small_policy(void)
     policy.min_merge_strip = random_from(0, 33);
     policy.max_rank_comparisons = 0;
     policy.doubles_for_one_split = 0;
-    policy.min_gathered_samples = random_from(0, 400);
     policy.min_halved_run_keys = random_from(1, 64);
     return policy;
 }
@@ -202,8 +201,7 @@ TEST(wide_keys_are_split_once)
 {
     assert_wide_keys_sort("sort/one split", start_rounds(5, 120), 1, 6, allow_many_buckets);
     ASSERT_PATHS_RAN("sort/linear map", "sort/splitters", "sort/equality bucket", "sort/bins",
-                     "sort/block radix sort", "sort/block merge sort", "sort/negative zeros",
-                     "sort/gathered sample");
+                     "sort/block radix sort", "sort/block merge sort", "sort/negative zeros");
 }
 
 TEST(wide_keys_are_split_twice)

@@ -24,7 +24,6 @@ struct finish_plan {
     uint32_t capacity;
     uint32_t max_bin_keys;
     uint32_t min_merge_items;
-    uint32_t max_radix_bits;
     uint32_t prefetch_distance; /* in blocks */
     sort_state *state;
 };
@@ -84,7 +83,7 @@ WG_DEVICE void sort_codes(const finish_plan<Bits> &plan, const window<Bits, IS_S
     if (fullest > most) {
         rows.for_rows([&](uint32_t row) { stage(row, rows.slot(row)); });
         if constexpr (IS_STABLE)
-            if (bit_length(own.high - own.low) <= plan.max_radix_bits)
+            if (sizeof(Bits) == 4 || bit_length(own.high - own.low) <= 32)
                 return block_radix_sort(plan.space, rows, own.low, own.high);
         block_sync();
         note_path("sort/block merge sort");

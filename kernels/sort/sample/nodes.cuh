@@ -12,38 +12,19 @@
 namespace wg
 {
 
-/* Several blocks each need the root's whole sample, and scattered loads are slow. A large sample is
- * therefore first gathered into an array. */
-template <class Bits>
-WG_KERNEL(PLAIN_THREADS)
-gather_sample(sort_params<Bits> params, stratified_sample sample, Bits *gathered)
-{
-    allow_next_kernel();
-    if (const uint32_t i = static_cast<uint32_t>(grid_thread_index()); i < sample.count)
-        gathered[i] = params.input.keys[sample.rank_of(i)];
-}
-
-template <class Bits>
-struct root_sampling {
-    sample_plan plan;
-    uint32_t blocks;      /* Further ones only help to copy an input that is sorted. */
-    const Bits *gathered; /* or null */
-};
-
+/* The blocks from `samplers` on only help to copy an input that is sorted. */
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
-prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root,
-             root_sampling<Bits> sampling, zero_counts counted_zeros, sort_state *state)
+prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root, sample_plan plan,
+             uint32_t samplers, zero_counts counted_zeros, sort_state *state)
 {
     allow_next_kernel();
     const order_probe<Bits> probe(params);
-    wait_for_previous_kernel();
-    if (block_index() < sampling.blocks)
+    if (block_index() < samplers)
         choose_split(
-            level, root, ~Bits{0}, sampling.plan, block_index(), sampling.blocks,
+            level, root, ~Bits{0}, plan, block_index(), samplers,
             [&](const stratified_sample &sample, uint32_t i) {
-                return sampling.gathered ? sampling.gathered[i]
-                                         : params.input.keys[sample.rank_of(i)];
+                return params.input.keys[sample.rank_of(i)];
             },
             [&](Bits key) { return params.code_of(key); });
     if (grid_thread_index() == 0) {
@@ -53,7 +34,7 @@ prepare_root(sort_params<Bits> params, split<Bits> level, node<Bits> root,
         if (counted_zeros.totals)
             *counted_zeros.totals = {};
     }
-    copy_if_sorted(params, probe, state, sampling.plan.space.header().vote);
+    copy_if_sorted(params, probe, state, plan.space.header().vote);
 }
 
 template <class Bits>

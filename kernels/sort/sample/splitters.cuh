@@ -24,7 +24,7 @@ struct stratified_sample {
     uint32_t stride;
     uint32_t count;
 
-    WG_ANYWHERE stratified_sample(uint32_t keys, uint32_t buckets, const sample_plan &plan)
+    WG_DEVICE stratified_sample(uint32_t keys, uint32_t buckets, const sample_plan &plan)
         : stride((keys - 1) / min_of(buckets * plan.per_bucket, plan.capacity) + 1),
           count(keys / stride)
     {
