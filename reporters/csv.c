@@ -1,5 +1,5 @@
 /* RFC 4180 fields: Google Benchmark's ten columns, some of ours, the axes, the context, the rest of
- * ours, and the user's notes. */
+ * ours, and the user's counters and notes. */
 #include <string.h>
 
 #include "fields.h"
@@ -63,6 +63,8 @@ static void write_line(const wg_report *report, const json_t *fields, const json
     for (size_t i = 0; i < json_array_size(later_keys); ++i)
         write_column(file, fields, json_string_value(json_array_get(later_keys, i)), false);
     json_decref(later_keys);
+    for (uint32_t i = 0; i < context->counter_count; ++i)
+        write_column(file, fields, context->counters[i].name, false);
     for (uint32_t i = 0; i < context->note_count; ++i) {
         const wg_note *note = &context->notes[i];
         fputc(',', file);

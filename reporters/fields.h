@@ -19,6 +19,12 @@ json_t *wg_breakdown_fields(const wg_report *report, const wg_breakdown *breakdo
  * has the keys that follow those: the roles, and each metric that is not among them. */
 json_t *wg_later_keys(const char *const *first_keys);
 
+/* Whether a row or a line of CSV may have this key, so that no counter can. */
+bool wg_is_report_key(const char *name);
+
+/* "higher" or "lower"; NULL for WG_NO_DIRECTION. */
+const char *wg_direction_name(wg_direction direction);
+
 /* The names of the marks, joined by commas. The caller frees it with json_decref. */
 json_t *wg_mark_list(uint32_t marks);
 

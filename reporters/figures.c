@@ -43,3 +43,17 @@ wg_figure_text wg_format_figure(const wg_report *report, wg_unit unit, double fi
         snprintf(text, bytes, "%.2fx", figure);
     return formatted;
 }
+
+wg_figure_text wg_format_counter(double value)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E", NULL};
+    wg_figure_text formatted = {"-"};
+    if (!isfinite(value))
+        return formatted;
+    const char *const *prefix = prefixes;
+    if (fabs(value) >= 9999.5 && fabs(value) < 1e21)
+        for (; fabs(value) >= 999.95 && prefix[1]; ++prefix)
+            value /= 1000;
+    snprintf(formatted.text, sizeof formatted.text, "%.4g%s", value, *prefix);
+    return formatted;
+}

@@ -11,4 +11,7 @@ typedef struct wg_figure_text {
 /* "-" if the figure is unknown. */
 wg_figure_text wg_format_figure(const wg_report *report, wg_unit unit, double figure);
 
+/* Four digits, with a prefix such as G from 10,000 on. "-" if it is unknown. */
+wg_figure_text wg_format_counter(double value);
+
 #endif

@@ -22,6 +22,13 @@ static int metric_width(const wg_report *report, const wg_metric *metric)
     return title > widths[metric->unit] ? title : widths[metric->unit];
 }
 
+static int counter_width(const wg_counter *counter)
+{
+    enum { WIDEST_VALUE = 10 };
+    const int title = (int)strlen(counter->name);
+    return title > WIDEST_VALUE ? title : WIDEST_VALUE;
+}
+
 static void set_color(const wg_report *report, const char *color)
 {
     if (report->has_color)
@@ -75,6 +82,9 @@ static void begin(const wg_report *report)
     for (const wg_metric *metric = wg_metrics; metric < wg_metrics + wg_metric_count; ++metric)
         if (metric_width(report, metric))
             fprintf(report->file, "%*s  ", metric_width(report, metric), metric->title);
+    for (uint32_t i = 0; i < context->counter_count; ++i)
+        fprintf(report->file, "%*s  ", counter_width(&context->counters[i]),
+                context->counters[i].name);
     fputs("check", report->file);
     set_color(report, NULL);
     fputc('\n', report->file);
@@ -88,6 +98,18 @@ static const char *axis_text(const wg_row *row, const char *axis)
     return strcmp(axis, "impl") == 0 ? row->impl : "-";
 }
 
+static void write_counters(const wg_report *report, const wg_row *row)
+{
+    const bool is_relative = wg_unit_of(row, WG_GPU_MEAN) == WG_FRACTION;
+    for (uint32_t i = 0; i < report->context->counter_count; ++i) {
+        const wg_counter *column = &report->context->counters[i];
+        const double value = wg_counter_of(row, column->name);
+        const wg_figure_text cell =
+            is_relative ? wg_format_figure(report, WG_FRACTION, value) : wg_format_counter(value);
+        fprintf(report->file, "%*s  ", counter_width(column), cell.text);
+    }
+}
+
 static void write_figures(const wg_report *report, const wg_row *row)
 {
     for (size_t i = 0; i < wg_metric_count; ++i) {
@@ -96,6 +118,7 @@ static void write_figures(const wg_report *report, const wg_row *row)
             fprintf(report->file, "%*s  ", width,
                     wg_format_figure(report, wg_unit_of(row, i), wg_metric_of(row, i)).text);
     }
+    write_counters(report, row);
     if (row->is_floor)
         write_colored(report, NULL, "floor");
     else

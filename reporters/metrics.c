@@ -101,6 +101,14 @@ double wg_metric_of(const wg_row *row, size_t index)
     return row->further_figures ? row->further_figures[index - WG_FIGURE_COUNT] : NAN;
 }
 
+double wg_counter_of(const wg_row *row, const char *name)
+{
+    for (uint32_t i = 0; i < row->counter_count; ++i)
+        if (strcmp(row->counters[i].name, name) == 0)
+            return row->counters[i].value;
+    return NAN;
+}
+
 void wg_set_breakdown(wg_pool *pool, wg_row *row, const wg_breakdown *breakdown)
 {
     const wg_measurement m = {.breakdown = breakdown};

@@ -49,6 +49,9 @@ extern const size_t wg_metric_count;
 void wg_set_metrics(wg_row *row, const double *values);
 double wg_metric_of(const wg_row *row, size_t index);
 
+/* NaN if the row has no such counter. */
+double wg_counter_of(const wg_row *row, const char *name);
+
 /* Gives a finished row its breakdown, and the metrics that come of it. */
 void wg_set_breakdown(wg_pool *pool, wg_row *row, const wg_breakdown *breakdown);
 

@@ -58,12 +58,53 @@ static json_t *identity_fields(const wg_row *row)
     for (uint32_t i = 0; i < row->axis_count; ++i) {
         const wg_axis_value *value = &row->axes[i];
         json_object_set_new(axes, value->axis,
-                            value->is_count ? json_integer((json_int_t)value->count)
-                                            : json_string(value->text));
+                            value->is_count   ? json_integer((json_int_t)value->count)
+                            : value->is_float ? json_real(value->number)
+                                              : json_string(value->text));
     }
     return json_pack("{ss sO? ss ss* so ss*}", "algo", row->algo, "subalgo",
                      json_object_get(axes, "subalgo"), "impl", row->impl, "role",
                      role_names[row->role], "axes", axes, "label", row->label);
+}
+
+const char *wg_direction_name(wg_direction direction)
+{
+    return direction == WG_HIGHER_IS_BETTER  ? "higher"
+           : direction == WG_LOWER_IS_BETTER ? "lower"
+                                             : NULL;
+}
+
+bool wg_is_report_key(const char *name)
+{
+    /* Those of the benchmarks, then those that `warpgauge` adds, then CSV's of the context. */
+    static const char others[] =
+        " name family_index per_family_instance_index run_name run_type repetitions threads "
+        "repetition_index aggregate_name aggregate_unit algo subalgo impl role axes label "
+        "iterations time_unit baseline_impl best_baseline verified stop_reason scratch_bytes marks "
+        "skipped skip_message error_occurred error_message samples kernels breakdown_message "
+        "counters process wall_seconds threshold regression paired device_uuid host_name lost "
+        "seed backend device_name timing_mode revision ";
+    char word[WG_COUNTER_NAME_BYTES + 2];
+    snprintf(word, sizeof word, " %s ", name);
+    for (size_t i = 0; i < wg_metric_count; ++i)
+        if (strcmp(wg_metrics[i].key, name) == 0)
+            return true;
+    return strstr(others, word) != NULL;
+}
+
+/* The values stand among the row's keys, as in Google Benchmark. `counters` says what they are. */
+static void add_counters(json_t *fields, const wg_row *row)
+{
+    if (row->counter_count == 0)
+        return;
+    json_t *kinds = json_object();
+    for (const wg_counter *at = row->counters; at < row->counters + row->counter_count; ++at) {
+        json_object_set_new(fields, at->name, wg_number_or_null(at->value));
+        json_object_set_new(
+            kinds, at->name,
+            json_pack("{sb ss?}", "rate", at->is_rate, "better", wg_direction_name(at->direction)));
+    }
+    json_object_set_new(fields, "counters", kinds);
 }
 
 static json_t *measured_fields(const wg_report *report, const wg_row *row)
@@ -82,6 +123,7 @@ static json_t *measured_fields(const wg_report *report, const wg_row *row)
                           "best_baseline", row->best_baseline, "verified", verified, "stop_reason",
                           row->stop_reason, "scratch_bytes", (json_int_t)row->scratch_bytes,
                           "marks", mark_array(row->marks)));
+    add_counters(fields, row);
     return fields;
 }
 

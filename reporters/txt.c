@@ -38,6 +38,8 @@ static void write_row(const wg_report *report, const wg_row *row)
         const char *key = json_string_value(json_array_get(later_keys, i));
         write_field(file, key, json_object_get(fields, key));
     }
+    for (uint32_t i = 0; i < row->counter_count; ++i)
+        write_field(file, row->counters[i].name, json_object_get(fields, row->counters[i].name));
     json_t *marks = wg_mark_list(row->marks);
     write_field(file, "marks", row->marks ? marks : NULL);
     fprintf(file, " seed=%" PRIu64 "\n", report->context->seed);

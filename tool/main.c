@@ -74,7 +74,11 @@ static void forget_benchmark_variables(void)
                                         "BENCHMARK_CONTEXT",
                                         "BENCHMARK_TIME_UNIT",
                                         "BENCHMARK_COLOR",
-                                        "BENCHMARK_REPORT_AGGREGATES_ONLY"};
+                                        "BENCHMARK_REPORT_AGGREGATES_ONLY",
+                                        "BENCHMARK_DISPLAY_AGGREGATES_ONLY",
+                                        "BENCHMARK_COUNTERS_TABULAR",
+                                        "BENCHMARK_ENABLE_RANDOM_INTERLEAVING",
+                                        "BENCHMARK_PERF_COUNTERS"};
     for (size_t i = 0; i < WG_LENGTH(names); ++i)
         unsetenv(names[i]);
 }

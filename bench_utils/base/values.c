@@ -212,8 +212,9 @@ bool wg_parse_range(char *text, uint64_t min, uint64_t max, wg_range *range, wg_
 bool wg_parse_flag(const char *text, bool *flag, wg_status *status)
 {
     uint32_t index = 0;
-    if (!wg_parse_word(text, WG_WORDS("true", "false", "yes", "no", "on", "off", "1", "0"), &index,
-                       status))
+    if (!wg_parse_word(
+            text, WG_WORDS("true", "false", "yes", "no", "on", "off", "1", "0", "t", "f", "y", "n"),
+            &index, status))
         return false;
     *flag = index % 2 == 0;
     return true;

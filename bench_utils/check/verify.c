@@ -55,8 +55,11 @@ bool wg_verify(wg_case *c, const wg_buffer *scratch)
         for (uint32_t i = 0; i < c->buffer_count; ++i)
             if (c->buffers[i].kind == WG_INPUT && c->buffers[i].digest != digests[i])
                 wg_fail(c, "modified its input %s", c->buffers[i].name);
+    c->checked_counters = c->counters;
+    c->is_checking = true;
     if (c->status.code == WG_OK && c->spec.benchmark->check)
         c->spec.benchmark->check(c, c->args);
+    c->is_checking = false;
     wg_free_temporaries(c);
     return c->status.code == WG_OK;
 }

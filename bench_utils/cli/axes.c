@@ -4,11 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/free_values.h"
 #include "base/segment_rule.h"
 #include "base/texts.h"
 #include "base/values.h"
-
-enum { MAX_VALUES = 1024 };
 
 bool wg_has_value(const wg_chosen_axis *axis, uint64_t value)
 {
@@ -61,16 +60,56 @@ static bool parse_item(const wg_axis *axis, char *item, wg_range *range, wg_stat
     return status->code == WG_OK;
 }
 
-static bool add_range(wg_pool *pool, wg_chosen_axis *axis, wg_range range, wg_status *status)
+static bool add_value(wg_pool *pool, wg_chosen_axis *axis, uint64_t value, wg_status *status)
 {
-    for (uint64_t value = range.low; value <= range.high; value += range.step) {
-        if (wg_has_value(axis, value))
-            continue;
-        if (axis->value_count == MAX_VALUES)
-            return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d values",
-                                MAX_VALUES);
-        WG_PUSH(pool, axis->values, axis->value_count, value);
-    }
+    if (axis->listed_count <= WG_MAX_AXIS_VALUES)
+        WG_PUSH(pool, axis->listed, axis->listed_count, value);
+    if (wg_has_value(axis, value))
+        return true;
+    if (axis->value_count == WG_MAX_AXIS_VALUES)
+        return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d values",
+                            WG_MAX_AXIS_VALUES);
+    WG_PUSH(pool, axis->values, axis->value_count, value);
+    return true;
+}
+
+static bool add_floats(wg_pool *pool, wg_chosen_axis *axis, char *item, wg_status *status)
+{
+    wg_float_range range;
+    if (!wg_parse_float_range(item, &range, status))
+        return false;
+    if (range.count > WG_MAX_AXIS_VALUES)
+        return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d values",
+                            WG_MAX_AXIS_VALUES);
+    for (uint64_t i = 0; i < range.count; ++i)
+        if (!add_value(pool, axis, (wg_free_value){.number = wg_float_at(range, i)}.bits, status))
+            return false;
+    return true;
+}
+
+/* Equal texts share an address, so that their values are equal too. */
+static bool add_string(wg_pool *pool, wg_chosen_axis *axis, const char *item, wg_status *status)
+{
+    wg_free_value value = {0};
+    value.text = item;
+    for (size_t i = 0; i < axis->value_count; ++i)
+        if (strcmp((wg_free_value){axis->values[i]}.text, item) == 0)
+            value.bits = axis->values[i];
+    return wg_check_axis_string(item, status) && add_value(pool, axis, value.bits, status);
+}
+
+static bool add_item(wg_pool *pool, wg_chosen_axis *axis, char *item, wg_status *status)
+{
+    if (axis->declared.kind == WG_AXIS_FLOAT)
+        return add_floats(pool, axis, item, status);
+    if (axis->declared.kind == WG_AXIS_STRING)
+        return add_string(pool, axis, item, status);
+    wg_range range;
+    if (!parse_item(&axis->declared, item, &range, status))
+        return false;
+    for (uint64_t value = range.low; value <= range.high; value += range.step)
+        if (!add_value(pool, axis, value, status))
+            return false;
     return true;
 }
 
@@ -95,9 +134,7 @@ bool wg_add_axis_values(wg_pool *pool, wg_chosen_axis *axis, const char *text, w
         has_grouped_digits(pool, text))
         axis->grouped_digits = wg_print(pool, "%s", text);
     for (char *list = wg_without_brackets(wg_print(pool, "%s", text)); list;) {
-        wg_range range;
-        if (!parse_item(&axis->declared, wg_trim(strsep(&list, ",")), &range, status) ||
-            !add_range(pool, axis, range, status))
+        if (!add_item(pool, axis, wg_trim(strsep(&list, ",")), status))
             return wg_locate_error(status, "axis %s", axis->declared.name);
     }
     return true;
@@ -135,10 +172,17 @@ bool wg_choose_between_axes(wg_axes *axes, wg_status *status)
 
 wg_axis_value wg_describe_value(const wg_axis *axis, uint64_t value)
 {
+    if (axis->kind == WG_AXIS_FLOAT) {
+        wg_axis_value real = {
+            .axis = axis->name, .is_float = true, .number = (wg_free_value){value}.number};
+        wg_write_float(real.text, sizeof real.text, real.number);
+        return real;
+    }
     wg_axis_value described = {.axis = axis->name, .count = value};
     const bool is_choice = axis->kind == WG_AXIS_CHOICE || axis->kind == WG_AXIS_QUIET_CHOICE;
     const char *word = axis->kind == WG_AXIS_TYPE      ? wg_type_name((wg_type)value)
                        : axis->kind == WG_AXIS_ENTROPY ? wg_entropy_name((wg_entropy)value)
+                       : axis->kind == WG_AXIS_STRING  ? (wg_free_value){value}.text
                        : is_choice                     ? axis->choices[value]
                                                        : NULL;
     described.is_count = !word && axis->kind != WG_AXIS_SEGMENTS;

@@ -1,5 +1,5 @@
 /* Axes, and the values chosen on each. A value is a count, a wg_type, a wg_entropy, a packed
- * segment rule, or the index of a word among the axis's choices. */
+ * segment rule, a wg_free_value, or the index of a word among the axis's choices. */
 #ifndef WG_AXES_H
 #define WG_AXES_H
 
@@ -8,6 +8,8 @@
 
 #include "base/pool.h"
 #include "base/status.h"
+
+enum { WG_MAX_AXIS_VALUES = 1024 };
 
 /* Where a setting came from. Each layer overrides those before it. */
 typedef enum wg_layer {
@@ -25,6 +27,8 @@ typedef struct wg_chosen_axis {
     bool is_displaced; /* the other of a pair of `instead_of` is used */
     /* A list that may have been meant as one size, like 65,536; or NULL. */
     const char *grouped_digits;
+    uint64_t *listed; /* the values with their repeats, for zipping; at most one past the limit */
+    size_t listed_count;
 } wg_chosen_axis;
 
 typedef struct wg_axes {

@@ -85,8 +85,11 @@ bool wg_read_command_line(wg_pool *pool, const wg_program *program, int argc, ch
 static void print_axis(const wg_chosen_axis *axis)
 {
     printf("  %-14s", axis->declared.name);
-    for (size_t i = 0; i < axis->value_count; ++i)
-        printf("%s%s", i ? ", " : " ", wg_describe_value(&axis->declared, axis->values[i]).text);
+    const uint64_t *values = axis->listed ? axis->listed : axis->values;
+    for (size_t i = 0; i < (axis->listed ? axis->listed_count : axis->value_count); ++i)
+        printf("%s%s", i ? ", " : " ", wg_describe_value(&axis->declared, values[i]).text);
+    if (axis->declared.zipped_with)
+        printf("  (zipped with %s)", axis->declared.zipped_with);
     const char *const *choices = axis->declared.choices;
     for (size_t i = 0; choices && choices[i]; ++i)
         printf("%s%s%s", i ? ", " : "  (of ", choices[i], choices[i + 1] ? "" : ")");

@@ -143,6 +143,42 @@ static bool color_option(const wg_option_value *v)
     return true;
 }
 
+/* Google Benchmark's options that have nothing to act on here. Each takes the value that asks for
+ * nothing, so that a script which spells out its defaults runs. */
+
+static bool tabular_option(const wg_option_value *v)
+{
+    return wg_parse_flag(v->text, &(bool){false}, v->status);
+}
+
+static bool interleaving_option(const wg_option_value *v)
+{
+    bool is_on = false;
+    return wg_parse_flag(v->text, &is_on, v->status) &&
+           (!is_on ||
+            wg_set_error(v->status, WG_BAD_INPUT,
+                         "not supported: only one case has its data on the device at a time, and "
+                         "its implementations always take turns. To spread repetitions over time, "
+                         "use `warpgauge run --processes`"));
+}
+
+static bool perf_counters_option(const wg_option_value *v)
+{
+    return !v->text[0] ||
+           wg_set_error(
+               v->status, WG_BAD_INPUT,
+               "not supported: libpfm counts a CPU's events, and the work runs on the GPU. "
+               "Use --breakdown, or --profile under ncu or rocprof");
+}
+
+static bool verbosity_option(const wg_option_value *v)
+{
+    return strcmp(v->text, "0") == 0 ||
+           wg_set_error(v->status, WG_BAD_INPUT,
+                        "not supported: there is no verbose log. The JSON has each row's "
+                        "stop_reason, and with --samples its samples");
+}
+
 /* A row without a field gets the whole struct. */
 #define FIELD(name) .offset = offsetof(wg_options, name)
 #define WHOLE .offset = 0
@@ -194,6 +230,14 @@ const wg_option wg_benchmark_options[] = {
         color_option, FIELD(output.color)},
     {"benchmark_report_aggregates_only", 0, NULL, "Leave out the single repetitions",
         wg_flag_option, FIELD(output.aggregates_only)},
+    {"benchmark_display_aggregates_only", 0, NULL, "The same on stdout, and not in the file",
+        wg_flag_option, FIELD(output.displays_aggregates_only)},
+    {"benchmark_counters_tabular", 0, NULL, "No effect: counters always have columns",
+        tabular_option, WHOLE},
+    {"benchmark_enable_random_interleaving", 0, NULL, "Refused unless false",
+        interleaving_option, WHOLE},
+    {"benchmark_perf_counters", 0, "LIST", "Refused unless empty", perf_counters_option, WHOLE},
+    {"v", 0, "LEVEL", "Refused unless 0", verbosity_option, WHOLE},
     {"samples", 0, NULL, "Keep the raw samples in the JSON",
         wg_flag_option, FIELD(output.keeps_samples)},
     {"variants", 0, NULL, "For `warpgauge tune`: race the policies that stdin names",

@@ -34,6 +34,7 @@ typedef struct wg_output_options {
     wg_color color;
     bool keeps_samples;
     bool aggregates_only;
+    bool displays_aggregates_only; /* on stdout, and not in the file */
 } wg_output_options;
 
 /* The values of an option that can be given many times, as KEY=VALUE. */

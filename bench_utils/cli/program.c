@@ -80,6 +80,14 @@ static bool add_impl_axis(wg_pool *pool, const wg_program *program, wg_axes *axe
     return status->code == WG_OK;
 }
 
+static bool can_zip_with(const wg_axes *axes, const char *name)
+{
+    for (uint32_t i = 0; i < axes->own_count; ++i)
+        if (strcmp(axes->at[i].declared.name, name) == 0)
+            return i > 0 || !wg_has_subalgos(axes);
+    return false;
+}
+
 static bool add_own_axis(wg_pool *pool, const wg_axis *declared, bool is_emulated, wg_axes *axes,
                          wg_status *status)
 {
@@ -91,6 +99,11 @@ static bool add_own_axis(wg_pool *pool, const wg_axis *declared, bool is_emulate
         return lacks(status, "axis", declared->name, "defaults");
     if (is_choice && !declared->choices)
         return lacks(status, "axis", declared->name, "choices");
+    if (declared->zipped_with && !can_zip_with(axes, declared->zipped_with))
+        return wg_set_error(status, WG_BAD_INPUT,
+                            "the axis %s is zipped with %s, which must be an earlier axis other "
+                            "than subalgo",
+                            declared->name, declared->zipped_with);
     wg_chosen_axis *axis = &axes->at[axes->own_count++];
     axis->declared = *declared;
     if (declared->instead_of)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fingerprint.h"
+#include "base/free_values.h"
 #include "base/values.h"
 
 /* Sizes are read as counts, and both kinds of choice alike. */
@@ -62,6 +63,17 @@ wg_type wg_axis_type(wg_case *c, const char *axis)
 uint32_t wg_axis_choice(wg_case *c, const char *axis)
 {
     return (uint32_t)wg_read_axis(c, axis, WG_AXIS_CHOICE);
+}
+
+double wg_axis_float(wg_case *c, const char *axis)
+{
+    return (wg_free_value){wg_read_axis(c, axis, WG_AXIS_FLOAT)}.number;
+}
+
+const char *wg_axis_string(wg_case *c, const char *axis)
+{
+    const wg_free_value value = {wg_read_axis(c, axis, WG_AXIS_STRING)};
+    return value.bits ? value.text : "";
 }
 
 wg_source wg_source_of(const wg_case *c, const char *name)

@@ -41,6 +41,12 @@ typedef struct wg_file_use {
     char inputs[256]; /* the names of all inputs that it asked for */
 } wg_file_use;
 
+/* Here a rate's value is still the amount of one launch. */
+typedef struct wg_counters {
+    wg_counter at[WG_MAX_COUNTERS];
+    uint32_t count;
+} wg_counters;
+
 struct wg_case {
     wg_case_spec spec;
     const wg_backend *backend;
@@ -60,6 +66,9 @@ struct wg_case {
     bool is_unheld;
     bool wants_second_input;
     wg_file_use file_use;
+    wg_counters counters;         /* as `setup` left them */
+    wg_counters checked_counters; /* as the latest `check` left them */
+    bool is_checking;
 };
 
 /* What one launch reads and writes. */

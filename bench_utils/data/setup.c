@@ -11,6 +11,7 @@ static void run_setup(wg_case *c)
     const wg_benchmark *benchmark = c->spec.benchmark;
     c->buffer_bytes = 0;
     c->file_use = (wg_file_use){0};
+    c->counters.count = 0;
     free(c->args);
     c->args = calloc(1, benchmark->args_bytes);
     if (c->args)

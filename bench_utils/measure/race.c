@@ -74,6 +74,8 @@ static void run_repetition(wg_pool *pool, const running_race *race, uint64_t rep
             has_sampled = true;
             if (!wg_sample_round(pool, &entrant->sampler, series))
                 retire(race, entrant);
+            else if (series->stop_reason && !entrant->sampler.is_floor)
+                entrant->counters[repetition] = race->c->checked_counters;
         }
     }
 }
@@ -133,7 +135,8 @@ static wg_entrant entrant_for(wg_pool *pool, const wg_session *session, const wg
                     .name = row->name,
                     .is_floor = row->role == WG_ROLE_FLOOR,
                     .holds_stream = session->holds_stream},
-        .repetitions = wg_take(pool, session->options->timing.repetitions, sizeof(wg_series))};
+        .repetitions = wg_take(pool, session->options->timing.repetitions, sizeof(wg_series)),
+        .counters = wg_take(pool, session->options->timing.repetitions, sizeof(wg_counters))};
     if (!row->impl)
         wg_set_error(&entrant.status, WG_SKIPPED, "not implemented for this type");
     return entrant;

@@ -10,6 +10,7 @@ typedef struct wg_entrant {
     wg_sampler sampler;
     wg_status status; /* why it left the race, if it did */
     wg_series *repetitions;
+    wg_counters *counters; /* of each repetition */
 } wg_entrant;
 
 typedef struct wg_race {

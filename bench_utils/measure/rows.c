@@ -35,6 +35,16 @@ static void compare_with_rivals(const wg_race *race, const wg_entrant *entrant, 
     }
 }
 
+static wg_counter *own_counters(wg_pool *pool, wg_row *row, const wg_counter *from, uint32_t count)
+{
+    wg_counter *counters = wg_take(pool, count, sizeof *counters);
+    for (uint32_t i = 0; i < count; ++i)
+        counters[i] = from[i];
+    row->counters = counters;
+    row->counter_count = count;
+    return counters;
+}
+
 static wg_row measured_row(wg_pool *pool, const wg_race *race, const wg_entrant *entrant,
                            wg_row row)
 {
@@ -60,6 +70,11 @@ static wg_row measured_row(wg_pool *pool, const wg_race *race, const wg_entrant 
     for (size_t i = 0; i < wg_metric_count; ++i)
         values[i] = wg_metrics[i].of(&m);
     wg_set_metrics(&row, values);
+    const wg_counters *counted = &entrant->counters[row.repetition];
+    wg_counter *counters = own_counters(pool, &row, counted->at, counted->count);
+    for (uint32_t i = 0; i < row.counter_count; ++i)
+        if (counters[i].is_rate)
+            counters[i].value /= row.figures[WG_GPU_MEAN];
     return row;
 }
 
@@ -68,6 +83,11 @@ static const struct aggregate {
     double (*of)(const double *values, uint64_t count);
 } aggregates[] = {
     {"mean", wg_mean}, {"median", wg_median}, {"stddev", wg_standard_deviation}, {"cv", wg_noise}};
+
+static double aggregate_of(const struct aggregate *aggregate, const double *values, size_t count)
+{
+    return isnan(wg_mean(values, count)) ? NAN : aggregate->of(values, count);
+}
 
 static wg_row aggregate_row(wg_pool *pool, const struct aggregate *aggregate, wg_rows repetitions)
 {
@@ -86,8 +106,13 @@ static wg_row aggregate_row(wg_pool *pool, const struct aggregate *aggregate, wg
     for (size_t metric = 0; metric < wg_metric_count; ++metric) {
         for (size_t i = 0; i < repetitions.count; ++i)
             each[i] = wg_metric_of(&repetitions.at[i], metric);
-        const bool is_known = !isnan(wg_mean(each, repetitions.count));
-        values[metric] = is_known ? aggregate->of(each, repetitions.count) : NAN;
+        values[metric] = aggregate_of(aggregate, each, repetitions.count);
+    }
+    wg_counter *counters = own_counters(pool, &row, row.counters, row.counter_count);
+    for (wg_counter *counter = counters; counter < counters + row.counter_count; ++counter) {
+        for (size_t i = 0; i < repetitions.count; ++i)
+            each[i] = wg_counter_of(&repetitions.at[i], counter->name);
+        counter->value = aggregate_of(aggregate, each, repetitions.count);
     }
     wg_set_metrics(&row, values);
     return row;

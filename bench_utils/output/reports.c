@@ -60,7 +60,9 @@ void wg_init_reports(wg_reports *reports, const char *executable, const wg_plan 
                                     .columns = plan->columns,
                                     .column_count = plan->column_count,
                                     .baseline_impl = options->baseline,
-                                    .has_other_baselines = plan->has_other_baselines};
+                                    .has_other_baselines = plan->has_other_baselines,
+                                    .counters = plan->counters,
+                                    .counter_count = plan->counter_count};
 }
 
 static void begin(wg_reports *reports, wg_destination *destination, const char *name,
@@ -90,6 +92,7 @@ bool wg_begin_reports(wg_reports *reports, const wg_output_options *options)
         begin(reports, &reports->destinations[WG_TO_FILE], options->path, options->file_format,
               &report);
     }
+    reports->destinations[WG_TO_STDOUT].hides_repetitions = options->displays_aggregates_only;
     report.file = stdout;
     report.has_color = stdout_wants_color(options->color);
     begin(reports, &reports->destinations[WG_TO_STDOUT], "standard output", options->format,
@@ -97,10 +100,24 @@ bool wg_begin_reports(wg_reports *reports, const wg_output_options *options)
     return reports->status.code == WG_OK;
 }
 
+/* A row's aggregates follow its repetitions. */
+static bool is_aggregated(wg_rows rows, size_t index)
+{
+    const wg_row *row = &rows.at[index];
+    if (row->aggregate || row->state != WG_ROW_VERIFIED)
+        return false;
+    for (const wg_row *next = row; next < rows.at + rows.count && next->index == row->index; ++next)
+        if (next->aggregate)
+            return true;
+    return false;
+}
+
 /* The caller has the lock. */
 static void write_case(wg_reports *reports, wg_destination *destination, wg_rows rows)
 {
     for (size_t i = 0; i < rows.count; ++i) {
+        if (destination->hides_repetitions && is_aggregated(rows, i))
+            continue;
         destination->reporter->row(&destination->report, &rows.at[i]);
         ++destination->report.rows_written;
         flush(reports, destination);

@@ -13,6 +13,7 @@ typedef struct wg_destination {
     const wg_reporter *reporter; /* NULL unless the report is open */
     wg_report report;
     size_t cases_written;
+    bool hides_repetitions; /* of a row that has aggregates */
     /* The signal watcher may finish the file from its own thread, even while stdout is blocked. */
     pthread_mutex_t lock;
 } wg_destination;

@@ -33,7 +33,8 @@ const char *wg_name_of_row(wg_pool *pool, const wg_planned_case *planned, const 
     for (uint32_t i = 0; i < spec->axis_count; ++i) {
         const wg_axis *axis = spec->axes[i];
         if (is_shown(axis, spec->values[i]))
-            add_field(name, style, axis->name, value++->text, axis->kind == WG_AXIS_COUNT);
+            add_field(name, style, axis->name, value++->text,
+                      axis->kind == WG_AXIS_COUNT || axis->kind == WG_AXIS_FLOAT);
     }
     add_field(name, style, "impl", impl, false);
     return wg_print(pool, "%s%s" WG_NAME_SUFFIX, name, style == WG_HUMAN ? "" : "}");

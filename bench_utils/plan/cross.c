@@ -5,6 +5,7 @@
 #include "base/values.h"
 #include "data/file_inputs.h"
 #include "data/setup.h"
+#include "zip.h"
 
 typedef struct product {
     wg_pool *pool;
@@ -23,6 +24,15 @@ static bool is_used(const wg_axis *axis, const char *subalgo)
 {
     return !axis->only_for || !subalgo ||
            wg_parse_word(subalgo, axis->only_for, &(uint32_t){0}, &(wg_status){0});
+}
+
+static uint32_t axes_in_use(const wg_axes *axes, const char *subalgo)
+{
+    uint32_t in_use = 0;
+    for (uint32_t i = 0; i < axes->own_count; ++i)
+        if (!axes->at[i].is_displaced && is_used(&axes->at[i].declared, subalgo))
+            in_use |= 1U << i;
+    return in_use;
 }
 
 /* An axis that the user chose keeps its values. */
@@ -58,13 +68,20 @@ static bool add_combinations(wg_pool *pool, const wg_axes *axes, const char *sub
         WG_PUSH(pool, specs->at, specs->count, *spec);
         return specs->count <= WG_MAX_PLANNED_ROWS || wg_too_many_rows(status);
     }
-    const wg_chosen_axis *axis = &axes->at[first];
-    const bool is_in_use = !axis->is_displaced && is_used(&axis->declared, subalgo);
-    for (size_t i = 0; i < (is_in_use ? axis->value_count : 1); ++i) {
-        spec->values[first] = is_in_use ? axis->values[i] : WG_UNUSED_AXIS;
-        if (!add_combinations(pool, axes, subalgo, first + 1, spec, specs, status))
+    const uint32_t in_use = axes_in_use(axes, subalgo);
+    const uint32_t own_bit = 1U << first;
+    wg_zip zip = {0};
+    if (!(in_use & own_bit))
+        spec->values[first] = WG_UNUSED_AXIS;
+    else if (!wg_find_zip(axes, first, in_use, &zip, status))
+        return false;
+    /* The first axis of a zip sets the values of all. */
+    if (!zip.members || zip.members & (own_bit - 1))
+        return add_combinations(pool, axes, subalgo, first + 1, spec, specs, status);
+    for (size_t step = 0; step < zip.length; ++step)
+        if (wg_take_step(&zip, step, spec->values) &&
+            !add_combinations(pool, axes, subalgo, first + 1, spec, specs, status))
             return false;
-    }
     return true;
 }
 

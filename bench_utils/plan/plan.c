@@ -121,8 +121,19 @@ static bool keep_shard(wg_plan *plan, const wg_options *options, wg_status *stat
     return true;
 }
 
-/* Finds overflow now rather than hours into a run. */
-static bool check_sizes(wg_pool *pool, const wg_plan *plan, wg_status *status)
+static void list_counters(wg_pool *pool, wg_plan *plan, const wg_counters *counters)
+{
+    for (const wg_counter *own = counters->at; own < counters->at + counters->count; ++own) {
+        uint32_t index = 0;
+        while (index < plan->counter_count && strcmp(plan->counters[index].name, own->name) != 0)
+            ++index;
+        if (index == plan->counter_count)
+            WG_PUSH(pool, plan->counters, plan->counter_count, *own);
+    }
+}
+
+/* Finds overflow now rather than hours into a run, and the counters that need a column. */
+static bool check_sizes(wg_pool *pool, wg_plan *plan, wg_status *status)
 {
     for (const wg_planned_case *at = plan->cases; at < plan->cases + plan->case_count; ++at) {
         const wg_case c = wg_size_case(at->spec);
@@ -131,6 +142,7 @@ static bool check_sizes(wg_pool *pool, const wg_plan *plan, wg_status *status)
             return wg_locate_error(status, "%s",
                                    wg_name_of_row(pool, at, at->rows[0].impl_name, WG_HUMAN));
         }
+        list_counters(pool, plan, &c.counters);
     }
     return true;
 }

@@ -13,7 +13,9 @@ typedef struct wg_plan {
     bool has_other_baselines; /* than the one that `speedup` refers to */
     wg_axes axes;             /* the options' own, and `data` if there are files */
     wg_user_arrays files;
-    char warning[512]; /* about options that have no effect, or not the one meant; or empty */
+    char warning[512];    /* about options that have no effect, or not the one meant; or empty */
+    wg_counter *counters; /* those that some case sets */
+    uint32_t counter_count;
 } wg_plan;
 
 /* The plan points into itself, so it stays where it is. */

@@ -24,6 +24,7 @@ typedef struct compare_options {
     const char *suite;
     wg_suite_query query; /* its settings have the threshold and fails_on_missing */
     wg_runner_options runner;
+    wg_chosen_metric metric;
 } compare_options;
 
 static void conclude(const wg_comparison *comparison, const compare_options *o, wg_status *status)
@@ -35,6 +36,11 @@ static void conclude(const wg_comparison *comparison, const compare_options *o, 
             comparison->findings[i].base.count > 0 || comparison->findings[i].has_failed_before;
     if (comparison->count == 0 && o->query.regex)
         wg_set_error(status, WG_BAD_INPUT, "-R selects no row of %.300s", comparison->new_label);
+    if (o->metric.name && !o->metric.is_found)
+        wg_set_error(status, WG_BAD_INPUT,
+                     "--metric: no measured row has a number named '%.80s': name a counter, or a "
+                     "key of the JSON such as bytes_per_second",
+                     o->metric.name);
     if (!has_match) {
         wg_set_error(status, WG_BAD_INPUT, "no row of %.300s matches a measured row of %.300s%s",
                      comparison->new_label, comparison->base_label,
@@ -80,10 +86,12 @@ static bool measure_builds(const wg_invocation *call, wg_results sides[2], wg_cr
     return wg_measure_builds(call->pool, selections, &o->runner, sides, call->status);
 }
 
-static bool read_side(wg_pool *pool, wg_results *results, const char *path, wg_status *status)
+static bool read_side(wg_pool *pool, wg_results *results, const char *path,
+                      wg_chosen_metric *metric, wg_status *status)
 {
-    return wg_is_folder(path) ? wg_read_folder(pool, results, path, status)
-                              : wg_read_results(pool, results, path, (wg_run_facts){0}, status);
+    return wg_is_folder(path) ? wg_read_folder(pool, results, path, metric, status)
+                              : wg_read_results(pool, results, path, (wg_run_facts){0}, status) &&
+                                    wg_take_metric(pool, results, metric, status);
 }
 
 static void compare_two(const wg_invocation *call, wg_criteria criteria, bool are_builds)
@@ -93,9 +101,12 @@ static void compare_two(const wg_invocation *call, wg_criteria criteria, bool ar
     wg_pool *pool = call->pool;
     wg_status *status = call->status;
     wg_results sides[2];
-    const bool has_sides = are_builds ? measure_builds(call, sides, &criteria)
-                                      : read_side(pool, &sides[0], paths[0], status) &&
-                                            read_side(pool, &sides[1], paths[1], status);
+    wg_chosen_metric *metric = criteria.metric;
+    const bool has_sides = are_builds ? measure_builds(call, sides, &criteria) &&
+                                            wg_take_metric(pool, &sides[0], metric, status) &&
+                                            wg_take_metric(pool, &sides[1], metric, status)
+                                      : read_side(pool, &sides[0], paths[0], metric, status) &&
+                                            read_side(pool, &sides[1], paths[1], metric, status);
     const wg_run_context *base = &sides[0].context;
     const wg_run_context *now = &sides[1].context;
     if (!has_sides || !(o->allows_mismatch ||
@@ -146,9 +157,10 @@ static const char *other_purpose(const char *option, bool has_history, bool has_
         return has_history ? NULL : "--db";
     if (strcmp(option, "allow-mismatch") == 0)
         return has_history ? "two files or builds" : NULL;
-    const bool is_for_all = wg_has_text(
-        WG_TEXTS("db", "format", "threshold", "fail-on-missing", "regex", "allow-known-failures"),
-        option);
+    const bool is_for_all =
+        wg_has_text(WG_TEXTS("db", "format", "threshold", "fail-on-missing", "regex",
+                             "allow-known-failures", "metric", "better"),
+                    option);
     return is_for_all || has_builds ? NULL : "two build folders";
 }
 
@@ -176,7 +188,7 @@ static bool is_build(const char *folder)
 
 static void compare(const wg_invocation *call)
 {
-    const compare_options *o = call->options;
+    compare_options *o = call->options;
     size_t folders = 0;
     bool are_builds = false;
     for (size_t i = 0; i < call->operands.count; ++i) {
@@ -194,17 +206,29 @@ static void compare(const wg_invocation *call)
         if (purpose)
             wg_set_error(call->status, WG_BAD_INPUT, "--%s is only for %s", option, purpose);
     }
+    if (o->metric.direction && !o->metric.name)
+        wg_set_error(call->status, WG_BAD_INPUT, "--better is only for --metric");
     if (o->runner.sharding.devices.count > 1)
         wg_set_error(call->status, WG_BAD_INPUT, "two builds are compared on one device");
     if (call->status->code != WG_OK)
         return;
     const wg_criteria criteria = {.threshold = o->query.settings.threshold,
                                   .fails_on_missing = o->query.settings.fails_on_missing.value,
-                                  .allows_known_failures = o->allows_known_failures};
+                                  .allows_known_failures = o->allows_known_failures,
+                                  .metric = o->metric.name ? &o->metric : NULL};
     if (o->database)
         compare_with_history(call, criteria);
     else
         compare_two(call, criteria, are_builds);
+}
+
+static bool better_option(const wg_option_value *value)
+{
+    wg_direction *direction = value->field;
+    if (!wg_word_option(value))
+        return false;
+    *direction += WG_HIGHER_IS_BETTER;
+    return true;
 }
 
 #define AT(field) .offset = offsetof(compare_options, field)
@@ -215,6 +239,10 @@ static const wg_option compare_table[] = {
      AT(allows_mismatch)},
     {"allow-known-failures", 0, NULL, "Pass a row that failed alike in the base", wg_flag_option,
      AT(allows_known_failures)},
+    {"metric", 0, "NAME", "Judge this counter or key of the JSON, and not the time",
+     wg_nonempty_option, AT(metric.name)},
+    {"better", 0, "higher|lower", "The metric's direction, if not its own", better_option,
+     AT(metric.direction)},
     {"suite", 0, "SUITE", "What two builds run (default p0)", wg_path_option, AT(suite)},
     {0}};
 

@@ -13,6 +13,10 @@ typedef struct history_options {
 static void show_history(const wg_invocation *call)
 {
     const history_options *o = call->options;
+    if (o->view.metric && !o->view.regex && o->view.format != WG_HISTORY_CSV) {
+        wg_set_error(call->status, WG_BAD_INPUT, "--metric needs rows: choose them with -R");
+        return;
+    }
     wg_database *db = wg_open_database(call->pool, o->database, WG_TO_READ, call->status);
     if (db && wg_choose_run(db, 0, o->view.branch))
         wg_write_history(stdout, db, o->view);
@@ -25,6 +29,8 @@ static const wg_option history_table[] = {
      IN_HISTORY(view.regex)},
     {"threshold", 0, "P%", "The least change that counts (default 2%)", wg_percentage_option,
      IN_HISTORY(view.threshold)},
+    {"metric", 0, "NAME", "List this counter or key of the JSON beside each time",
+     wg_nonempty_option, IN_HISTORY(view.metric)},
     {"format", 0, "human|json|csv", "Style of the output", wg_word_option, IN_HISTORY(view.format)},
     {0}};
 

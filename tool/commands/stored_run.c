@@ -57,6 +57,12 @@ bool wg_judge_stored_run(wg_pool *pool, wg_stored_run *run, wg_retrial retrial)
         !wg_choose_baseline(pool, run->db, retrial.baseline, &line.baseline) ||
         !wg_load_baseline(pool, timeline, run->db, line))
         return false;
+    if (!wg_take_metric(pool, &run->results, retrial.criteria.metric, run->db->status))
+        return false;
+    if (retrial.criteria.metric) {
+        timeline->documents = wg_take(pool, timeline->run_count, sizeof *timeline->documents);
+        timeline->db = run->db;
+    }
     /* A paired run speaks only of the baseline that it was made against. */
     const char *first_base = results->base_branch ? results->base_branch : results->branch;
     retrial.criteria.uses_pairs =
@@ -68,5 +74,5 @@ bool wg_judge_stored_run(wg_pool *pool, wg_stored_run *run, wg_retrial retrial)
     const size_t position = wg_position_of_run(timeline, run->id);
     wg_compare_with_history(&run->comparison, timeline, results,
                             position == WG_NO_RUN ? timeline->run_count : position, retrial.regex);
-    return true;
+    return run->db->status->code == WG_OK;
 }

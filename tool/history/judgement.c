@@ -1,6 +1,7 @@
 #include "history/judgement.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "history/changes.h"
@@ -57,10 +58,41 @@ static const char *label_of_base(wg_pool *pool, const wg_timeline *t, size_t pos
     return t->line.base_branch ? wg_print(pool, "%s of %s", label, t->line.base_branch) : label;
 }
 
+/* Only the documents hold a metric. Those of the row's baseline are read as they are needed. */
+static double cost_in_run(const wg_comparison *comparison, const wg_timeline *t, size_t position,
+                          const char *key)
+{
+    wg_results *run = &t->documents[position];
+    if (!run->json && wg_load_run(comparison->pool, t->db, t->runs[position].id, run))
+        wg_take_metric(comparison->pool, run, comparison->criteria.metric, t->db->status);
+    const wg_estimate estimate = wg_estimate_result(wg_find_result(run, key), false);
+    return estimate.count > 0 ? estimate.seconds : NAN;
+}
+
+/* The runs that a time would be held against are also those for a metric. */
+static wg_baseline baseline_for(const wg_comparison *comparison, const wg_timeline *timeline,
+                                size_t position, const wg_row_history *row, wg_machine machine)
+{
+    const wg_baseline of_times = wg_baseline_of(timeline, position, row, machine);
+    if (!comparison->criteria.metric)
+        return of_times;
+    wg_baseline b = {.allowance = of_times.allowance};
+    for (size_t i = 0; i < of_times.count; ++i) {
+        b.runs[b.count] = of_times.runs[i];
+        b.seconds[b.count] = cost_in_run(comparison, timeline, of_times.runs[i], row->key);
+        if (!isnan(b.seconds[b.count]))
+            ++b.count;
+    }
+    b.estimate = wg_estimate_runs(b.seconds, 0, b.count);
+    /* One bad run among them must not excuse the next. */
+    b.estimate.fastest = b.estimate.slowest = b.estimate.seconds;
+    return b;
+}
+
 static void add_row(wg_comparison *comparison, const wg_timeline *timeline, size_t position,
                     const wg_row_history *row, const wg_result *result)
 {
-    const wg_baseline baseline = wg_baseline_of(timeline, position, row, result->machine);
+    const wg_baseline baseline = baseline_for(comparison, timeline, position, row, result->machine);
     wg_finding *finding =
         wg_add_finding(comparison, result->key, result->name, baseline.estimate, result);
     if (!finding)
@@ -121,9 +153,10 @@ void wg_compare_with_history(wg_comparison *comparison, const wg_timeline *timel
         const size_t expecting = expecting_run(timeline, position, row, results->scope);
         if (expecting == WG_NO_RUN)
             continue;
-        wg_add_finding(comparison, row->key, row->name,
-                       wg_baseline_of(timeline, position, row, results->context.machine).estimate,
-                       NULL);
+        wg_add_finding(
+            comparison, row->key, row->name,
+            baseline_for(comparison, timeline, position, row, results->context.machine).estimate,
+            NULL);
         /* It stays so on later nights, when the new rows match each other. */
         shares_a_run |= oldest <= expecting;
         comparison->is_disjoint = !shares_a_run;

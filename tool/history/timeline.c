@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "judge/estimate.h"
+
 size_t wg_position_of_run(const wg_timeline *timeline, int64_t id)
 {
     for (size_t i = 0; i < timeline->run_count; ++i)
@@ -296,6 +298,30 @@ bool wg_load_timeline(wg_pool *pool, wg_timeline *t, wg_database *db, wg_line li
         load_results(&l, position);
     index_rows(&l);
     return wg_commit(db);
+}
+
+bool wg_load_values(wg_pool *pool, wg_timeline *t, wg_database *db, const char *metric)
+{
+    /* With this direction, a cost is the value itself. */
+    wg_chosen_metric chosen = {.name = metric, .direction = WG_LOWER_IS_BETTER};
+    size_t *next = wg_take(pool, t->row_count, sizeof *next);
+    for (size_t i = 0; i < t->row_count; ++i)
+        t->rows[i].values = wg_take(pool, t->rows[i].count, sizeof(double));
+    for (size_t position = 0; position < t->run_count; ++position) {
+        WG_SCOPED wg_pool scratch = {0};
+        wg_results run;
+        if (!wg_load_run(&scratch, db, t->runs[position].id, &run) ||
+            !wg_take_metric(&scratch, &run, &chosen, db->status))
+            return false;
+        for (size_t i = 0; i < t->row_count; ++i) {
+            const wg_row_history *row = &t->rows[i];
+            if (next[i] == row->count || row->results[next[i]].run != position)
+                continue;
+            const wg_estimate estimate = wg_estimate_result(wg_find_result(&run, row->key), false);
+            row->values[next[i]++] = estimate.count > 0 ? estimate.seconds : NAN;
+        }
+    }
+    return true;
 }
 
 wg_lines wg_list_lines(wg_pool *pool, wg_database *db, const char *branch)

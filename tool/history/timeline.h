@@ -51,6 +51,7 @@ typedef struct wg_row_history {
     size_t capacity;
     wg_acceptance *acceptances;
     size_t acceptance_count;
+    double *values; /* after wg_load_values: one for each result, or NaN */
 } wg_row_history;
 
 /* Which runs a timeline holds. The line of a branch is the main line's runs from before its own
@@ -80,9 +81,15 @@ typedef struct wg_timeline {
     size_t pinned;    /* a position among the runs */
     wg_known_machine *machines;
     size_t machine_count;
+    /* For a comparison by a metric: room for each run's results, and where to read them. */
+    wg_results *documents;
+    wg_database *db;
 } wg_timeline;
 
 bool wg_load_timeline(wg_pool *pool, wg_timeline *t, wg_database *db, wg_line line);
+
+/* Reads a metric of each row from the runs' documents. */
+bool wg_load_values(wg_pool *pool, wg_timeline *t, wg_database *db, const char *metric);
 
 typedef struct wg_lines {
     wg_line *at;

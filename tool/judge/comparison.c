@@ -72,8 +72,11 @@ static double log_change(const wg_finding *finding)
 
 static wg_spread spread_of(const wg_comparison *comparison, const wg_finding *finding)
 {
-    return wg_pool_spread(wg_kind_of(comparison->timer, finding->key), &finding->base,
-                          &finding->now);
+    /* The usual spread depends on how long the row takes, which a metric does not say. */
+    wg_estimate base = finding->base;
+    if (comparison->criteria.metric)
+        base.seconds = finding->result->seconds;
+    return wg_pool_spread(wg_kind_of(comparison->timer, finding->key), &base, &finding->now);
 }
 
 /* The spread already holds a usual sampling error, so a side's own counts only if it is larger. */
@@ -332,7 +335,7 @@ static void settle_by_pairs(wg_pool *pool, wg_comparison *comparison, family row
 static void judge_matched(wg_comparison *comparison, family rows)
 {
     WG_SCOPED wg_pool scratch = {0};
-    comparison->tick = find_tick(&scratch, rows);
+    comparison->tick = comparison->criteria.metric ? 0 : find_tick(&scratch, rows);
     comparison->machine_offset = find_machine_offset(&scratch, comparison, rows);
     comparison->widening = find_widening(&scratch, comparison, rows);
     judge_family(comparison, rows, comparison->widening, FALSE_ALARM_RATE);
@@ -348,6 +351,41 @@ static void judge_matched(wg_comparison *comparison, family rows)
         comparison->changed_machines += rows.at[i]->cause == WG_MACHINE_CHANGED;
     }
     comparison->mean_change = expm1(changes / (double)rows.count);
+}
+
+/* A counter has no noise but what its processes show, and may be 0 or negative. */
+static void judge_counter(wg_finding *f, wg_direction direction)
+{
+    const double difference = f->now.seconds - f->base.seconds;
+    const bool is_worse = (difference > 0) == (direction == WG_LOWER_IS_BETTER);
+    const bool overlaps = f->now.fastest <= f->base.slowest && f->base.fastest <= f->now.slowest;
+    f->change = difference == 0 ? 0 : difference / fabs(f->base.seconds);
+    f->verdict = fabs(f->change) < f->threshold - 1e-12 ? WG_SAME
+                 : overlaps                             ? WG_INCONCLUSIVE
+                 : is_worse                             ? WG_SLOWER
+                                                        : WG_FASTER;
+    if (f->verdict == WG_INCONCLUSIVE)
+        f->advice = "the values of the two sides' processes overlap";
+}
+
+static double inverse_change(double change)
+{
+    return 1 / (1 + change) - 1;
+}
+
+/* Turns costs back into the rates that they came from. */
+static void invert(wg_comparison *comparison)
+{
+    for (wg_finding *f = comparison->findings; f < comparison->findings + comparison->count; ++f) {
+        const double low = f->low;
+        f->base.seconds = f->base.count ? 1 / f->base.seconds : 0;
+        f->now.seconds = f->now.count ? 1 / f->now.seconds : 0;
+        f->change = inverse_change(f->change);
+        f->low = inverse_change(f->high);
+        f->high = inverse_change(low);
+    }
+    comparison->mean_change = inverse_change(comparison->mean_change);
+    comparison->machine_offset = -comparison->machine_offset;
 }
 
 static int by_gravity(const void *a, const void *b)
@@ -381,8 +419,14 @@ void wg_judge(wg_comparison *comparison)
     comparison->matched = matched.count;
     comparison->mean_change = NAN;
     comparison->widening = 1;
-    if (matched.count > 0)
+    const wg_chosen_metric *metric = comparison->criteria.metric;
+    if (metric && !metric->is_timed)
+        for (size_t i = 0; i < matched.count; ++i)
+            judge_counter(matched.at[i], metric->direction);
+    else if (matched.count > 0)
         judge_matched(comparison, matched);
+    if (metric && wg_is_inverted(metric))
+        invert(comparison);
     for (size_t i = 0; i < comparison->count; ++i)
         ++comparison->counts[comparison->findings[i].verdict];
     if (comparison->count > 0)

@@ -70,6 +70,8 @@ typedef struct wg_criteria {
     bool can_pair;   /* its suspects will get one */
     bool
         needs_base; /* the run can never become the baseline, so it fails if all its rows are new */
+    /* If not NULL, the estimates hold its costs, and once they are judged its values. */
+    wg_chosen_metric *metric;
 } wg_criteria;
 
 #define WG_DEFAULT_THRESHOLD 0.02

@@ -61,7 +61,8 @@ static double add_file(wg_pool *pool, wg_results *all, const wg_results *file, c
     return next_process;
 }
 
-bool wg_read_folder(wg_pool *pool, wg_results *results, const char *path, wg_status *status)
+bool wg_read_folder(wg_pool *pool, wg_results *results, const char *path, wg_chosen_metric *metric,
+                    wg_status *status)
 {
     wg_texts paths = {0};
     if (!wg_list_result_files(pool, path, &paths, status))
@@ -70,7 +71,8 @@ bool wg_read_folder(wg_pool *pool, wg_results *results, const char *path, wg_sta
     double process = 0;
     for (size_t i = 0; i < paths.count; ++i) {
         wg_results file;
-        if (!wg_read_results(pool, &file, paths.at[i], (wg_run_facts){0}, status))
+        if (!wg_read_results(pool, &file, paths.at[i], (wg_run_facts){0}, status) ||
+            !wg_take_metric(pool, &file, metric, status))
             return false;
         if (i == 0)
             results->context = file.context;

@@ -10,6 +10,7 @@ bool wg_list_result_files(wg_pool *pool, const char *path, wg_texts *files, wg_s
 
 /* All of them as one run, which no history can store. Other programs' rows get their program's
  * name before their own. */
-bool wg_read_folder(wg_pool *pool, wg_results *results, const char *path, wg_status *status);
+bool wg_read_folder(wg_pool *pool, wg_results *results, const char *path, wg_chosen_metric *metric,
+                    wg_status *status);
 
 #endif

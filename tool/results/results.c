@@ -43,13 +43,20 @@ static const char *doubt_of(wg_pool *pool, const json_t *row)
     return NULL;
 }
 
+static const double seconds_per_unit[] = {1e-9, 1e-6, 1e-3, 1};
+
+static bool parse_unit(const json_t *row, uint32_t *unit, wg_status *status)
+{
+    return wg_parse_word(wg_text_at(row, "time_unit", ""), WG_WORDS("ns", "us", "ms", "s"), unit,
+                         status) ||
+           wg_locate_error(status, "time_unit");
+}
+
 static bool parse_time(wg_pool *pool, wg_result *result, const json_t *row, wg_status *status)
 {
-    static const double seconds_per_unit[] = {1e-9, 1e-6, 1e-3, 1};
     uint32_t unit = 0;
-    if (!wg_parse_word(wg_text_at(row, "time_unit", ""), WG_WORDS("ns", "us", "ms", "s"), &unit,
-                       status))
-        return wg_locate_error(status, "time_unit");
+    if (!parse_unit(row, &unit, status))
+        return false;
     const double mean = wg_number_at(row, "real_time", NAN);
     const double seconds = wg_number_at(row, "gpu_median", mean) * seconds_per_unit[unit];
     if (!(seconds >= 0 && seconds < 1e9))
@@ -184,7 +191,31 @@ void wg_add_result(wg_pool *pool, wg_results *results, const wg_result *next)
     }
 }
 
-static bool parse_rows(wg_pool *pool, wg_results *results, json_t *listed, wg_status *status)
+static bool replace_time(wg_pool *pool, wg_result *result, const json_t *row,
+                         wg_chosen_metric *metric, wg_status *status)
+{
+    uint32_t unit = 0;
+    double cost = NAN;
+    if (!parse_unit(row, &unit, status) ||
+        !wg_read_cost(metric, row, seconds_per_unit[unit], &cost, status))
+        return false;
+    result->seconds = result->observations[0].seconds;
+    result->observations[0].seconds = cost;
+    result->means = NULL;
+    result->pair = NULL;
+    /* A suite's threshold allows for the noise of times. */
+    if (!metric->is_timed)
+        result->threshold = 0;
+    if (isnan(cost)) {
+        result->state = WG_NOT_RUN;
+        result->count = 0;
+        result->message = wg_print(pool, "it has no %s", metric->name);
+    }
+    return true;
+}
+
+static bool parse_rows(wg_pool *pool, wg_results *results, json_t *listed, wg_chosen_metric *metric,
+                       wg_status *status)
 {
     WG_SCOPED wg_pool scratch = {0};
     size_t i;
@@ -195,7 +226,9 @@ static bool parse_rows(wg_pool *pool, wg_results *results, json_t *listed, wg_st
     const json_t *rows = wg_plain_rows(&scratch, listed);
     json_array_foreach (rows, i, row) {
         wg_result repetition;
-        if (!wg_parse_row(pool, &repetition, row, status))
+        if (!wg_parse_row(pool, &repetition, row, status) ||
+            (metric && repetition.count > 0 &&
+             !replace_time(pool, &repetition, row, metric, status)))
             return false;
         if (!repetition.machine.uuid && !repetition.machine.host)
             repetition.machine = results->context.machine;
@@ -242,7 +275,21 @@ bool wg_parse_results(wg_pool *pool, wg_results *results, json_t *document, wg_s
     const json_t *value;
     json_object_foreach (json_object_get(run, "moved"), key, value)
         wg_map_put(pool, &results->moved, key, 1);
-    return parse_rows(pool, results, rows, status);
+    return parse_rows(pool, results, rows, NULL, status);
+}
+
+bool wg_take_metric(wg_pool *pool, wg_results *results, wg_chosen_metric *metric, wg_status *status)
+{
+    if (!metric)
+        return true;
+    WG_SCOPED wg_pool scratch = {0};
+    json_t *stored = wg_own_json(&scratch, json_loads(results->json, 0, NULL));
+    const json_t *document = wg_translate_document(&scratch, stored, status);
+    results->rows = NULL;
+    results->count = 0;
+    results->positions = (wg_map){0};
+    return document &&
+           parse_rows(pool, results, json_object_get(document, "benchmarks"), metric, status);
 }
 
 bool wg_read_results(wg_pool *pool, wg_results *results, const char *path, wg_run_facts facts,

@@ -8,6 +8,7 @@
 #include "results/context.h"
 #include "results/identity.h"
 #include "results/launches.h"
+#include "results/metric.h"
 
 /* What `warpgauge run` adds beside `context` and `benchmarks`. */
 #define WG_RUN_KEY "warpgauge_run"
@@ -44,6 +45,7 @@ typedef struct wg_result {
     wg_observation *means; /* the same repetitions by their means, if their times are medians */
     const struct wg_pair *pair;         /* or NULL */
     const wg_stored_launches *launches; /* of its first repetition that has them, or NULL */
+    double seconds;                     /* after wg_take_metric: the time of its first repetition */
 } wg_result;
 
 /* A suspect, measured again in turns with an earlier build on one GPU. */
@@ -70,6 +72,11 @@ typedef struct wg_results {
 } wg_results;
 
 bool wg_parse_results(wg_pool *pool, wg_results *results, json_t *document, wg_status *status);
+
+/* Reads the rows again, with the metric's costs in the place of their times. A row that lacks it
+ * counts as skipped. Without a metric, this does nothing. */
+bool wg_take_metric(wg_pool *pool, wg_results *results, wg_chosen_metric *metric,
+                    wg_status *status);
 
 /* For those who read a report while a benchmark writes it. */
 bool wg_parse_row(wg_pool *pool, wg_result *result, json_t *row, wg_status *status);

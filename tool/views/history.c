@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "reporters/fields.h"
+#include "reporters/figures.h"
 #include "views/history_csv.h"
 #include "views/text.h"
 
@@ -105,10 +106,14 @@ static void write_times(FILE *file, const wg_timeline *t, const wg_row_history *
     wg_write_line(file, "%s", row->name);
     for (const wg_result_entry *r = row->results; r < row->results + row->count; ++r) {
         const wg_run_entry *run = &t->runs[r->run];
-        wg_write_line(file, "%6" PRId64 "  %-20s  %11s  %s%s%s", run->id, run->date,
+        const char *value = row->values
+                                ? wg_print(&scratch, "%11s  ",
+                                           wg_format_counter(row->values[r - row->results]).text)
+                                : "";
+        wg_write_line(file, "%6" PRId64 "  %-20s  %11s  %s%s%s%s", run->id, run->date,
                       r->state == WG_MEASURED ? wg_time_text(&scratch, r->seconds)
                                               : wg_state_names[r->state],
-                      run->revision, is_pool ? machine_text(&scratch, t, r->machine) : "",
+                      value, run->revision, is_pool ? machine_text(&scratch, t, r->machine) : "",
                       r->is_regression ? " (slower)" : "");
     }
 }
@@ -165,7 +170,7 @@ static void write_timeline(wg_pool *pool, FILE *file, const wg_timeline *t, wg_h
         write_json(pool, file, t, view);
     } else if (view.format == WG_HISTORY_CSV) {
         if (is_first)
-            wg_write_csv_heading(file, axes);
+            wg_write_csv_heading(file, axes, view.metric != NULL);
         wg_write_csv_times(file, t, axes);
     } else {
         fputs(is_first ? "" : "\n", file);
@@ -196,7 +201,8 @@ bool wg_write_history(FILE *file, wg_database *db, wg_history_view view)
     size_t written = 0;
     for (size_t i = 0; i < lines.count; ++i) {
         WG_SCOPED wg_pool scratch = {0};
-        if (load_chosen_rows(&scratch, &t, db, lines.at[i], view.regex))
+        if (load_chosen_rows(&scratch, &t, db, lines.at[i], view.regex) &&
+            (!view.metric || wg_load_values(&scratch, &t, db, view.metric)))
             write_timeline(&scratch, file, &t, view, axes, written++ == 0);
     }
     if (db->status->code != WG_OK)

@@ -17,6 +17,7 @@ typedef struct wg_history_view {
     double threshold;      /* of steps and drifts */
     wg_history_format format;
     const char *branch; /* NULL for each in turn */
+    const char *metric; /* whose values are listed beside the times; or NULL */
 } wg_history_view;
 
 /* Fails, with nothing written, if the regex chooses no row. */

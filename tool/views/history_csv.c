@@ -6,10 +6,6 @@
 #include "reporters/fields.h"
 #include "views/row_axes.h"
 
-#define FIXED_COLUMNS                                                                              \
-    "device,timing_mode,run,date,revision,name,state,seconds,regression,branch,host_name,"         \
-    "device_uuid,algo,impl"
-
 const char *const wg_state_names[WG_BROKEN + 1] = {[WG_NOT_RUN] = "skipped",
                                                    [WG_LOST] = "lost",
                                                    [WG_MEASURED] = "measured",
@@ -19,11 +15,12 @@ json_t *wg_time_fields(const wg_timeline *timeline, const wg_row_history *row,
                        const wg_result_entry *result)
 {
     const wg_run_entry *run = &timeline->runs[result->run];
-    return json_pack("{sI ss ss ss ss so sb}", "run", (json_int_t)run->id, "date", run->date,
+    json_t *value = row->values ? wg_number_or_null(row->values[result - row->results]) : NULL;
+    return json_pack("{sI ss ss ss ss so sb so*}", "run", (json_int_t)run->id, "date", run->date,
                      "revision", run->revision, "name", row->name, "state",
                      wg_state_names[result->state], "seconds",
                      wg_number_or_null(result->state == WG_MEASURED ? result->seconds : NAN),
-                     "regression", result->is_regression);
+                     "regression", result->is_regression, "value", value);
 }
 
 void wg_gather_axes(wg_pool *pool, wg_texts *axes, const wg_timeline *timeline)
@@ -39,12 +36,17 @@ void wg_gather_axes(wg_pool *pool, wg_texts *axes, const wg_timeline *timeline)
     }
 }
 
-void wg_write_csv_heading(FILE *file, wg_texts axes)
+void wg_write_csv_heading(FILE *file, wg_texts axes, bool has_values)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     WG_SCOPED wg_pool scratch = {0};
-    wg_texts taken = wg_split(&scratch, FIXED_COLUMNS, ",");
-    fputs(FIXED_COLUMNS, file);
+    const char *fixed =
+        wg_print(&scratch,
+                 "device,timing_mode,run,date,revision,name,state,seconds,regression,%s"
+                 "branch,host_name,device_uuid,algo,impl",
+                 has_values ? "value," : "");
+    wg_texts taken = wg_split(&scratch, fixed, ",");
+    fputs(fixed, file);
     for (size_t i = 0; i < axes.count; ++i) {
         const char *title = axes.at[i];
         while (wg_has_text(taken, title) || (title != axes.at[i] && wg_has_text(axes, title)))

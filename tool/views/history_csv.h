@@ -7,7 +7,7 @@
 /* Adds the axes of the timeline's rows that `axes` lacks. */
 void wg_gather_axes(wg_pool *pool, wg_texts *axes, const wg_timeline *timeline);
 
-void wg_write_csv_heading(FILE *file, wg_texts axes);
+void wg_write_csv_heading(FILE *file, wg_texts axes, bool has_values);
 void wg_write_csv_times(FILE *file, const wg_timeline *timeline, wg_texts axes);
 
 /* The first keys of such a line, which `history --format=json` has too. A new reference. */

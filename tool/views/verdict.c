@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "reporters/fields.h"
+#include "reporters/figures.h"
 #include "views/text.h"
 
 enum { COMPARISON_SCHEMA = 1, DIGITS = 12 };
@@ -19,16 +20,25 @@ typedef struct cells {
     const char *note;
 } cells;
 
-static cells cells_of(wg_pool *pool, const wg_finding *f, wg_dialect dialect)
+static const char *figure_text(const wg_comparison *c, const wg_estimate *side)
 {
+    const wg_chosen_metric *metric = c->criteria.metric;
+    if (!metric || metric->is_time)
+        return wg_time_text(c->pool, side->seconds);
+    return wg_print(c->pool, "%s", wg_format_counter(side->count ? side->seconds : NAN).text);
+}
+
+static cells cells_of(const wg_comparison *c, const wg_finding *f, wg_dialect dialect)
+{
+    wg_pool *pool = c->pool;
     const char *interval =
         wg_print(pool, "%s to %s", wg_change_text(pool, f->low), wg_change_text(pool, f->high));
     return (cells){.verdict = wg_verdict_names[f->verdict],
                    .name = wg_escape(pool, f->name, dialect),
-                   .base = wg_time_text(pool, f->base.seconds),
-                   .now = wg_time_text(pool, f->now.seconds),
+                   .base = figure_text(c, &f->base),
+                   .now = figure_text(c, &f->now),
                    .change = wg_change_text(pool, f->change),
-                   .interval = isnan(f->change) ? "-" : interval,
+                   .interval = isnan(f->low) ? "-" : interval,
                    .note = wg_escape(pool, f->advice ? f->advice : "", dialect)};
 }
 
@@ -68,7 +78,7 @@ static void write_evidence(FILE *file, const wg_comparison *c)
         fputs(NO_BASE_ADVICE ".\n", file);
 }
 
-static void write_summary(FILE *file, const wg_comparison *c)
+static void write_summary(FILE *file, const wg_comparison *c, wg_dialect dialect)
 {
     wg_texts counts = {0};
     for (size_t verdict = 0; verdict < WG_VERDICT_COUNT; ++verdict)
@@ -77,7 +87,11 @@ static void write_summary(FILE *file, const wg_comparison *c)
     if (c->skipped > 0)
         wg_add_text(c->pool, &counts, "%zu skipped", c->skipped);
     fprintf(file, "%s.\n", wg_join(c->pool, counts, ", "));
-    if (c->matched > 0)
+    const wg_chosen_metric *metric = c->criteria.metric;
+    if (metric)
+        fprintf(file, "Judged by %s, where %s is better; slower stands for worse.\n",
+                wg_escape(c->pool, metric->name, dialect), wg_direction_name(metric->direction));
+    if (!isnan(c->mean_change))
         fprintf(file, "Geometric mean of %zu matched row%s: %s.\n", c->matched,
                 c->matched > 1 ? "s" : "", wg_change_text(c->pool, c->mean_change));
     write_evidence(file, c);
@@ -99,13 +113,13 @@ static void write_human(FILE *file, const wg_comparison *c)
     for (size_t end = c->count, first; end > 0; end = first) {
         first = end - c->counts[c->findings[end - 1].verdict];
         for (const wg_finding *f = c->findings + first; f < c->findings + end; ++f) {
-            const cells row = cells_of(c->pool, f, WG_FOR_TERMINAL);
+            const cells row = cells_of(c, f, WG_FOR_TERMINAL);
             fprintf(file, columns, row.verdict, row.base, row.now, row.change, row.interval,
                     row.name, f->advice ? wg_print(c->pool, "  (%s)", row.note) : "");
         }
     }
     fprintf(file, "\n%s: ", title_of(c, WG_FOR_TERMINAL));
-    write_summary(file, c);
+    write_summary(file, c, WG_FOR_TERMINAL);
     fputs(wg_passes_gate(c) ? "PASS\n" : "FAIL\n", file);
 }
 
@@ -115,7 +129,7 @@ static void write_markdown_table(FILE *file, const wg_comparison *c, size_t firs
           "|---|---|--:|--:|--:|--:|---|\n",
           file);
     for (size_t i = first; i < end; ++i) {
-        const cells row = cells_of(c->pool, &c->findings[i], WG_FOR_MARKDOWN);
+        const cells row = cells_of(c, &c->findings[i], WG_FOR_MARKDOWN);
         fprintf(file, "| %s | %s | %s | %s | %s | %s | %s |\n", row.verdict, row.name, row.base,
                 row.now, row.change, row.interval, row.note);
     }
@@ -126,7 +140,7 @@ static void write_markdown(FILE *file, const wg_comparison *c)
     const size_t notable = c->count - c->counts[WG_NEW] - c->counts[WG_SAME];
     fprintf(file, "## %s: %s\n\n", wg_passes_gate(c) ? "PASS" : "FAIL",
             title_of(c, WG_FOR_MARKDOWN));
-    write_summary(file, c);
+    write_summary(file, c, WG_FOR_MARKDOWN);
     if (notable > 0)
         write_markdown_table(file, c, 0, notable);
     if (notable < c->count) {
@@ -164,10 +178,10 @@ static void write_junit(FILE *file, const wg_comparison *c)
         title_of(c, WG_FOR_XML), c->count, junit_count(c, "failure"), junit_count(c, "error"),
         junit_count(c, "skipped"));
     for (const wg_finding *f = c->findings; f < c->findings + c->count; ++f) {
-        const cells row = cells_of(c->pool, f, WG_FOR_XML);
+        const cells row = cells_of(c, f, WG_FOR_XML);
         const char *element = junit_element(c, f);
         fprintf(file, "    <testcase classname=\"warpgauge\" name=\"%s\" time=\"%.9f\">", row.name,
-                f->now.seconds);
+                c->criteria.metric ? 0 : f->now.seconds);
         if (element)
             fprintf(file, "<%s message=\"%s%s%s\"/>", element, row.verdict, f->advice ? ": " : "",
                     row.note);
@@ -204,6 +218,20 @@ json_t *wg_finding_fields(const wg_finding *f)
     return fields;
 }
 
+/* The metric's values take the place of the times. */
+static void add_metric(json_t *all, const wg_chosen_metric *metric)
+{
+    size_t i;
+    json_t *row;
+    json_array_foreach (json_object_get(all, "rows"), i, row)
+        json_object_update_new(row, json_pack("{sO sO sn sn}", "base_value",
+                                              json_object_get(row, "base_seconds"), "new_value",
+                                              json_object_get(row, "new_seconds"), "base_seconds",
+                                              "new_seconds"));
+    json_object_update_new(all, json_pack("{ss ss?}", "metric", metric->name, "better",
+                                          wg_direction_name(metric->direction)));
+}
+
 static void write_json(FILE *file, const wg_comparison *c)
 {
     json_t *counts = json_object();
@@ -218,6 +246,8 @@ static void write_json(FILE *file, const wg_comparison *c)
         c->base_label, "new", c->new_label, "passed", wg_passes_gate(c), "counts", counts,
         "skipped", (json_int_t)c->skipped, "matched", (json_int_t)c->matched, "mean_change",
         wg_number_or_null(c->mean_change), "widening", c->widening, "rows", rows);
+    if (c->criteria.metric)
+        add_metric(all, c->criteria.metric);
     wg_write_json(file, all, DIGITS);
 }
 

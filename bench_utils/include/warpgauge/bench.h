@@ -2,11 +2,19 @@
 #ifndef WARPGAUGE_BENCH_H
 #define WARPGAUGE_BENCH_H
 
+#include <warpgauge/counters.h>
 #include <warpgauge/data.h>
 #include <warpgauge/impl.h>
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+/* For a field that was added later: -Wextra does not warn of an initializer that ends before it. */
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define WG_MAY_BE_LEFT_OUT = nullptr
+#else
+#define WG_MAY_BE_LEFT_OUT
 #endif
 
 typedef enum wg_axis_kind {
@@ -16,7 +24,9 @@ typedef enum wg_axis_kind {
     WG_AXIS_ENTROPY,
     WG_AXIS_CHOICE,
     WG_AXIS_QUIET_CHOICE, /* its first word is left out of rows, so adding one renames none */
-    WG_AXIS_SEGMENTS      /* a generator of segments, such as uniform:1:64 */
+    WG_AXIS_SEGMENTS,     /* a generator of segments, such as uniform:1:64 */
+    WG_AXIS_FLOAT,        /* a number, rounded to 12 digits */
+    WG_AXIS_STRING        /* any text, where a choice has a fixed list of words */
 } wg_axis_kind;
 
 /* One parameter of a benchmark. Its cases are the cross product of its axes. */
@@ -32,6 +42,9 @@ typedef struct wg_axis {
     /* Another axis, which this one replaces if the user gives it. Otherwise this one is unused, so
      * it needs no defaults. */
     const char *instead_of;
+    /* An earlier axis. The two are not crossed: their first values make a case, then their second
+     * ones, and so on. */
+    const char *zipped_with WG_MAY_BE_LEFT_OUT;
 } wg_axis;
 
 /* A list for `choices` or `only_for`, then the values and axes that our own benchmarks share. */
@@ -114,6 +127,9 @@ uint64_t wg_axis_count(wg_case *c, const char *axis);
 wg_type wg_axis_type(wg_case *c, const char *axis);
 /* The index of the chosen word in the axis's `choices`. */
 uint32_t wg_axis_choice(wg_case *c, const char *axis);
+/* 0 and "" if the case does not use the axis. The text lasts until wg_main returns. */
+double wg_axis_float(wg_case *c, const char *axis);
+const char *wg_axis_string(wg_case *c, const char *axis);
 
 /* Files of --input. `setup` calls these before it reads the axes that they set. Where there are
  * files, an axis that `setup` neither sets nor reads is left out of the rows. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include <warpgauge/backend.h>
+#include <warpgauge/counters.h>
 #include <warpgauge/impl.h>
 
 #ifdef __cplusplus
@@ -26,6 +27,8 @@ typedef struct wg_axis_value {
     char text[WG_VALUE_TEXT_BYTES]; /* as in names */
     bool is_count;
     uint64_t count;
+    bool is_float;
+    double number;
 } wg_axis_value;
 
 /* Times are in seconds. A figure that is unknown is NaN. */
@@ -89,6 +92,8 @@ typedef struct wg_row {
     const char *best_baseline;     /* the fastest of a native row's baselines, or NULL */
     const double *further_figures; /* the harness's figures beyond wg_figure, or NULL */
     const wg_breakdown *breakdown; /* only on the first entry of a row; else NULL */
+    const wg_counter *counters;
+    uint32_t counter_count;
 } wg_row;
 
 typedef struct wg_note {
@@ -118,8 +123,10 @@ typedef struct wg_context {
     uint32_t note_count;
     const wg_column *columns; /* the axes that some row uses, then `impl` */
     uint32_t column_count;
-    const char *baseline_impl; /* that of --baseline_impl, or NULL */
-    bool has_other_baselines;  /* than the one that `speedup` refers to */
+    const char *baseline_impl;  /* that of --baseline_impl, or NULL */
+    bool has_other_baselines;   /* than the one that `speedup` refers to */
+    const wg_counter *counters; /* those that some row has, without values */
+    uint32_t counter_count;
 } wg_context;
 
 /* Where one report goes, and in what style. */
