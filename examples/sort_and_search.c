@@ -2,19 +2,11 @@
  * own. */
 #include <inttypes.h>
 
-#include <warpgauge/algorithms.h>
+#include <warpgauge/primitives.h>
 
 #include "gpu.h"
 
 enum { COUNT = 100000, NEEDLE_COUNT = 4 };
-
-static wg_call prepare(const wg_impl *impl, const void *args, wg_stream stream)
-{
-    wg_call call = {.args = args, .policy = impl->policy, .stream = stream};
-    call.scratch_bytes = impl->scratch_bytes ? impl->scratch_bytes(&call) : 0;
-    call.scratch = gpu_allocate(call.scratch_bytes);
-    return call;
-}
 
 int main(void)
 {
@@ -35,27 +27,26 @@ int main(void)
 
     const wg_sort_args sort_args = {
         .type = WG_INT32, .keys = device_keys, .count = COUNT, .result = device_sorted};
-    const wg_search_args search_args = {.mode = WG_LOWER_BOUND,
-                                        .type = WG_INT32,
+    const wg_search_args search_args = {.type = WG_INT32,
                                         .haystack = device_sorted,
                                         .count = COUNT,
                                         .needles = device_needles,
                                         .needle_count = NEEDLE_COUNT,
                                         .result = device_positions};
-    const wg_impl *sort = wg_find_impl(wg_sort_native(), "native", WG_INT32);
-    const wg_impl *search = wg_find_impl(wg_search_native(), "native", WG_INT32);
-    const wg_call sort_call = prepare(sort, &sort_args, stream);
-    const wg_call search_call = prepare(search, &search_args, stream);
 
-    /* Both only enqueue; the stream keeps them in order. */
-    require(sort->launch(&sort_call));
-    require(search->launch(&search_call));
+    /* In two phases, as with CUB: the first call only says how much scratch the second needs. */
+    size_t scratch_bytes = 0;
+    require(wg_sort(NULL, &scratch_bytes, &sort_args, stream));
+    void *scratch = gpu_allocate(scratch_bytes);
+    require(wg_sort(scratch, &scratch_bytes, &sort_args, stream));
+
+    /* In one call, which finds its own scratch. Both only enqueue; the stream keeps their order. */
+    require(wg_lower_bound(NULL, NULL, &search_args, stream));
     gpu_copy_and_wait(positions, device_positions, sizeof positions, stream);
     for (int i = 0; i < NEEDLE_COUNT; ++i)
         printf("%" PRIu32 " keys are below %" PRId32 "\n", positions[i], needles[i]);
 
-    gpu_free(search_call.scratch);
-    gpu_free(sort_call.scratch);
+    gpu_free(scratch);
     gpu_free(device_positions);
     gpu_free(device_needles);
     gpu_free(device_sorted);
