@@ -87,7 +87,8 @@ static bool is_left_out(selector *s, const wg_job *job, const char *complaint)
 
 static bool add_entry(selector *s, const wg_suite_entry *entry)
 {
-    const char *program = wg_find_program(s->pool, entry, s->query->build, s->status);
+    const char *program =
+        wg_find_program(s->pool, entry, s->query->build, s->query->stays_in_build, s->status);
     if (!program)
         return false;
     wg_job *job = wg_take(s->pool, 1, sizeof *job);

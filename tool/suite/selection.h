@@ -9,7 +9,8 @@
 typedef struct wg_suite_query {
     const wg_regex *regex;
     bool only_p0;
-    const char *build; /* as for wg_find_program */
+    const char *build; /* this and the next as for wg_find_program */
+    bool stays_in_build;
     wg_suite_settings settings;
 } wg_suite_query;
 

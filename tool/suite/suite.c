@@ -110,18 +110,39 @@ const char *wg_program_file(wg_pool *pool, const wg_suite_entry *entry)
     return wg_print(pool, "%s%s", needs_prefix ? "bench_" : "", entry->name);
 }
 
-const char *wg_find_program(wg_pool *pool, const wg_suite_entry *entry, const char *build,
-                            wg_status *status)
+/* The parts of the absolute path that an entry names. It need not exist, so ".." is only text. */
+static wg_texts parts_of_path(wg_pool *pool, const wg_suite_entry *entry)
 {
-    const bool is_path = strchr(entry->name, '/') != NULL;
-    const char *file = wg_program_file(pool, entry);
-    const char *home = build ? build : is_path ? wg_folder_of(pool, entry->file) : NULL;
-    const char *search_path = getenv("PATH");
-    const wg_texts folders =
-        file[0] == '/' ? WG_TEXTS("")
-        : home         ? WG_TEXTS(home, wg_print(pool, "%s/bin", home))
-                       : wg_concat(pool, WG_TEXTS(wg_folder_of(pool, wg_own_path(pool))),
-                           search_path ? wg_split(pool, search_path, ":") : (wg_texts){0});
+    const char *home = wg_real_path(pool, wg_folder_of(pool, entry->file));
+    const wg_texts written = wg_split(
+        pool, wg_print(pool, "%s/%s", home && entry->name[0] != '/' ? home : "", entry->name), "/");
+    wg_texts parts = {0};
+    for (size_t i = 0; i < written.count; ++i) {
+        if (strcmp(written.at[i], "..") == 0)
+            parts.count -= parts.count > 0;
+        else if (written.at[i][0] && strcmp(written.at[i], ".") != 0)
+            wg_add_text(pool, &parts, "%s", written.at[i]);
+    }
+    return parts;
+}
+
+/* A path names the program of one build, and any of its folders may be that build's root. So each
+ * ending of it is tried, the longest first. None leads out of the build, perhaps into the other. */
+static wg_texts names_in_build(wg_pool *pool, const wg_suite_entry *entry)
+{
+    const wg_texts parts = parts_of_path(pool, entry);
+    wg_texts names = {0};
+    if (entry->name[0] != '/' && !wg_has_text(wg_split(pool, entry->name, "/"), ".."))
+        wg_add_text(pool, &names, "%s", entry->name);
+    for (size_t i = 0; i < parts.count; ++i)
+        wg_add_text(pool, &names, "%s",
+                    wg_join(pool, (wg_texts){parts.at + i, parts.count - i}, "/"));
+    return names;
+}
+
+static const char *find_executable(wg_pool *pool, wg_texts folders, const char *file,
+                                   wg_status *status)
+{
     for (size_t i = 0; i < folders.count; ++i) {
         const char *path = wg_real_path(pool, wg_print(pool, "%s/%s", folders.at[i], file));
         struct stat info;
@@ -130,6 +151,27 @@ const char *wg_find_program(wg_pool *pool, const wg_suite_entry *entry, const ch
         if (wg_is_utf8(path))
             return path;
         wg_set_error(status, WG_BAD_INPUT, "the path %s is not UTF-8", path);
+    }
+    return NULL;
+}
+
+const char *wg_find_program(wg_pool *pool, const wg_suite_entry *entry, const char *build,
+                            bool stays_in_build, wg_status *status)
+{
+    const bool is_path = strchr(entry->name, '/') != NULL;
+    const char *file = wg_program_file(pool, entry);
+    const char *home = build ? build : is_path ? wg_folder_of(pool, entry->file) : NULL;
+    const char *search_path = getenv("PATH");
+    const wg_texts folders =
+        file[0] == '/' && !stays_in_build ? WG_TEXTS("")
+        : home                            ? WG_TEXTS(home, wg_print(pool, "%s/bin", home))
+               : wg_concat(pool, WG_TEXTS(wg_folder_of(pool, wg_own_path(pool))),
+                           search_path ? wg_split(pool, search_path, ":") : (wg_texts){0});
+    const wg_texts names = stays_in_build && is_path ? names_in_build(pool, entry) : WG_TEXTS(file);
+    for (size_t i = 0; i < names.count; ++i) {
+        const char *path = find_executable(pool, folders, names.at[i], status);
+        if (path)
+            return path;
     }
     wg_set_error(status, WG_BAD_INPUT, "there is no program %.200s %s%s", file,
                  home ? "in " : "beside warpgauge or on PATH", home ? home : "");

@@ -31,8 +31,8 @@ wg_suite *wg_read_suite(wg_pool *pool, const char *name, wg_status *status);
 const char *wg_program_file(wg_pool *pool, const wg_suite_entry *entry);
 
 /* The absolute path of an entry's program, or NULL with an error. `build` is a folder, or NULL for
- * this program's own and then PATH. */
+ * this program's own and then PATH. With `stays_in_build`, any path gives its twin in `build`. */
 const char *wg_find_program(wg_pool *pool, const wg_suite_entry *entry, const char *build,
-                            wg_status *status);
+                            bool stays_in_build, wg_status *status);
 
 #endif
