@@ -19,6 +19,8 @@ LIBRARY := $(BUILD)/lib/libwarpgauge.a
 # CI sets WERROR=1. A user's newer compiler may find new warnings, which should not stop them.
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1)
+# The static and the shared library are made of the same objects.
+PIC := -fPIC -fno-semantic-interposition
 CFLAGS ?= $(if $(SANITIZE),-O1,-O2)
 CXXFLAGS ?= $(CFLAGS)
 PUBLIC_INCLUDES := kernels/include backends/include bench_utils/include
@@ -70,7 +72,7 @@ $(BUILD)/obj/%.o: % $(BUILD)/device.flags | libraries
 	@mkdir -p $(@D)
 	$(call announce,compile)$(COMPILE_DEVICE) -MMD -MP -MF $(@:.o=.d) -c $< -o $@ $(AFTER_COMPILING)
 
-COMPILE_C = $(CC) $(C_FLAGS) $(SANITIZERS) $(CFLAGS)
+COMPILE_C = $(CC) $(C_FLAGS) $(PIC) $(SANITIZERS) $(CFLAGS)
 LINK = $(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 pack = $(call announce,pack)mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^
 announce = $(if $(V),,@echo "  $(1) $(@:$(BUILD)/obj/%.o=%)" && )
@@ -91,6 +93,7 @@ $(BUILD)/device.flags: FORCE
 libraries:
 	@CC='$(CC)' CXX='$(CXX)' scripts/fetch-libraries $(DEPS) yaml jansson sqlite3 z $(BACKEND_NEEDS)
 
+include mk/shared.mk
 include mk/tuned.mk
 include mk/tool.mk
 include mk/test.mk

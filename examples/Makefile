@@ -10,7 +10,7 @@ WARPGAUGE := $(shell pkg-config --cflags --libs warpgauge)
 CFLAGS ?= -O2
 KERNELFLAGS ?= -O2
 
-all: bench_reverse bench_my_sort sort_and_search
+all: $(basename $(wildcard bench_*.cu)) sort_and_search
 
 %: %.cu
 	$(KERNEL_COMPILER) $(KERNELFLAGS) $< $(WARPGAUGE) -o $@

@@ -29,7 +29,7 @@ CUDA_TOOLKIT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
 C_FLAGS += -DWG_CUDA_TOOLKIT=\"$(CUDA_TOOLKIT)\"
 # CUB's flags also go into device.flags, so that changing them rebuilds the baselines.
 COMPILE_DEVICE = $(NVCC) -std=c++17 -O3 $(addprefix -I,$(CCCL_FOLDERS)) $(DEVICE_INCLUDES) $(GENCODES) \
-    $(addprefix -Xcompiler ,$(WARNINGS)) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS) \
+    $(addprefix -Xcompiler ,$(WARNINGS) $(PIC)) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS) \
     $(if $(findstring /cuda/baselines/,$@)$(filter %.flags,$@),$(CUBFLAGS))
 BACKEND_LIBRARIES := $(filter-out %/stubs,$(filter -L%,$(NVCC_SETTINGS))) -lcudart_static -ldl -lrt
 BACKEND_SOURCES := $(call sources_in,baselines gpu cuda cuda/baselines)

@@ -1,6 +1,6 @@
 # Kernels compile as plain C++ and run on the emulator. They read arrays through wider vector types.
 DEVICE_FLAGS = -x c++ -std=c++17 -fno-strict-aliasing $(WARNINGS) $(DEVICE_INCLUDES)
-COMPILE_DEVICE = $(CXX) $(DEVICE_FLAGS) $(SANITIZERS) $(CXXFLAGS)
+COMPILE_DEVICE = $(CXX) $(DEVICE_FLAGS) $(PIC) $(SANITIZERS) $(CXXFLAGS)
 BACKEND_NEEDS := boost_context
 BACKEND_LIBRARIES := -lboost_context
 BACKEND_SOURCES := $(call sources_in,baselines host host/baselines)

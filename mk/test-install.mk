@@ -1,4 +1,4 @@
-# Tests of what leaves the tree. They need pkg-config and git, and so are no part of `make test`.
+# Tests of what leaves the tree. They need pkg-config, CMake and git, and so are no part of `make test`.
 
 INSTALL_TESTS := $(call test_programs_in,tests/install)
 TEST_PREFIX := $(BUILD)/tests/install/prefix
@@ -12,7 +12,7 @@ $(INSTALL_TESTS): $(BUILD)/%: $(call objects_of,%.c tests/support/program.c) $(L
 install-tests: $(INSTALL_TESTS)
 
 # This build, once installed. Any back end, with or without its GPU.
-test-installed: $(INSTALLED_PROGRAMS) $(BUILD)/tests/install/test_installed
+test-installed: $(INSTALLED_PROGRAMS) $(SHARED_LIBRARY) $(BUILD)/tests/install/test_installed
 	@$(MAKE) --no-print-directory install DESTDIR=$(TEST_PREFIX) PREFIX=/
 	@WARPGAUGE_BUILD=$(BUILD) $(BUILD)/tests/install/test_installed
 

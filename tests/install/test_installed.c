@@ -21,11 +21,16 @@ static int move_prefix(void **state)
     return run("cp -R \"$REPOSITORY/$WARPGAUGE_BUILD/tests/install/prefix\" .").status;
 }
 
+static bool has_device(void)
+{
+    return strstr(succeed("pkg-config --variable=backend warpgauge"), "host") ||
+           run("prefix/bin/bench_scan -a elements=1 --benchmark_dry_run").status != 3;
+}
+
 static void skip_without_device(void)
 {
-    const outcome tried = run("prefix/bin/bench_scan -a elements=1 --benchmark_dry_run");
-    if (tried.status == 3 && !strstr(succeed("pkg-config --variable=backend warpgauge"), "host")) {
-        print_message("Skipped for lack of a GPU: %s", tried.err);
+    if (!has_device()) {
+        print_message("Skipped for lack of a GPU.\n");
         skip();
     }
 }
@@ -42,7 +47,7 @@ TEST(every_header_compiles_alone_as_c_and_as_cpp)
 {
     const char *compiled =
         succeed("set -e; flags=\"" STRICT " -Wpedantic -fsyntax-only $(pkg-config --cflags "
-                "warpgauge)\"; for header in $(ls prefix/include/warpgauge); do "
+                "warpgauge)\"; for header in $(cd prefix/include/warpgauge && ls *.h); do "
                 "echo \"#include <warpgauge/$header>\" >alone; cc -x c -std=c11 $flags alone; "
                 "c++ -x c++ -std=c++11 $flags alone; c++ -x c++ -std=c++20 $flags alone; "
                 "echo $header; done");
@@ -64,12 +69,14 @@ TEST(axis_macros_keep_their_words_in_cpp)
 
 TEST(the_library_exports_only_wg_names)
 {
-    succeed("nm --extern-only --defined-only prefix/lib/*.a | awk 'NF == 3 {print $3}' >names");
+    succeed("nm --extern-only --defined-only prefix/lib/libwarpgauge.a | awk 'NF == 3 {print $3}' "
+            ">names");
     assert_string_equal(run("grep -v '^wg_' names | head").out, "");
     assert_string_equal(succeed("grep -x wg_sort_vendor names"), "wg_sort_vendor\n");
     /* The linker keeps one group of sections for each name, be that name local or not. */
     assert_string_equal(
-        run("readelf -gW prefix/lib/*.a | grep ^COMDAT | grep -vF '[wg_' | head").out, "");
+        run("readelf -gW prefix/lib/libwarpgauge.a | grep ^COMDAT | grep -vF '[wg_' | head").out,
+        "");
 }
 
 TEST(everything_knows_the_version)
@@ -177,6 +184,102 @@ TEST(the_gate_stops_a_users_wrong_kernel)
     assert_contains(failed.out, "out is not the reverse of in");
 }
 
+static void assert_sorts_and_searches(const char *program)
+{
+    if (has_device())
+        assert_string_equal(succeed("%s", program), EXAMPLE_POSITIONS);
+}
+
+static bool needs_shared_library(const char *program)
+{
+    return strstr(succeed("readelf -d '%s'", program), "[libwarpgauge.so.");
+}
+
+TEST(the_primitives_link_only_the_kernels_that_they_call)
+{
+    build_examples();
+    assert_false(needs_shared_library("examples/sort_and_search"));
+    succeed("nm examples/sort_and_search >linked");
+    assert_string_equal(succeed("grep -ow 'wg_[a-z_]*_native' linked | sort -u | xargs"),
+                        "wg_search_native wg_sort_native\n");
+    assert_string_equal(
+        run("grep -E 'wg_main|wg_fail|wg_linked_backend|_vendor|json_|yaml_|3cub|rocprim' linked")
+            .out,
+        "");
+}
+
+/* The compiler's own list of the headers' functions is the judge. */
+TEST(the_shared_library_exports_the_public_names_and_no_others)
+{
+    succeed(
+        "cd prefix/include && printf '#include <%%s>\\n' warpgauge/*.h >../../all.c && cd ../.. && "
+        "gcc -fsyntax-only -aux-info declared $(pkg-config --cflags warpgauge) all.c && "
+        "sed -n '/include.warpgauge.*:NC /s/[^(]*[ *]\\(wg_[a-z0-9_]*\\) (.*/\\1/p' declared "
+        "| sort -u >functions && "
+        "nm -D --defined-only prefix/lib/libwarpgauge.so | cut -d' ' -f3 | sort >exported");
+    assert_contains(read_text("functions"), "wg_lower_bound\n");
+    assert_contains(read_text("exported"), "wg_revision\n");
+    assert_string_equal(succeed("comm -23 functions exported"), "");
+    assert_string_equal(succeed("for name in $(cat exported); do "
+                                "grep -rqw $name prefix/include || echo $name; done"),
+                        "");
+}
+
+TEST(programs_run_with_the_shared_library)
+{
+    build_examples();
+    succeed("flags=$(pkg-config --cflags --libs warpgauge-shared) && "
+            "cc examples/sort_and_search.c $flags -o shared_sort && "
+            "cc \"$REPOSITORY/benchmarks/scan/bench.c\" $flags -o shared_scan");
+    assert_true(needs_shared_library("shared_sort"));
+    /* The soname alone must do, as where only the run-time files are packaged. */
+    succeed("v=" WG_VERSION
+            " && mkdir run_time && cp prefix/lib/libwarpgauge.so.${v%%.*} run_time");
+    assert_contains(succeed("LD_LIBRARY_PATH=run_time ./shared_scan --version"), wg_revision);
+    assert_sorts_and_searches("LD_LIBRARY_PATH=run_time ./shared_sort");
+    if (has_device())
+        assert_all_verified(
+            run_json(0, "LD_LIBRARY_PATH=run_time ./shared_scan -a subalgo=exclusive_sum "
+                        "-a input_type=float -a elements=1000 " BRIEFLY),
+            2);
+}
+
+#define CMAKE "cmake -DCMAKE_PREFIX_PATH=\"$PWD/moved again\" -Dwarpgauge_KERNEL_FLAGS=-O0 "
+#define EXAMPLES "prefix/share/doc/warpgauge/examples"
+#define CMAKE_USER                                                                                 \
+    CMAKE "-S \"$REPOSITORY/tests/install/cmake_user\" -B user -DEXAMPLES=\"$PWD/\"" EXAMPLES
+
+static void move_prefix_again(void)
+{
+    succeed("[ -d 'moved again' ] || cp -Rl prefix 'moved again'");
+}
+
+TEST(the_examples_build_with_cmake)
+{
+    move_prefix_again();
+    succeed(CMAKE "-S " EXAMPLES " -B built && cmake --build built -j2 %s",
+            has_device() ? "" : "--target bench_reverse sort_and_search");
+    assert_false(needs_shared_library("built/bench_reverse"));
+    assert_contains(succeed("built/bench_reverse --version"), wg_revision);
+    assert_sorts_and_searches("built/sort_and_search");
+    if (has_device())
+        assert_all_verified(run_json(0, "built/bench_reverse -a elements=1000 " BRIEFLY), 1);
+}
+
+TEST(cmake_links_the_shared_library_and_a_users_shared_object)
+{
+    move_prefix_again();
+    succeed(CMAKE_USER " -DWANTED=1.0 && cmake --build user -j2");
+    assert_true(needs_shared_library("user/with_shared"));
+    assert_sorts_and_searches("user/with_shared");
+    succeed("grep -q 'two words' user/libmodule.so");
+
+    succeed(CMAKE_USER " '-DWANTED=0.9...<99' && " CMAKE_USER " '-DWANTED=" WG_VERSION ";EXACT'");
+    static const char *const refused[] = {"0.9", "1.99", "99", "'0.9...<" WG_VERSION "'"};
+    for (size_t i = 0; i < WG_LENGTH(refused); ++i)
+        assert_contains(run(CMAKE_USER " -DWANTED=%s", refused[i]).err, "version: " WG_VERSION);
+}
+
 #define RELEASE "\"$REPOSITORY\"/tests/fixtures/release-1.0"
 
 TEST(the_first_releases_interface_is_whole)
@@ -229,6 +332,11 @@ int main(void)
         cmocka_unit_test(the_examples_build_with_pkg_config_alone),
         cmocka_unit_test(the_examples_give_right_answers),
         cmocka_unit_test(the_gate_stops_a_users_wrong_kernel),
+        cmocka_unit_test(the_primitives_link_only_the_kernels_that_they_call),
+        cmocka_unit_test(the_shared_library_exports_the_public_names_and_no_others),
+        cmocka_unit_test(programs_run_with_the_shared_library),
+        cmocka_unit_test(the_examples_build_with_cmake),
+        cmocka_unit_test(cmake_links_the_shared_library_and_a_users_shared_object),
         cmocka_unit_test(the_first_releases_interface_is_whole),
         cmocka_unit_test(the_first_releases_examples_build_and_run_unchanged),
         cmocka_unit_test(a_users_own_instances_of_the_vendors_library_link_beside_ours),

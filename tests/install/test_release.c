@@ -91,7 +91,8 @@ TEST(the_archive_installs_a_copy_that_outlives_it)
     assert_runs_main_job("moved", revision);
     assert_contains(succeed("moved/bin/warpgauge tune scan -l"), "int32_t: 32400 variants");
     assert_refused(run("moved/bin/warpgauge tune scan --budget 1m --apply"), 2, "with -o");
-    assert_string_equal(run("grep -e " NAME " -e deps moved/lib/pkgconfig/*").out, "");
+    assert_string_equal(
+        run("grep -e " NAME " -e deps moved/lib/pkgconfig/* moved/lib/cmake/*/*").out, "");
     succeed("cp -R moved/share/doc/warpgauge/examples . && "
             "PKG_CONFIG_PATH=$PWD/moved/lib/pkgconfig make -j2 -C examples");
     assert_string_equal(succeed("examples/sort_and_search"), EXAMPLE_POSITIONS);
