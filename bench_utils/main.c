@@ -7,7 +7,7 @@
 #include <warpgauge/version.h>
 
 #include "base/streams.h"
-#include "cli/command_line.h"
+#include "cli/several.h"
 #include "data/floors.h"
 #include "output/cases.h"
 #include "output/signals.h"
@@ -56,38 +56,57 @@ static void list_or_run(const wg_plan *plan, const wg_options *options, const wg
     measure_and_report(plan, options, backend, executable, status);
 }
 
-static int run_program(const wg_backend *backend, const wg_benchmark *benchmark,
-                       const wg_subalgo *subalgos, int argc, char **argv)
+/* Either one benchmark with its subalgos, or a list. */
+typedef struct declaration {
+    const wg_benchmark *benchmarks;
+    const wg_subalgo *subalgos;
+    bool is_list;
+    size_t count;
+} declaration;
+
+static int run_program(const wg_backend *backend, declaration declared, int argc, char **argv)
 {
     wg_occupy_closed_streams();
-    const wg_program program = {benchmark, subalgos, wg_floors, backend->is_emulated};
     const char *name = basename(argv[0]);
     WG_SCOPED wg_pool pool = {0};
     wg_status status = {.code = WG_OK};
-    wg_options options;
+    wg_part whole = {
+        .program = {declared.benchmarks, declared.subalgos, wg_floors, backend->is_emulated, NULL}};
+    wg_parts parts = {&whole, 1};
     wg_action action = WG_RUN;
     wg_plan plan;
-    if (wg_read_command_line(&pool, &program, argc, argv, &options, &action, &status)) {
+    if ((!declared.is_list ||
+         wg_join_benchmarks(&pool, declared.benchmarks, declared.count, &whole.program, &status)) &&
+        wg_read_command_line(&pool, &whole.program, argc, argv, &whole.options, &action, &status) &&
+        (!declared.is_list ||
+         wg_read_parts(&pool, declared.benchmarks, &whole, argc, argv, &parts, &status))) {
         if (action == WG_SHOW_HELP)
-            wg_print_help(&pool, name, &program, &options.axes);
+            wg_print_help(&pool, name, &whole, parts);
         else if (action == WG_SHOW_VERSION)
             printf("%s (warpgauge %s, %s back end)\nversion " WG_VERSION "\n", name, wg_revision,
                    backend->name);
-        else if (wg_make_plan(&pool, &program, &options, &plan, &status))
-            list_or_run(&plan, &options, backend, argv[0], &status);
+        else if (wg_make_plan(&pool, &whole, parts, &plan, &status))
+            list_or_run(&plan, &whole.options, backend, argv[0], &status);
     }
     return wg_end_program(name, &status);
 }
 
 int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
 {
-    return run_program(backend, benchmark, NULL, argc, argv);
+    return run_program(backend, (declaration){.benchmarks = benchmark}, argc, argv);
 }
 
 int wg_main_with_subalgos(const wg_benchmark *benchmark, const wg_subalgo *subalgos, int argc,
                           char **argv)
 {
-    return run_program(wg_linked_backend(), benchmark, subalgos, argc, argv);
+    return run_program(wg_linked_backend(), (declaration){benchmark, .subalgos = subalgos}, argc,
+                       argv);
+}
+
+int wg_main_with_benchmarks(const wg_benchmark *benchmarks, size_t count, int argc, char **argv)
+{
+    return run_program(wg_linked_backend(),
+                       (declaration){benchmarks, .is_list = true, .count = count}, argc, argv);
 }
 
 int wg_main(const wg_benchmark *benchmark, int argc, char **argv)

@@ -48,6 +48,13 @@ static int width_of(const wg_column *column)
     return (int)(title > column->width ? title : column->width);
 }
 
+static void write_algo(const wg_report *report, const char *text)
+{
+    const wg_column column = {"algo", report->context->algo_width};
+    if (column.width > 0)
+        fprintf(report->file, "%-*s  ", width_of(&column), text);
+}
+
 static void write_context(const wg_report *report)
 {
     const wg_context *context = report->context;
@@ -77,6 +84,7 @@ static void begin(const wg_report *report)
     write_context(report);
     fputc('\n', report->file);
     set_color(report, BOLD);
+    write_algo(report, "algo");
     for (uint32_t i = 0; i < context->column_count; ++i)
         fprintf(report->file, "%-*s  ", width_of(&context->columns[i]), context->columns[i].axis);
     for (const wg_metric *metric = wg_metrics; metric < wg_metrics + wg_metric_count; ++metric)
@@ -143,6 +151,7 @@ static void write_figures(const wg_report *report, const wg_row *row)
 static void write_row(const wg_report *report, const wg_row *row)
 {
     const wg_context *context = report->context;
+    write_algo(report, row->algo);
     for (uint32_t i = 0; i < context->column_count; ++i)
         fprintf(report->file, "%-*s  ", width_of(&context->columns[i]),
                 axis_text(row, context->columns[i].axis));

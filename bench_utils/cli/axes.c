@@ -130,6 +130,8 @@ static bool has_grouped_digits(wg_pool *pool, const char *list)
 
 bool wg_add_axis_values(wg_pool *pool, wg_chosen_axis *axis, const char *text, wg_status *status)
 {
+    if (axis->is_foreign)
+        return true;
     if (axis->declared.kind == WG_AXIS_SIZE && axis->layer != WG_FROM_DEFAULTS &&
         has_grouped_digits(pool, text))
         axis->grouped_digits = wg_print(pool, "%s", text);

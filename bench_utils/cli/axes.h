@@ -29,6 +29,7 @@ typedef struct wg_chosen_axis {
     const char *grouped_digits;
     uint64_t *listed; /* the values with their repeats, for zipping; at most one past the limit */
     size_t listed_count;
+    bool is_foreign; /* another benchmark of the program has it, and reads its values */
 } wg_chosen_axis;
 
 typedef struct wg_axes {

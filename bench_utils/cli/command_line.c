@@ -63,6 +63,7 @@ bool wg_read_command_line(wg_pool *pool, const wg_program *program, int argc, ch
                           wg_options *options, wg_action *action, wg_status *status)
 {
     *options = wg_default_options();
+    options->all_axes = program->all_axes;
     wg_arguments arguments;
     const char *config = NULL;
     if (!wg_default_axes(pool, program, &options->axes, status) ||
@@ -111,13 +112,24 @@ static void print_subalgo(const wg_subalgo *subalgo)
         printf("  %s\n", *entry);
 }
 
-void wg_print_help(wg_pool *pool, const char *name, const wg_program *program, const wg_axes *axes)
+static void print_axes(const wg_axes *axes)
+{
+    for (uint32_t i = 0; i <= axes->own_count; ++i)
+        print_axis(&axes->at[i]);
+}
+
+void wg_print_help(wg_pool *pool, const char *name, const wg_part *whole, wg_parts parts)
 {
     wg_print_usage(pool, stdout, name, &syntax);
     puts("\nAxes and their defaults:");
-    for (uint32_t i = 0; i <= axes->own_count; ++i)
-        print_axis(&axes->at[i]);
-    for (const wg_subalgo *subalgo = program->subalgos; subalgo && subalgo->name; ++subalgo)
+    if (whole->program.all_axes)
+        print_axis(whole->options.axes.at);
+    for (const wg_part *part = parts.at; part < parts.at + parts.count; ++part) {
+        if (whole->program.all_axes)
+            printf("\nOf %s:\n", part->program.benchmark->algo);
+        print_axes(&part->options.axes);
+    }
+    for (const wg_subalgo *subalgo = whole->program.subalgos; subalgo && subalgo->name; ++subalgo)
         print_subalgo(subalgo);
     puts("\nExit status: 0 fine, 1 a wrong result, 2 bad usage or input, 3 the environment.");
 }

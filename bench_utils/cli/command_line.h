@@ -11,6 +11,6 @@ typedef enum wg_action { WG_RUN, WG_SHOW_HELP, WG_SHOW_VERSION } wg_action;
 bool wg_read_command_line(wg_pool *pool, const wg_program *program, int argc, char **argv,
                           wg_options *options, wg_action *action, wg_status *status);
 
-void wg_print_help(wg_pool *pool, const char *name, const wg_program *program, const wg_axes *axes);
+void wg_print_help(wg_pool *pool, const char *name, const wg_part *whole, wg_parts parts);
 
 #endif

@@ -24,7 +24,7 @@ static bool read_axis(wg_yaml *yaml, char *name, void *target)
     config *c = target;
     c->axis = wg_replace_axis(c->options, name, yaml->status);
     return c->axis && wg_yaml_list(yaml, read_axis_item, c) &&
-           (c->axis->value_count > 0 ||
+           (c->axis->value_count > 0 || c->axis->is_foreign ||
             wg_set_error(yaml->status, WG_BAD_INPUT, "axis %s has no values", name));
 }
 

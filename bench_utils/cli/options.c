@@ -13,6 +13,13 @@ enum { MAX_SAMPLE_COUNT = 100000000, DEFAULT_MAX_WALL_SECONDS = 10 };
 
 wg_chosen_axis *wg_replace_axis(wg_options *options, const char *name, wg_status *status)
 {
+    if (options->all_axes && !wg_find_axis(&options->axes, name, &(wg_status){0})) {
+        options->foreign_axis.is_foreign = true;
+        if (wg_parse_word(name, options->all_axes, &(uint32_t){0}, status))
+            return &options->foreign_axis;
+        wg_locate_error(status, "unknown axis");
+        return NULL;
+    }
     wg_chosen_axis *axis = wg_find_axis(&options->axes, name, status);
     if (axis && axis->layer == options->layer) {
         wg_set_error(status, WG_BAD_INPUT, "duplicate axis %s: give all its values in one list",

@@ -2,8 +2,8 @@
 #ifndef WG_OPTIONS_H
 #define WG_OPTIONS_H
 
-#include "axes.h"
 #include "base/option_table.h"
+#include "program.h"
 
 enum { WG_MAX_INPUT_FILES = 16, WG_MAX_REPETITIONS = 1000 };
 
@@ -46,6 +46,8 @@ typedef struct wg_assignments {
 
 typedef struct wg_options {
     wg_axes axes;
+    const char *const *all_axes; /* as in wg_program */
+    wg_chosen_axis foreign_axis;
     const char *baseline;   /* or NULL */
     uint32_t baseline_word; /* its index among the words of the `impl` axis */
     const wg_regex *filter;
@@ -67,6 +69,17 @@ typedef struct wg_options {
     wg_assignments notes;
     wg_layer layer; /* the one that is being read */
 } wg_options;
+
+/* One benchmark of a program, and what the command line means for it. */
+typedef struct wg_part {
+    wg_program program;
+    wg_options options;
+} wg_part;
+
+typedef struct wg_parts {
+    wg_part *at;
+    size_t count;
+} wg_parts;
 
 extern const wg_option wg_benchmark_options[];
 

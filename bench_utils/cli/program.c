@@ -9,6 +9,18 @@ wg_role wg_role_of(const wg_impl *impl)
     return strcmp(impl->name, "vendor") == 0 ? WG_ROLE_BASELINE : WG_ROLE_NATIVE;
 }
 
+const wg_impl *wg_table_at(const wg_benchmark *benchmark, size_t index)
+{
+    static const wg_impl empty[] = {{0}};
+    size_t count = 0;
+    while (benchmark->impls && benchmark->impls[count])
+        ++count;
+    if (index >= count)
+        return index == count ? benchmark->rows : NULL;
+    const wg_impl *table = benchmark->impls[index]();
+    return table ? table : empty;
+}
+
 bool wg_has_subalgos(const wg_axes *axes)
 {
     return strcmp(axes->at[0].declared.name, "subalgo") == 0 && axes->at[0].declared.choices;
@@ -60,8 +72,8 @@ static bool add_table(impl_axis *impls, const wg_impl *table, wg_status *status)
 
 static void add_benchmark(impl_axis *impls, const wg_benchmark *benchmark, wg_status *status)
 {
-    for (const wg_impl_table *table = benchmark->impls; table && *table; ++table)
-        add_table(impls, (*table)(), status);
+    for (size_t i = 0; wg_table_at(benchmark, i); ++i)
+        add_table(impls, wg_table_at(benchmark, i), status);
 }
 
 static bool add_impl_axis(wg_pool *pool, const wg_program *program, wg_axes *axes,

@@ -12,6 +12,7 @@ typedef struct wg_program {
     const wg_subalgo *subalgos; /* or NULL */
     wg_impl_table floors;       /* the harness's own rows, which every case can have */
     bool is_emulated;
+    const char *const *all_axes; /* of all the benchmarks, if this is one of several; else NULL */
 } wg_program;
 
 /* Checks the declaration, and gives each axis its default values. */
@@ -22,6 +23,9 @@ bool wg_has_subalgos(const wg_axes *axes);
 
 /* NULL unless this word of the `subalgo` axis has a benchmark of its own. */
 const wg_subalgo *wg_find_subalgo(const wg_program *program, const char *word);
+
+/* Each of the benchmark's tables of implementations in turn, and then NULL. */
+const wg_impl *wg_table_at(const wg_benchmark *benchmark, size_t index);
 
 /* Never WG_ROLE_BY_NAME. */
 wg_role wg_role_of(const wg_impl *impl);

@@ -116,6 +116,16 @@ void wg_check_second_input(wg_case *c)
     c->wants_second_input = true;
 }
 
+void wg_leave_unchecked(wg_case *c)
+{
+    c->is_unchecked = true;
+}
+
+const void *wg_case_context(const wg_case *c)
+{
+    return c->spec.benchmark->context;
+}
+
 void wg_refuse(wg_case *c, const char *format, ...)
 {
     /* Bad input must not hide behind a case that would have been skipped anyway. */

@@ -69,6 +69,7 @@ struct wg_case {
     wg_counters counters;         /* as `setup` left them */
     wg_counters checked_counters; /* as the latest `check` left them */
     bool is_checking;
+    bool is_unchecked;
 };
 
 /* What one launch reads and writes. */

@@ -6,13 +6,21 @@
 #include "buffers.h"
 #include "file_inputs.h"
 
+static void free_args(wg_case *c)
+{
+    if (c->args && c->spec.benchmark->teardown)
+        c->spec.benchmark->teardown(c->args);
+    free(c->args);
+    c->args = NULL;
+}
+
 static void run_setup(wg_case *c)
 {
     const wg_benchmark *benchmark = c->spec.benchmark;
     c->buffer_bytes = 0;
     c->file_use = (wg_file_use){0};
     c->counters.count = 0;
-    free(c->args);
+    free_args(c);
     c->args = calloc(1, benchmark->args_bytes);
     if (c->args)
         benchmark->setup(c, c->args);
@@ -50,7 +58,6 @@ void wg_refill_case(wg_case *c, uint64_t seed)
 
 void wg_close_case(wg_case *c)
 {
+    free_args(c);
     wg_free_buffers_from(c, 0);
-    free(c->args);
-    c->args = NULL;
 }

@@ -154,7 +154,8 @@ wg_race wg_run_race(wg_pool *pool, const wg_session *session, const wg_planned_c
                     wg_case *c, wg_status *status)
 {
     const wg_case_spec *spec = planned->spec;
-    if (!c->args || memcmp(c->spec.values, spec->values, sizeof spec->values) != 0) {
+    if (!c->args || c->spec.benchmark != spec->benchmark ||
+        memcmp(c->spec.values, spec->values, sizeof spec->values) != 0) {
         wg_close_case(c);
         *c = wg_unopened_case(session, planned);
     }
@@ -164,7 +165,9 @@ wg_race wg_run_race(wg_pool *pool, const wg_session *session, const wg_planned_c
     const running_race race = {session, c, entrants, entrants + planned->row_count, status};
     run(pool, &race);
 
-    const wg_race finished = {session, planned, entrants, c->items, wg_case_bytes(c)};
+    const wg_race finished = {session,          planned,
+                              entrants,         c->items,
+                              wg_case_bytes(c), c->is_unchecked || !spec->benchmark->check};
     /* Variants differ only in their policy, and all have to be timed on the same data. */
     if (has_runner(&race) && c->wants_second_input && !session->options->races_variants)
         check_second_input(&race);

@@ -19,6 +19,7 @@ typedef struct wg_race {
     wg_entrant *entrants; /* one for each planned row */
     uint64_t items;       /* of one launch */
     uint64_t bytes;
+    bool is_unchecked;
 } wg_race;
 
 /* Whenever it is opened, it has the same data. */

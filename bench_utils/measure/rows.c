@@ -152,7 +152,7 @@ wg_rows wg_rows_of(wg_pool *pool, const wg_race *race)
                       .axis_count = planned->axis_count,
                       .index = planned->first_index + i,
                       .role = entrant->row->role,
-                      .is_unchecked = !planned->spec->benchmark->check};
+                      .is_unchecked = race->is_unchecked};
         /* One wrong result voids the earlier repetitions too. */
         if (entrant->status.code != WG_WRONG_RESULT)
             add_measured_rows(pool, race, entrant, row, &rows);

@@ -62,7 +62,8 @@ void wg_init_reports(wg_reports *reports, const char *executable, const wg_plan 
                                     .baseline_impl = options->baseline,
                                     .has_other_baselines = plan->has_other_baselines,
                                     .counters = plan->counters,
-                                    .counter_count = plan->counter_count};
+                                    .counter_count = plan->counter_count,
+                                    .algo_width = plan->algo_width};
 }
 
 static void begin(wg_reports *reports, wg_destination *destination, const char *name,

@@ -49,11 +49,11 @@ static wg_type input_type_of(const wg_case_spec *spec)
 }
 
 /* Its role is WG_ROLE_BY_NAME if no table has the name. */
-static wg_planned_row find_row(const wg_impl_table *tables, const char *name, wg_type type)
+static wg_planned_row find_row(const wg_benchmark *benchmark, const char *name, wg_type type)
 {
     wg_planned_row found = {.impl_name = name};
-    for (; *tables && !found.impl; ++tables) {
-        for (const wg_impl *row = (*tables)(); row && row->name && !found.impl; ++row) {
+    for (size_t i = 0; wg_table_at(benchmark, i) && !found.impl; ++i) {
+        for (const wg_impl *row = wg_table_at(benchmark, i); row->name && !found.impl; ++row) {
             if (strcmp(row->name, name) != 0)
                 continue;
             found.role = wg_role_of(row);
@@ -69,8 +69,8 @@ static wg_planned_row row_for(const wg_program *program, const wg_axes *axes,
 {
     const char *name = axes->at[axes->own_count].declared.choices[word];
     if (word < axes->declared_impl_count)
-        return find_row(spec->benchmark->impls, name, input_type_of(spec));
-    return find_row((const wg_impl_table[]){program->floors, NULL}, name, WG_NO_TYPE);
+        return find_row(spec->benchmark, name, input_type_of(spec));
+    return find_row(&(wg_benchmark){.rows = program->floors()}, name, WG_NO_TYPE);
 }
 
 static void add_row(wg_pool *pool, wg_planned_case *planned, wg_planned_row row, wg_format style)
@@ -95,10 +95,10 @@ static void add_all_but_floors(wg_pool *pool, const wg_program *program, const w
     }
 }
 
-static const char *first_baseline(const wg_impl_table *tables)
+static const char *first_baseline(const wg_benchmark *benchmark)
 {
-    for (; *tables; ++tables)
-        for (const wg_impl *row = (*tables)(); row && row->name; ++row)
+    for (size_t i = 0; wg_table_at(benchmark, i); ++i)
+        for (const wg_impl *row = wg_table_at(benchmark, i); row->name; ++row)
             if (wg_role_of(row) == WG_ROLE_BASELINE)
                 return row->name;
     return NULL;
@@ -107,11 +107,11 @@ static const char *first_baseline(const wg_impl_table *tables)
 wg_planned_case wg_plan_case(wg_pool *pool, const wg_program *program, const wg_options *options,
                              const wg_case_spec *spec)
 {
-    wg_planned_case planned = {
-        .spec = spec,
-        .algo = program->benchmark->algo,
-        .axes = wg_take(pool, spec->axis_count, sizeof(wg_axis_value)),
-        .baseline = options->baseline ? options->baseline : first_baseline(spec->benchmark->impls)};
+    wg_planned_case planned = {.spec = spec,
+                               .algo = program->benchmark->algo,
+                               .axes = wg_take(pool, spec->axis_count, sizeof(wg_axis_value)),
+                               .baseline = options->baseline ? options->baseline
+                                                             : first_baseline(spec->benchmark)};
     for (uint32_t i = 0; i < spec->axis_count; ++i)
         if (is_shown(spec->axes[i], spec->values[i]))
             planned.axes[planned.axis_count++] = wg_describe_value(spec->axes[i], spec->values[i]);

@@ -61,7 +61,7 @@ static bool add_combinations(wg_pool *pool, const wg_axes *axes, const char *sub
                              uint32_t first, wg_case_spec *spec, wg_case_specs *specs,
                              wg_status *status)
 {
-    if (!spec->benchmark->setup || !spec->benchmark->impls)
+    if (!spec->benchmark->setup || !(spec->benchmark->impls || spec->benchmark->rows))
         return wg_set_error(status, WG_BAD_INPUT, "the benchmark is declared without `%s`",
                             spec->benchmark->setup ? "impls" : "setup");
     if (first == axes->own_count) {

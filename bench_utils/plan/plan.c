@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cli/several.h"
 #include "cross.h"
 #include "data/setup.h"
 
@@ -98,14 +99,8 @@ static bool add_matching_cases(wg_pool *pool, const wg_program *program, const w
     }
     if (rows_seen > WG_MAX_PLANNED_ROWS)
         return wg_too_many_rows(status);
-    if (rows_seen == 0)
-        return wg_set_error(status, WG_BAD_INPUT,
-                            "no implementation runs: choose one with -a impl");
-    return plan->case_count > 0 ||
-           wg_set_error(status, WG_BAD_INPUT,
-                        "--benchmark_filter: '%.200s' selects nothing; without it, "
-                        "--benchmark_list_tests shows the names",
-                        options->filter ? options->filter->pattern : "");
+    return rows_seen > 0 ||
+           wg_set_error(status, WG_BAD_INPUT, "no implementation runs: choose one with -a impl");
 }
 
 static bool keep_shard(wg_plan *plan, const wg_options *options, wg_status *status)
@@ -197,25 +192,65 @@ static uint32_t column_width(const wg_plan *plan, const char *axis)
     return width;
 }
 
-bool wg_make_plan(wg_pool *pool, const wg_program *program, const wg_options *options,
-                  wg_plan *plan, wg_status *status)
+static void add_column(wg_pool *pool, wg_plan *plan, const char *axis)
 {
+    for (uint32_t i = 0; i < plan->column_count; ++i)
+        if (strcmp(plan->columns[i].axis, axis) == 0)
+            return;
+    const wg_column column = {axis, column_width(plan, axis)};
+    if (column.width > 0)
+        WG_PUSH(pool, plan->columns, plan->column_count, column);
+}
+
+/* The cases point into the plan, so it stays where it is. */
+static bool plan_part(wg_pool *pool, const wg_part *part, wg_plan *plan, wg_status *status)
+{
+    const wg_options *options = &part->options;
     *plan = (wg_plan){.axes = options->axes};
     wg_case_specs specs;
     if ((options->input_files.count > 0 &&
          !load_files(pool, &options->input_files, plan, status)) ||
-        !wg_cross_axes(pool, program, &plan->axes, plan->files, &specs, status) ||
-        !add_matching_cases(pool, program, options, &specs, plan, status) ||
-        !keep_shard(plan, options, status))
+        !wg_cross_axes(pool, &part->program, &plan->axes, plan->files, &specs, status) ||
+        !add_matching_cases(pool, &part->program, options, &specs, plan, status))
         return false;
     warn_of_idle_axes(plan, &specs);
     warn_of_grouped_digits(plan);
-    survey_rows(plan, options->baseline);
-    for (uint32_t i = 0; i <= plan->axes.own_count; ++i) {
-        const char *axis = plan->axes.at[i].declared.name;
-        const wg_column column = {axis, column_width(plan, axis)};
-        if (column.width > 0)
-            plan->columns[plan->column_count++] = column;
+    return true;
+}
+
+static void join(wg_pool *pool, wg_plan *plan, const wg_plan *part)
+{
+    for (size_t i = 0; i < part->case_count; ++i)
+        WG_PUSH(pool, plan->cases, plan->case_count, part->cases[i]);
+    if (!strstr(plan->warning, part->warning))
+        wg_append(plan->warning, sizeof plan->warning, "%s%s", plan->warning[0] ? "; " : "",
+                  part->warning);
+}
+
+bool wg_make_plan(wg_pool *pool, const wg_part *whole, wg_parts parts, wg_plan *plan,
+                  wg_status *status)
+{
+    const wg_options *options = &whole->options;
+    wg_plan *own = wg_take(pool, parts.count, sizeof *own);
+    *plan = (wg_plan){0};
+    for (size_t i = 0; i < parts.count; ++i) {
+        if (!plan_part(pool, &parts.at[i], &own[i], status))
+            return parts.count > 1 && wg_blame_part(&parts.at[i], status);
+        join(pool, plan, &own[i]);
+        if (parts.count > 1)
+            plan->algo_width = wider(plan->algo_width, parts.at[i].program.benchmark->algo);
     }
+    if (plan->case_count == 0)
+        return wg_set_error(status, WG_BAD_INPUT,
+                            "--benchmark_filter: '%.200s' selects nothing; without it, "
+                            "--benchmark_list_tests shows the names",
+                            options->filter ? options->filter->pattern : "");
+    if (!keep_shard(plan, options, status))
+        return false;
+    survey_rows(plan, options->baseline);
+    for (const wg_plan *part = own; part < own + parts.count; ++part)
+        for (uint32_t i = 0; i < part->axes.own_count; ++i)
+            add_column(pool, plan, part->axes.at[i].declared.name);
+    add_column(pool, plan, "impl");
     return check_sizes(pool, plan, status) && check_dump(plan, options, status);
 }

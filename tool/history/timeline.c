@@ -321,6 +321,9 @@ bool wg_load_values(wg_pool *pool, wg_timeline *t, wg_database *db, const char *
             row->values[next[i]++] = estimate.count > 0 ? estimate.seconds : NAN;
         }
     }
+    if (!chosen.is_found)
+        fprintf(stderr, "warpgauge: warning: --metric: no run of %s has a number named '%.80s'\n",
+                t->line.device, metric);
     return true;
 }
 

@@ -105,10 +105,20 @@ typedef struct wg_benchmark {
     void (*reset)(wg_case *c, const void *args);
     /* Calls wg_fail if the outputs are wrong. Without one, rows are reported as unchecked. */
     void (*check)(wg_case *c, const void *args);
+    /* Optional: frees what `setup` put in `args`. It is called once after each `setup`. */
+    void (*teardown)(void *args) WG_MAY_BE_LEFT_OUT;
+    /* For a benchmark that is put together at run time: a table of implementations that comes after
+     * those of `impls`, which may then be NULL; and a pointer for wg_case_context to return. */
+    const wg_impl *rows WG_MAY_BE_LEFT_OUT;
+    const void *context WG_MAY_BE_LEFT_OUT;
 } wg_benchmark;
 
 /* The whole program. Returns its exit status. */
 int wg_main(const wg_benchmark *benchmark, int argc, char **argv);
+
+/* wg_main, for a program of several benchmarks. Each has its own axes, and the rows that it would
+ * have alone. `-a algo=NAME,...` chooses among them. */
+int wg_main_with_benchmarks(const wg_benchmark *benchmarks, size_t count, int argc, char **argv);
 
 /* A word of the `subalgo` axis that has arguments and implementations of its own. */
 typedef struct wg_subalgo {
@@ -120,6 +130,8 @@ typedef struct wg_subalgo {
 /* wg_main, for a program that has such words. */
 int wg_main_with_subalgos(const wg_benchmark *benchmark, const wg_subalgo *subalgos, int argc,
                           char **argv);
+
+const void *wg_case_context(const wg_case *c);
 
 /* The case's value on an axis of counts or sizes; 0 if the case does not use the axis. */
 uint64_t wg_axis_count(wg_case *c, const char *axis);
@@ -167,6 +179,9 @@ void wg_leave_stream_unheld(wg_case *c);
  * For that, `setup` runs again with another seed, so `check` must not keep an earlier reference. */
 void wg_check_second_input(wg_case *c);
 
+/* `check` has nothing to check in this case, so its rows are reported as unchecked. */
+void wg_leave_unchecked(wg_case *c);
+
 /* The case makes no sense; the program ends with this reason, as bad input. */
 void wg_refuse(wg_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The case cannot run; its rows are skipped with this reason. */
@@ -180,6 +195,16 @@ wg_stream wg_case_stream(const wg_case *c);
 void *wg_temporary(wg_case *c, uint64_t bytes);
 /* Copies in any direction, and waits. False if the case has an error. */
 bool wg_copy(wg_case *c, void *to, const void *from, uint64_t bytes);
+/* An item may differ from the expected one by `absolute`, plus `relative` times its magnitude. */
+typedef struct wg_tolerance {
+    double relative;
+    double absolute;
+} wg_tolerance;
+/* Fails the row unless an output holds the `count` items at `expected`, in host memory. Their type
+ * may be another than the output's, such as double for float. A NaN matches only a NaN, and an
+ * infinity only itself. Returns the largest difference, or NaN after an error. */
+double wg_expect(wg_case *c, const void *output, const void *expected, wg_type type, uint64_t count,
+                 wg_tolerance tolerance);
 /* Records a device error, if there is one. False if the case has an error. */
 bool wg_device_ok(wg_case *c, wg_error error);
 

@@ -127,6 +127,7 @@ typedef struct wg_context {
     bool has_other_baselines;   /* than the one that `speedup` refers to */
     const wg_counter *counters; /* those that some row has, without values */
     uint32_t counter_count;
+    uint32_t algo_width; /* of the longest, if several benchmarks run; else 0 */
 } wg_context;
 
 /* Where one report goes, and in what style. */
