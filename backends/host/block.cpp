@@ -2,9 +2,12 @@
  * and then switches straight to the next lane. The last one switches back to the scheduler. */
 #include "block.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "fiber.h"
+#include "warp_calls.h"
 
 const wg_emulated_block *wg_running_block;
 uint32_t wg_running_thread;
@@ -14,14 +17,13 @@ namespace wg
 namespace
 {
 
-constexpr unsigned char SHARED_POISON = 0xCD;
-
 /* The pass that is under way resumes the threads before `end` that are in the state `runnable`. */
 struct {
     emulated_block *block;
     emulated_thread *threads;
     uint32_t end;
     thread_state runnable;
+    stack_size stacks;
     fiber *scheduler;
 } pass;
 
@@ -55,7 +57,7 @@ inline fiber *fiber_of(emulated_thread *next)
     if (!next)
         return pass.scheduler;
     if (!next->runs_on)
-        next->runs_on = take_fiber(run_threads);
+        next->runs_on = take_fiber(pass.stacks, run_threads);
     return next->runs_on;
 }
 
@@ -101,20 +103,57 @@ void complete_exchange(const emulated_thread *lanes, uint32_t width)
     exchanged.sum = sum;
 }
 
-/* Runs passes for as long as all lanes meet at exchanges. Returns the states that they stop in. */
+/* Returns the states that the lanes stop in. */
+inline uint32_t run_pass(uint32_t first_thread)
+{
+    if (emulated_thread *first = advance_to(first_thread))
+        switch_fibers(pass.scheduler, fiber_of(first));
+    uint32_t states = 0;
+    for (uint32_t i = first_thread; i < pass.end; ++i)
+        states |= pass.threads[i].state;
+    return states;
+}
+
+/* Runs passes for as long as all lanes meet at exchanges. */
 uint32_t run_wave(uint32_t first_thread, uint32_t width)
 {
     pass.end = first_thread + width;
     for (pass.runnable = READY;; pass.runnable = AT_EXCHANGE) {
-        if (emulated_thread *first = advance_to(first_thread))
-            switch_fibers(pass.scheduler, fiber_of(first));
-        uint32_t states = 0;
-        for (uint32_t i = first_thread; i < pass.end; ++i)
-            states |= pass.threads[i].state;
+        const uint32_t states = run_pass(first_thread);
         if (states != AT_EXCHANGE)
             return states;
         complete_exchange(pass.threads + first_thread, width);
     }
+}
+
+/* In a user's kernel any group of lanes may meet. The turn is limited, since the wave may be
+ * voting on a flag that another has yet to set. */
+uint32_t run_own_wave(uint32_t first_thread, uint32_t width)
+{
+    constexpr uint32_t MAX_PASSES = 64;
+    emulated_block &block = *pass.block;
+    pass.end = std::min(first_thread + width, block.view.threads);
+    pass.runnable = READY;
+    for (uint32_t passes = 0; passes < MAX_PASSES; ++passes) {
+        const uint32_t states = run_pass(first_thread);
+        if (block.error || !(states & AT_EXCHANGE))
+            return states;
+        warp_call *calls[WG_MAX_WAVE_WIDTH] = {};
+        wave_lanes lanes = {calls, 0, 0, (states & READY) != 0};
+        emulated_thread *threads = pass.threads + first_thread;
+        for (uint32_t lane = 0; lane < pass.end - first_thread; ++lane) {
+            lanes.alive |= uint64_t{threads[lane].state != ENDED} << lane;
+            lanes.calling |= uint64_t{threads[lane].state == AT_EXCHANGE} << lane;
+            memcpy(&calls[lane], &threads[lane].offered, sizeof(void *));
+        }
+        uint64_t answered = 0;
+        block.error = answer_warp_calls(lanes, answered);
+        for (; answered; answered &= answered - 1)
+            threads[__builtin_ctzll(answered)].state = READY;
+        if (block.error || lanes.has_paused_lanes)
+            return states;
+    }
+    return READY;
 }
 
 void wake(emulated_block &block, thread_state waiting)
@@ -126,7 +165,7 @@ void wake(emulated_block &block, thread_state waiting)
 } // namespace
 
 emulated_block::emulated_block(emulated_kernel &owner, uint32_t index)
-    : kernel(owner), shared(owner.launch.shared_bytes, SHARED_POISON),
+    : kernel(owner), shared(owner.launch.shared_bytes, WG_EMULATED_POISON),
       threads(owner.launch.threads), view{index, owner.launch.threads, owner.launch.blocks,
                                           shared.data()}
 {
@@ -138,15 +177,18 @@ wg_error emulated_block::run_turn(uint32_t first_wave)
     fiber scheduler = {};
     pass.block = this;
     pass.threads = threads.data();
+    pass.stacks = kernel.launch.own_shape ? LARGE_STACK : SMALL_STACK;
     pass.scheduler = &scheduler;
     wg_running_block = &view;
 
-    const uint32_t waves = view.threads / kernel.wave_width;
+    const uint32_t waves = kernel.waves();
     states = 0;
     for (uint32_t i = 0; i < waves && !error; ++i) {
-        const uint32_t of_wave =
-            run_wave((first_wave + i) % waves * kernel.wave_width, kernel.wave_width);
-        if ((of_wave & AT_EXCHANGE) && !(of_wave & MAY_GO_ON))
+        const uint32_t first_thread = (first_wave + i) % waves * kernel.wave_width;
+        const uint32_t of_wave = kernel.launch.own_shape
+                                     ? run_own_wave(first_thread, kernel.wave_width)
+                                     : run_wave(first_thread, kernel.wave_width);
+        if ((of_wave & AT_EXCHANGE) && !(of_wave & MAY_GO_ON) && !error)
             error = "only some lanes of a wave reached a shuffle or ballot";
         states |= of_wave;
     }
@@ -198,6 +240,13 @@ const wg_exchanged *wg_emulate_exchange(uint64_t word)
     return &exchanged;
 }
 
+void wg_emulate_failure(wg_error error)
+{
+    pass.block->error = error;
+    switch_fibers(running_thread().runs_on, pass.scheduler);
+    std::abort();
+}
+
 void wg_emulate_start_copy(void *shared, const void *global)
 {
     emulated_block &block = *pass.block;
@@ -205,7 +254,7 @@ void wg_emulate_start_copy(void *shared, const void *global)
         block.error = "start_copy got an address that is not aligned to 16 bytes";
     pending_copy &copy = block.copies.emplace_back();
     memcpy(copy.bytes, global, WG_COPY_BYTES);
-    memset(shared, SHARED_POISON, WG_COPY_BYTES);
+    memset(shared, WG_EMULATED_POISON, WG_COPY_BYTES);
     copy.shared = shared;
     copy.previous_copy = running_thread().last_copy;
     running_thread().last_copy = static_cast<uint32_t>(block.copies.size());

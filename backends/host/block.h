@@ -19,6 +19,11 @@ struct emulated_kernel {
     bool has_waited = false;            /* in any block */
     bool waits_before_allowing = false; /* in any block */
     uint64_t grid_barrier_arrivals = 0;
+
+    uint32_t waves() const
+    {
+        return (launch.threads + wave_width - 1) / wave_width;
+    }
 };
 
 /* Bits, so that those of many threads can be ORed. */

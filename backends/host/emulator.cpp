@@ -83,7 +83,7 @@ struct grid {
 
     wg_error run_turn_of_last_block()
     {
-        return resident.back()->run_turn(random_below(kernel.launch.threads / kernel.wave_width));
+        return resident.back()->run_turn(random_below(kernel.waves()));
     }
 
     /* Runs the first blocks until each waits for the previous kernel. One that ends without waiting
@@ -113,7 +113,7 @@ struct grid {
         kernel.follows_unfinished_kernel = false;
         for (const std::unique_ptr<emulated_block> &block : resident)
             block->end_waiting();
-        const size_t most_resident = kernel.launch.runs_blocks_in_turn
+        const size_t most_resident = kernel.launch.own_shape
                                          ? 1
                                          : std::min(wg_emulated.resident_blocks,
                                                     MAX_RESIDENT_THREADS / kernel.launch.threads);
@@ -198,7 +198,7 @@ void wg_exit_when_out_of_memory(void)
 wg_error wg_emulate(const wg_emulated_launch *launch)
 {
     if (launch->blocks == 0 || launch->threads == 0 || launch->threads > MAX_BLOCK_THREADS ||
-        launch->threads % wg_emulated.wave_width != 0)
+        (launch->threads % wg_emulated.wave_width != 0 && !launch->own_shape))
         return "invalid launch shape";
     if (launch->shared_bytes > wg_emulated.shared_bytes)
         return "too much shared memory for one block";

@@ -13,20 +13,25 @@ namespace
 {
 
 /* No guard pages: one for each fiber would exceed vm.max_map_count. */
-struct small_stack {
-    static context::stack_context allocate()
+struct stack_allocator {
+    stack_size size;
+
+    context::stack_context allocate() const
     {
         /* An odd number of pages, and a top that varies, spread the stacks over all sets of the TLB
          * and of the cache. */
-        constexpr size_t BYTES = 68 << 10;
+        const size_t bytes = size == LARGE_STACK ? 580 << 10 : 68 << 10;
         constexpr size_t CACHE_LINE = 64;
         static size_t stack_count;
-        void *base = mmap(nullptr, BYTES, PROT_READ | PROT_WRITE,
+        void *base = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
         if (base == MAP_FAILED)
             throw std::bad_alloc();
+        /* Most of it is never touched, and should take no memory. */
+        if (size == LARGE_STACK)
+            madvise(base, bytes, MADV_NOHUGEPAGE);
         context::stack_context stack;
-        stack.size = BYTES - stack_count++ * 5 % 64 * CACHE_LINE;
+        stack.size = bytes - stack_count++ * 5 % 64 * CACHE_LINE;
         stack.sp = static_cast<char *>(base) + stack.size;
         return stack;
     }
@@ -38,7 +43,7 @@ struct small_stack {
 
 struct fiber_pool {
     std::deque<fiber> all;
-    std::vector<fiber *> idle;
+    std::vector<fiber *> idle[2]; /* by stack_size */
 };
 
 /* Never destroyed, because destroying a suspended fiber would unwind its stack. */
@@ -48,10 +53,11 @@ fiber_pool &pool()
     return *kept;
 }
 
-fiber *make_fiber(void (*run)())
+fiber *make_fiber(stack_size size, void (*run)())
 {
     fiber &made = pool().all.emplace_back();
-    made.context = context::fiber(std::allocator_arg, small_stack(),
+    made.size = size;
+    made.context = context::fiber(std::allocator_arg, stack_allocator{size},
                                   [run](context::fiber &&suspended) -> context::fiber {
                                       last_suspended->context.swap(suspended);
                                       run();
@@ -62,11 +68,11 @@ fiber *make_fiber(void (*run)())
 
 } // namespace
 
-fiber *take_fiber(void (*run)())
+fiber *take_fiber(stack_size size, void (*run)())
 {
-    std::vector<fiber *> &idle = pool().idle;
+    std::vector<fiber *> &idle = pool().idle[size];
     if (idle.empty())
-        return make_fiber(run);
+        return make_fiber(size, run);
     fiber *taken = idle.back();
     idle.pop_back();
     if (!idle.empty())
@@ -76,7 +82,7 @@ fiber *take_fiber(void (*run)())
 
 void give_back(fiber *idle)
 {
-    pool().idle.push_back(idle);
+    pool().idle[idle->size].push_back(idle);
 }
 
 } // namespace wg

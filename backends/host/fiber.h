@@ -8,14 +8,18 @@
 namespace wg
 {
 
+/* A large stack holds the 512 KB of local memory that CUDA allows a thread. */
+enum stack_size : uint8_t { SMALL_STACK, LARGE_STACK };
+
 struct fiber {
     boost::context::fiber context; /* empty while it runs */
     const char *stack_top;         /* about where it was suspended */
+    stack_size size;
 };
 
 /* A fiber from the pool. A new one will call `run`, which must never return. One that was given
  * back continues after its last switch_fibers. */
-fiber *take_fiber(void (*run)());
+fiber *take_fiber(stack_size size, void (*run)());
 void give_back(fiber *idle);
 
 /* Boost hands a suspended fiber's context to the fiber that runs next, which stores it here. */

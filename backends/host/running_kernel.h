@@ -8,14 +8,20 @@
 extern "C" {
 #endif
 
-enum { WG_MAX_WAVE_WIDTH = 64, WG_COPY_BYTES = 16 };
+enum { WG_MAX_WAVE_WIDTH = 64, WG_COPY_BYTES = 16, WG_EMULATED_POISON = 0xCD };
+
+typedef struct wg_own_shape {
+    uint32_t grid[3], block[3];
+} wg_own_shape;
 
 typedef struct wg_emulated_launch {
     uint32_t blocks;
     uint32_t threads;
     uint32_t shared_bytes;
     bool overlaps_previous; /* as in launch_shape */
-    bool runs_blocks_in_turn;
+    /* For a user's kernel, whose blocks run in turn and may end in a partial wave. Otherwise NULL.
+     */
+    const wg_own_shape *own_shape;
     void (*body)(const void *closure); /* called once as each thread */
     const void *closure;
     size_t closure_bytes; /* a sequence keeps a copy of this many */
@@ -47,6 +53,9 @@ typedef struct wg_exchanged {
 /* Offers a word and waits for the whole wave to do so. Read the result at once: the next wave
  * overwrites it. */
 const wg_exchanged *wg_emulate_exchange(uint64_t word);
+
+/* Fails the launch. The thread never runs again. */
+__attribute__((noreturn)) void wg_emulate_failure(wg_error error);
 
 /* Reads WG_COPY_BYTES now. `shared` holds poison until this thread waits for its copies. */
 void wg_emulate_start_copy(void *shared, const void *global);

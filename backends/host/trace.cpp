@@ -92,8 +92,12 @@ size_t wg_trace_kernel(const wg_emulated_launch *launch)
     activity.block[0] = launch->threads;
     activity.grid[1] = activity.grid[2] = activity.block[1] = activity.block[2] = 1;
     /* A user's kernel has static arrays for its shared memory, whose size nobody tells us. */
-    if (!launch->runs_blocks_in_turn)
+    if (!launch->own_shape)
         activity.shared_bytes = launch->shared_bytes;
+    for (size_t i = 0; launch->own_shape && i < 3; ++i) {
+        activity.grid[i] = launch->own_shape->grid[i];
+        activity.block[i] = launch->own_shape->block[i];
+    }
     return add(activity,
                launch->kernel ? launch->kernel : reinterpret_cast<function>(launch->body));
 }

@@ -1,10 +1,14 @@
 /* The runtime that this copy of warpgauge was built for: the emulator. Device memory is the host's,
  * streams are ignored, and a launch has ended when it returns. Host threads that launch at the same
- * time take turns. */
+ * time take turns. See docs/emulator.md. */
 #ifndef WARPGAUGE_RUNTIME_H
 #define WARPGAUGE_RUNTIME_H
 
-#include <warpgauge/types.h>
+#include "emulated_atomics.h"
+#include "emulated_math.h"
+#include "emulated_thread.h"
+#include "emulated_vectors.h"
+#include "emulated_warp.h"
 
 #define WG_RUNTIME_EMULATOR 1
 
@@ -12,13 +16,7 @@
 extern "C" {
 #endif
 
-typedef struct wg_emulated_triple {
-    uint32_t x, y, z;
-} wg_emulated_triple;
-
-typedef struct wg_emulated_place {
-    wg_emulated_triple thread_index, block_index, block_threads, grid_blocks;
-} wg_emulated_place;
+typedef unsigned long long wg_lane_mask;
 
 /* Calls `body` once as each thread of a grid. Blocks run one after another, so that a static array
  * can serve each as its shared memory. */
@@ -29,25 +27,16 @@ wg_error wg_emulate_in_turn(uint32_t blocks, uint32_t threads, void (*body)(cons
 wg_error wg_emulate_kernel_in_turn(void (*kernel)(void), uint32_t blocks, uint32_t threads,
                                    void (*body)(const void *closure), const void *closure);
 
-/* For `body`: which thread it is, and a barrier of its block. */
-wg_emulated_place wg_emulated_here(void);
-void wg_emulated_sync(void);
+/* The same in three dimensions, with dynamic shared memory. */
+wg_error wg_emulate_grid(void (*kernel)(void), wg_emulated_triple blocks,
+                         wg_emulated_triple threads, size_t shared_bytes,
+                         void (*body)(const void *closure), const void *closure);
 
 #ifdef __cplusplus
 }
 
-/* As much of CUDA's language as a plain kernel needs. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#define __global__
-#define __device__
-#define __host__
-#define __shared__ static
-#define __syncthreads wg_emulated_sync
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#define threadIdx (wg_emulated_here().thread_index)
-#define blockIdx (wg_emulated_here().block_index)
-#define blockDim (wg_emulated_here().block_threads)
-#define gridDim (wg_emulated_here().grid_blocks)
+/* Every such array is the same memory. C linkage suits kernels of either linkage. */
+#define WG_EXTERN_SHARED(type, name) extern "C" __shared__ type name[] __asm__("wg_emulated_shared")
 
 /* The emulator also takes a function object for a kernel. That has no address. */
 template <class Kernel>
@@ -64,13 +53,21 @@ auto wg_address_of_kernel(void (*kernel)(Parameters...)) -> void (*)()
 
 /* The last step of wg_launch. */
 template <class Kernel, class... Args>
-wg_error wg_enqueue(Kernel kernel, uint32_t blocks, uint32_t threads, wg_stream /*stream*/,
-                    Args... args)
+wg_error wg_enqueue_grid(Kernel kernel, dim3 blocks, dim3 threads, size_t shared_bytes,
+                         wg_stream /*stream*/, Args... args)
 {
     const auto call = [&] { kernel(args...); };
-    return wg_emulate_kernel_in_turn(
-        wg_address_of_kernel(kernel), blocks, threads,
+    return wg_emulate_grid(
+        wg_address_of_kernel(kernel), {blocks.x, blocks.y, blocks.z},
+        {threads.x, threads.y, threads.z}, shared_bytes,
         [](const void *closure) { (*static_cast<decltype(&call)>(closure))(); }, &call);
+}
+
+template <class Kernel, class... Args>
+wg_error wg_enqueue(Kernel kernel, uint32_t blocks, uint32_t threads, wg_stream stream,
+                    Args... args)
+{
+    return wg_enqueue_grid(kernel, blocks, threads, 0, stream, args...);
 }
 #endif
 
