@@ -76,6 +76,7 @@ static bool measure_builds(const wg_invocation *call, wg_results sides[2], wg_cr
     if (!suite->settings.processes)
         suite->settings.processes = PROCESSES_OF_A_BUILD;
     wg_selection selections[2];
+    o->query.stays_in_build = true;
     for (size_t side = 0; side < 2; ++side) {
         o->query.build = call->operands.at[side];
         if (!wg_select(call->pool, &selections[side], suite, &o->query, call->status))
