@@ -98,6 +98,7 @@ include mk/tuned.mk
 include mk/tool.mk
 include mk/test.mk
 -include mk/test-$(BUILD_NAME).mk
+include mk/test-own-kernels.mk
 include mk/rivals.mk
 include mk/lint.mk
 include mk/install.mk

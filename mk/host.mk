@@ -2,7 +2,7 @@
 DEVICE_FLAGS = -x c++ -std=c++17 -fno-strict-aliasing $(WARNINGS) $(DEVICE_INCLUDES)
 COMPILE_DEVICE = $(CXX) $(DEVICE_FLAGS) $(PIC) $(SANITIZERS) $(CXXFLAGS)
 BACKEND_NEEDS := boost_context
-BACKEND_LIBRARIES := -lboost_context
+BACKEND_LIBRARIES := -lboost_context -lrt
 BACKEND_SOURCES := $(call sources_in,baselines host host/baselines)
 BACKEND_TIDY_SOURCES := $(call sources_in,baselines)
 RUNTIME_INCLUDE := backends/host/include
