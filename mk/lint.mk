@@ -2,7 +2,7 @@
 # leaves out backends/cuda/*.cu. A back end's other files are linted when it is the one chosen.
 
 SOURCES := $(shell find backends bench_utils benchmarks examples kernels reporters tests tool -type f \
-                        -regex '.*\.\(c\|h\|cu\|cuh\|cpp\)')
+                        -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)')
 NEW_ALGORITHM := tests/fixtures/new_algorithm
 FOR_OTHER_BACKENDS := backends/cuda/% backends/gpu/% backends/hip/% tests/cuda/% tests/hip/% \
                       $(NEW_ALGORITHM)/backends/%

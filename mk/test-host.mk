@@ -10,3 +10,10 @@ $(BUILD)/tests/bench_reverse: $(BUILD)/tests/bench_reverse.o $(LIBRARY)
 	$(call announce,link)$(LINK)
 
 test-programs: $(BUILD)/tests/bench_reverse
+
+$(call objects_of,tests/fixtures/bench_typed.cpp) tidy/tests/fixtures/bench_typed.cpp: \
+    private DEVICE_INCLUDES += -I$(RUNTIME_INCLUDE)
+$(BUILD)/tests/bench_typed: $(call objects_of,tests/fixtures/bench_typed.cpp) $(LIBRARY)
+	$(call announce,link)$(LINK)
+
+test-programs: $(BUILD)/tests/bench_typed

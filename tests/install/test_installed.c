@@ -170,6 +170,18 @@ TEST(the_examples_give_right_answers)
     assert_true(number_of(row_at(race, 2), "speedup") > 0);
 }
 
+TEST(the_typed_examples_are_short_and_right)
+{
+    build_examples();
+    const char *without_kernel = succeed("sed '/^__global__/,/^}/d' examples/bench_scale.cu");
+    assert_in_range(count_of(without_kernel, "\n"), 10, 20);
+    skip_without_device();
+    assert_all_verified(run_json(0, "examples/bench_scale -a elements=0,1,1000 " BRIEFLY), 3);
+    const json_t *products = run_json(0, "examples/bench_matmul -a n=1,16,35 " BRIEFLY);
+    assert_all_verified(products, 2 * 3);
+    assert_true(number_of(row_at(products, 2), "FLOP/s") > 0);
+}
+
 TEST(the_gate_stops_a_users_wrong_kernel)
 {
     skip_without_device();
@@ -331,6 +343,7 @@ int main(void)
         cmocka_unit_test(bash_completes_commands_options_and_values),
         cmocka_unit_test(the_examples_build_with_pkg_config_alone),
         cmocka_unit_test(the_examples_give_right_answers),
+        cmocka_unit_test(the_typed_examples_are_short_and_right),
         cmocka_unit_test(the_gate_stops_a_users_wrong_kernel),
         cmocka_unit_test(the_primitives_link_only_the_kernels_that_they_call),
         cmocka_unit_test(the_shared_library_exports_the_public_names_and_no_others),
