@@ -109,6 +109,14 @@ TEST(a_suite_runs_them_all)
                     "4 new.");
 }
 
+TEST(a_launch_error_counts_though_the_lambda_drops_it)
+{
+    require_emulator();
+    const outcome ended = run("FAULT=block " TYPED "-a algo=copy -a mode=unchecked");
+    assert_int_not_equal(ended.status, 0);
+    assert_contains(ended.out, "a block must have 1 to 1024 threads");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +126,7 @@ int main(void)
         cmocka_unit_test(a_nan_or_an_infinity_matches_only_its_like),
         cmocka_unit_test(a_mistaken_declaration_is_refused),
         cmocka_unit_test(a_suite_runs_them_all),
+        cmocka_unit_test(a_launch_error_counts_though_the_lambda_drops_it),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
 }

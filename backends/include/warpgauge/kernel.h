@@ -46,10 +46,16 @@ struct wg_grid {
     }
 };
 
-/* Enqueues kernel<<<blocks, threads, shared_bytes, stream>>>(args...), given {blocks, threads,
- * shared_bytes}. An empty grid does nothing. CUDA's limits hold for every back end. */
+/* The first error of this thread's wg_launch since it was set to NULL. With it, bench.hpp finds
+ * one that a lambda does not return. */
+inline wg_error &wg_first_launch_error()
+{
+    static thread_local wg_error error;
+    return error;
+}
+
 template <class Kernel, class... Args>
-wg_error wg_launch(Kernel kernel, const wg_grid &grid, wg_stream stream, Args... args)
+wg_error wg_enqueue_if_valid(Kernel kernel, const wg_grid &grid, wg_stream stream, Args... args)
 {
     const wg_extent &blocks = grid.blocks, &threads = grid.threads;
     if (blocks.x > INT32_MAX)
@@ -65,6 +71,17 @@ wg_error wg_launch(Kernel kernel, const wg_grid &grid, wg_stream stream, Args...
         return "too much shared memory for one block";
     return wg_enqueue_grid(kernel, blocks.as_dim3(), threads.as_dim3(), grid.shared_bytes, stream,
                            args...);
+}
+
+/* Enqueues kernel<<<blocks, threads, shared_bytes, stream>>>(args...), given {blocks, threads,
+ * shared_bytes}. An empty grid does nothing. CUDA's limits hold for every back end. */
+template <class Kernel, class... Args>
+wg_error wg_launch(Kernel kernel, const wg_grid &grid, wg_stream stream, Args... args)
+{
+    const wg_error error = wg_enqueue_if_valid(kernel, grid, stream, args...);
+    if (error && !wg_first_launch_error())
+        wg_first_launch_error() = error;
+    return error;
 }
 
 /* The same without dynamic shared memory. */

@@ -591,8 +591,9 @@ class benchmark
         if (!found)
             return WG_UNSUPPORTED("no launch for this case");
         wg_error error = nullptr;
+        wg_first_launch_error() = nullptr;
         detail::guard(state_in(call->args), wg_fail, [&] { error = found->call(call); });
-        return error;
+        return error ? error : wg_first_launch_error();
     }
 
     static void run_each(wg_case *c, const std::vector<std::function<void()>> &bodies)
