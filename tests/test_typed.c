@@ -95,6 +95,7 @@ TEST(a_mistaken_declaration_is_refused)
     assert_refused(run("FAULT=twin " TYPED), 2, "two benchmarks are named total");
     assert_refused(run("FAULT=name " TYPED), 2, "the launch 'other' needs an impl()");
     assert_refused(run("FAULT=idle " TYPED), 2, "neither launch() nor skip()");
+    assert_refused(run("FAULT=range " TYPED), 2, "in holds structs, which have no range");
     const outcome ended = run("FAULT=length " TYPED);
     assert_int_equal(ended.status, 2);
     assert_contains(ended.err, "sum has 1 items, but its reference has 2");

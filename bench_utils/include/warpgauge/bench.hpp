@@ -246,6 +246,9 @@ class state
     template <class T>
     buffer<const T> input(const std::string &name, uint64_t count, const wg_data &data = {})
     {
+        if (type_of<T> == WG_NO_TYPE && data.has_range)
+            wg_refuse(case_, "%s holds structs, which have no range: give a lambda for its items",
+                      name.c_str());
         const void *items = wg_input(case_, keep(name, count), detail::stored_type<T>,
                                      detail::stored_count<T>(case_, count), data);
         const auto copy = std::make_shared<std::vector<T>>();
