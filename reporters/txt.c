@@ -28,7 +28,8 @@ static void write_row(const wg_report *report, const wg_row *row)
     FILE *file = report->file;
     json_t *fields = wg_row_fields(report, row);
     const json_t *axes = json_object_get(fields, "axes");
-    fprintf(file, "algo=%s", row->algo);
+    fputs("algo=", file);
+    wg_write_value(file, json_object_get(fields, "algo"));
     for (uint32_t i = 0; i < row->axis_count; ++i)
         write_field(file, row->axes[i].axis, json_object_get(axes, row->axes[i].axis));
     for (const char *const *key = first_keys; *key; ++key)

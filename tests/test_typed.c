@@ -118,6 +118,15 @@ TEST(a_launch_error_counts_though_the_lambda_drops_it)
     assert_contains(ended.out, "a block must have 1 to 1024 threads");
 }
 
+TEST(every_name_can_be_chosen_and_read_back)
+{
+    require_emulator();
+    assert_refused(run("FAULT=space " TYPED), 2, "'block size': a name cannot hold a space or =");
+    assert_refused(run("FAULT=case " TYPED), 2, "b and B differ only in letter case");
+    assert_contains(run("FAULT=words " TYPED "-a 'algo=two words' --benchmark_format=txt").out,
+                    "algo=\"two words\" impl=native ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_mistaken_declaration_is_refused),
         cmocka_unit_test(a_suite_runs_them_all),
         cmocka_unit_test(a_launch_error_counts_though_the_lambda_drops_it),
+        cmocka_unit_test(every_name_can_be_chosen_and_read_back),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
 }

@@ -29,6 +29,9 @@ static bool add_axis_names(wg_pool *pool, const wg_benchmark *benchmark, wg_text
     for (const wg_axis *axis = benchmark->axes; axis && axis->name; ++axis) {
         if (!check_word("axis", axis->name, status))
             return false;
+        if (strpbrk(axis->name, " ="))
+            return wg_set_error(status, WG_BAD_INPUT,
+                                "the axis '%s': a name cannot hold a space or =", axis->name);
         if (has_word(own, axis->name))
             return wg_set_error(status, WG_BAD_INPUT, "it already has an axis %s", axis->name);
         WG_PUSH(pool, own.at, own.count, axis->name);
@@ -46,10 +49,18 @@ typedef struct impl_list {
 static bool add_impls(wg_pool *pool, const wg_benchmark *benchmark, impl_list *all,
                       wg_status *status)
 {
+    const size_t first = all->count;
     for (size_t i = 0; wg_table_at(benchmark, i); ++i) {
         for (const wg_impl *row = wg_table_at(benchmark, i); row->name; ++row) {
             if (!check_word("implementation", row->name, status))
                 return false;
+            for (size_t other = first; other < all->count; ++other) {
+                const char *name = all->at[other].name;
+                if (strcasecmp(name, row->name) == 0 && strcmp(name, row->name) != 0)
+                    return wg_set_error(status, WG_BAD_INPUT,
+                                        "the implementations %s and %s differ only in letter case",
+                                        name, row->name);
+            }
             WG_PUSH(pool, all->at, all->count, *row);
         }
     }
