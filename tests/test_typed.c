@@ -127,6 +127,15 @@ TEST(every_name_can_be_chosen_and_read_back)
                     "algo=\"two words\" impl=native ");
 }
 
+TEST(a_string_keeps_its_own_brackets)
+{
+    require_emulator();
+    assert_string_equal(names_of("-a algo=copy -a 'mode=[x],[y]'"),
+                        "copy,[x],native copy,[y],native ");
+    assert_string_equal(names_of("-a algo=copy -a 'mode=[[x],y]'"),
+                        "copy,[x],native copy,y,native ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +147,7 @@ int main(void)
         cmocka_unit_test(a_suite_runs_them_all),
         cmocka_unit_test(a_launch_error_counts_though_the_lambda_drops_it),
         cmocka_unit_test(every_name_can_be_chosen_and_read_back),
+        cmocka_unit_test(a_string_keeps_its_own_brackets),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
 }

@@ -36,6 +36,13 @@ char *wg_without_brackets(char *list)
     const size_t length = strlen(list);
     if (list[0] != '[' || list[length - 1] != ']')
         return list;
+    /* In [x],[y] the brackets belong to the items. */
+    size_t depth = 1;
+    for (size_t i = 1; i < length - 1; ++i) {
+        depth += list[i] == '[';
+        if (list[i] == ']' && --depth == 0)
+            return list;
+    }
     list[length - 1] = '\0';
     return list + 1;
 }
