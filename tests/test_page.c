@@ -448,6 +448,14 @@ TEST(tuning_shows_its_scores_with_runs_or_without)
 
 #define WITH_NEW_HISTORY(test) cmocka_unit_test_setup(test, drop_history)
 
+TEST(a_row_without_a_check_is_marked)
+{
+    store(1, "calm=100", "s/\"time_unit/\"verified\": null, &/", "");
+    open_report("");
+    assert_contains(evaluate("text('#where')"), "Unverified, for want of a check: 1 row.");
+    assert_contains(evaluate("text('tr.row .note')"), "unverified");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -470,6 +478,7 @@ int main(void)
         WITH_NEW_HISTORY(findings_are_bounded_and_an_unreadable_old_run_costs_only_them),
         cmocka_unit_test(a_phone_shows_every_number),
         WITH_NEW_HISTORY(tuning_shows_its_scores_with_runs_or_without),
+        WITH_NEW_HISTORY(a_row_without_a_check_is_marked),
     };
     return cmocka_run_group_tests(tests, make_reports, close_all);
 }

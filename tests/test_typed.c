@@ -136,6 +136,19 @@ TEST(a_string_keeps_its_own_brackets)
                         "copy,[x],native copy,y,native ");
 }
 
+TEST(the_gate_marks_a_row_without_a_check)
+{
+    require_emulator();
+    run(TYPED "-a algo=copy -a impl=native,read --benchmark_out=a.json");
+    const outcome ended = run("warpgauge compare a.json a.json");
+    assert_int_equal(ended.status, 0);
+    assert_contains(ended.out, "copy,unchecked,native  (unverified)\n");
+    assert_contains(ended.out, "unverified, as their benchmark has no check: 1.\n");
+    assert_int_equal(
+        count_of(run("warpgauge compare a.json a.json --format=json").out, "\"unverified\": true"),
+        1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +161,7 @@ int main(void)
         cmocka_unit_test(a_launch_error_counts_though_the_lambda_drops_it),
         cmocka_unit_test(every_name_can_be_chosen_and_read_back),
         cmocka_unit_test(a_string_keeps_its_own_brackets),
+        cmocka_unit_test(the_gate_marks_a_row_without_a_check),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
 }

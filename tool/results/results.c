@@ -117,6 +117,7 @@ bool wg_parse_row(wg_pool *pool, wg_result *result, json_t *row, wg_status *stat
                           .is_regression = wg_is_true_at(row, "regression"),
                           .machine = wg_parse_machine(pool, row),
                           .pair = parse_pair(pool, json_object_get(row, "paired"))};
+    result->is_unchecked = json_is_null(verified) && strcmp(result->role, "floor") != 0;
     if (wg_is_true_at(row, "skipped")) {
         result->state = wg_is_true_at(row, "lost") ? WG_LOST : WG_NOT_RUN;
         result->message = wg_copy_text_at(pool, row, "skip_message", "skipped");

@@ -40,6 +40,7 @@ typedef struct wg_result {
     double threshold;    /* its own, from its suite */
     const char *doubt;   /* a mark that may explain a slow time */
     bool is_verified;
+    bool is_unchecked;     /* its benchmark has no check; floors and other programs' rows are not */
     bool is_regression;    /* so judged when it was run */
     wg_machine machine;    /* on which all its observations were made */
     wg_observation *means; /* the same repetitions by their means, if their times are medians */

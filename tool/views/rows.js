@@ -54,7 +54,8 @@ function drawNotes(row, { runs, latest }) {
     drift && html('div', { class: 'note drifted' }, `drifted by ${changeText(drift.change)} since ${dayOf(runs[drift.from])}`),
     accepted && html('div', { class: 'note accepted' },
       `accepted${accepted.change === null ? '' : ` ${changeText(accepted.change)}`}${accepted.note && `: ${accepted.note}`}`),
-    [!(accepted && row.note?.startsWith('accepted')) && row.note, run !== latest && `as of run ${run.id}, ${dayOf(run)}`]
+    [!(accepted && row.note?.startsWith('accepted')) && row.note, row.unverified && 'unverified',
+      run !== latest && `as of run ${run.id}, ${dayOf(run)}`]
       .filter(Boolean).map(note => html('div', { class: 'note' }, note)),
   ];
 }

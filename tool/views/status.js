@@ -39,11 +39,13 @@ function showHeadline() {
   const isPassing = worst.state.name === 'passing';
   const reasons = isPassing ? `no regressions${drifted ? `, ${drifted} drifted` : ''}` : worst.state.reasons;
   const failingBranches = distinct(rankedTimelines.filter(t => !t.isInHeadline && t.state.name === 'failing').map(t => t.branch));
+  const unverified = own.flatMap(timeline => timeline.rows).filter(row => row.unverified).length;
   byId('banner').className = worst.state.name;
   byId('headline').textContent = `${word}: ${reasons}`;
   byId('where').textContent = [
     isPassing ? `In ${counted(own.flatMap(timeline => timeline.rows).length, 'row')}.` : `On ${worst.name}.`,
     !isPassing && alike.length > 1 && `Likewise ${alike.length - 1} more below.`,
+    unverified > 0 && `Unverified, for want of a check: ${counted(unverified, 'row')}.`,
     failingBranches.length > 0 && `Failing on other branches: ${failingBranches.join(', ')}.`,
   ].filter(Boolean).join(' ');
   document.title = `${word}: ${reasons} · warpgauge`;

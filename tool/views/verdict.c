@@ -28,6 +28,26 @@ static const char *figure_text(const wg_comparison *c, const wg_estimate *side)
     return wg_print(c->pool, "%s", wg_format_counter(side->count ? side->seconds : NAN).text);
 }
 
+static bool is_unverified(const wg_finding *f)
+{
+    return f->now.count > 0 && f->result && f->result->is_unchecked;
+}
+
+static size_t count_unverified(const wg_comparison *c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < c->count; ++i)
+        count += is_unverified(&c->findings[i]);
+    return count;
+}
+
+static const char *note_of(wg_pool *pool, const wg_finding *f)
+{
+    if (!is_unverified(f))
+        return f->advice ? f->advice : "";
+    return f->advice ? wg_print(pool, "%s; unverified", f->advice) : "unverified";
+}
+
 static cells cells_of(const wg_comparison *c, const wg_finding *f, wg_dialect dialect)
 {
     wg_pool *pool = c->pool;
@@ -39,7 +59,7 @@ static cells cells_of(const wg_comparison *c, const wg_finding *f, wg_dialect di
                    .now = figure_text(c, &f->now),
                    .change = wg_change_text(pool, f->change),
                    .interval = isnan(f->low) ? "-" : interval,
-                   .note = wg_escape(pool, f->advice ? f->advice : "", dialect)};
+                   .note = wg_escape(pool, note_of(pool, f), dialect)};
 }
 
 static const char *title_of(const wg_comparison *c, wg_dialect dialect)
@@ -95,6 +115,9 @@ static void write_summary(FILE *file, const wg_comparison *c, wg_dialect dialect
         fprintf(file, "Geometric mean of %zu matched row%s: %s.\n", c->matched,
                 c->matched > 1 ? "s" : "", wg_change_text(c->pool, c->mean_change));
     write_evidence(file, c);
+    if (count_unverified(c) > 0)
+        fprintf(file, "Rows that are unverified, as their benchmark has no check: %zu.\n",
+                count_unverified(c));
     if (c->drifted > 0)
         fprintf(file, "Rows that have drifted slower over many runs: %zu.\n", c->drifted);
     if (c->widening >= 1.5 && c->evidence_counts[WG_BY_OTHER_MACHINES] < c->matched)
@@ -115,7 +138,7 @@ static void write_human(FILE *file, const wg_comparison *c)
         for (const wg_finding *f = c->findings + first; f < c->findings + end; ++f) {
             const cells row = cells_of(c, f, WG_FOR_TERMINAL);
             fprintf(file, columns, row.verdict, row.base, row.now, row.change, row.interval,
-                    row.name, f->advice ? wg_print(c->pool, "  (%s)", row.note) : "");
+                    row.name, row.note[0] ? wg_print(c->pool, "  (%s)", row.note) : "");
         }
     }
     fprintf(file, "\n%s: ", title_of(c, WG_FOR_TERMINAL));
@@ -183,7 +206,7 @@ static void write_junit(FILE *file, const wg_comparison *c)
         fprintf(file, "    <testcase classname=\"warpgauge\" name=\"%s\" time=\"%.9f\">", row.name,
                 c->criteria.metric ? 0 : f->now.seconds);
         if (element)
-            fprintf(file, "<%s message=\"%s%s%s\"/>", element, row.verdict, f->advice ? ": " : "",
+            fprintf(file, "<%s message=\"%s%s%s\"/>", element, row.verdict, row.note[0] ? ": " : "",
                     row.note);
         fprintf(file, "<system-out>%s: base %s, new %s, change %s (%s)</system-out></testcase>\n",
                 row.verdict, row.base, row.now, row.change, row.interval);
@@ -215,6 +238,8 @@ json_t *wg_finding_fields(const wg_finding *f)
                            json_pack("{ss? ss? sb}", "evidence",
                                      wg_is_matched(f) ? wg_evidence_names[f->evidence] : NULL,
                                      "cause", causes[f->cause], "two_modes", f->has_two_modes));
+    if (is_unverified(f))
+        json_object_set_new(fields, "unverified", json_true());
     return fields;
 }
 
