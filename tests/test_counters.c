@@ -117,6 +117,9 @@ TEST(a_rate_is_better_when_higher)
     assert_contains(run("warpgauge compare fast.json slow.json").out, "1 same");
     assert_refused(run("warpgauge compare fast.json slow.json --metric flops"), 2,
                    "no measured row has a number named 'flops'");
+    write_rate("none.json", "null");
+    assert_refused(run("warpgauge compare fast.json none.json --metric FLOP/s"), 2,
+                   "no row has a usable FLOP/s in both fast.json and none.json");
     assert_refused(run("warpgauge compare fast.json slow.json --better lower"), 2,
                    "only for --metric");
 }

@@ -41,6 +41,11 @@ static void conclude(const wg_comparison *comparison, const compare_options *o, 
                      "--metric: no measured row has a number named '%.80s': name a counter, or a "
                      "key of the JSON such as bytes_per_second",
                      o->metric.name);
+    if (!has_match && o->metric.name)
+        wg_set_error(status, WG_BAD_INPUT,
+                     "--metric: no row has a usable %.80s in both %.300s and %.300s%s",
+                     o->metric.name, comparison->base_label, comparison->new_label,
+                     comparison->is_disjoint ? ". " WG_DISJOINT_ADVICE : "");
     if (!has_match) {
         wg_set_error(status, WG_BAD_INPUT, "no row of %.300s matches a measured row of %.300s%s",
                      comparison->new_label, comparison->base_label,
