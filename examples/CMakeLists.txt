@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(warpgauge_examples C CXX)
 
-find_package(warpgauge 1.1 REQUIRED)
+find_package(warpgauge 1.2 REQUIRED)
 
 file(GLOB benchmarks bench_*.cu)
 foreach(file IN LISTS benchmarks)
