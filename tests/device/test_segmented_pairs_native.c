@@ -85,6 +85,35 @@ TEST(segments_sort_without_a_cooperative_launch)
     emulate_cooperative_launch(true);
 }
 
+/* The first call leaves its long segment in the scratch. In the second, each block takes its own
+ * segment. */
+TEST(separate_launches_ignore_the_long_segments_of_an_earlier_call)
+{
+    emulate_cooperative_launch(false);
+    const keys input = random_keys(WG_INT64, 4000, SHAPE_UNIFORM);
+    const keys cuts[] = {KEYS(WG_UINT32, 0, 3999, 4000), KEYS(WG_UINT32, 0, 2000, 4000)};
+    wg_segmented_sort_args args = {{.type = input.type,
+                                    .value_type = WG_UINT32,
+                                    .keys = upload(input, 0),
+                                    .count = input.count,
+                                    .result = device_output(input.type, input.count, 0),
+                                    .result_values = device_output(WG_UINT32, input.count, 0),
+                                    .argsort = true},
+                                   {upload(cuts[0], 0), 2}};
+    const wg_impl impl = row_of(wg_segmented_sort_native(), input.type, &small_policy);
+    wg_call call = {.args = &args, .policy = impl.policy, .stream = device.stream};
+    call.scratch_bytes = impl.scratch_bytes(&call);
+    call.scratch = device_array(WG_UINT8, call.scratch_bytes, 0);
+    for (size_t i = 0; i < WG_LENGTH(cuts); ++i) {
+        args.segments.offsets = upload(cuts[i], 0);
+        assert_null(impl.launch(&call));
+        assert_null(backend->synchronize());
+        assert_segments_sorted(&args, input, new_keys(WG_NO_TYPE, 0), cuts[i]);
+    }
+    free_all();
+    emulate_cooperative_launch(true);
+}
+
 static void assert_lengths_sort(const char *path, wg_type type, uint64_t count, keys lengths)
 {
     assert_sorts(path, random_keys(type, count, SHAPE_UNIFORM), offsets_of_lengths(count, lengths),
@@ -160,6 +189,7 @@ int main(void)
         cmocka_unit_test(segments_of_any_length_sort),
         cmocka_unit_test(the_default_policy_sorts_segments),
         cmocka_unit_test(segments_sort_without_a_cooperative_launch),
+        cmocka_unit_test(separate_launches_ignore_the_long_segments_of_an_earlier_call),
         cmocka_unit_test(each_length_takes_its_path),
         cmocka_unit_test(positions_of_64_bits_pass_through_long_segments),
         cmocka_unit_test(keys_that_tie_in_every_round_sort),

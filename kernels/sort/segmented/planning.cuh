@@ -77,8 +77,8 @@ void divide_among(uint32_t blocks, range_params<Code> &params)
 /* The kernel takes its first and its last step. If the shape is cooperative, one launch does all.
  */
 template <class Params>
-void launch_steps(void (*kernel)(Params, uint32_t, uint32_t), launch_shape shape,
-                  const Params &params, uint32_t last_step, segmented_call &call)
+void launch_steps(void (*kernel)(Params, uint32_t, uint32_t), launch_shape shape, Params params,
+                  uint32_t last_step, segmented_call &call)
 {
     if (shape.is_cooperative && last_step > 0) {
         call.launch(kernel, shape, params, 0, last_step);
@@ -88,6 +88,9 @@ void launch_steps(void (*kernel)(Params, uint32_t, uint32_t), launch_shape shape
         call.error = nullptr;
     }
     shape.is_cooperative = false;
+    /* Later steps read `long_segments`, which blocks that take their own segments do not write. */
+    if (last_step > 0)
+        params.max_own_keys = 0;
     call.note_path("segmented sort/a launch for each step");
     for (uint32_t step = 0; step <= last_step; ++step)
         call.launch(kernel, shape, params, step, step);
