@@ -156,6 +156,9 @@ group_plan<Bits> plan_groups(const batched_params<Bits> &params, bool is_for_out
     if (plan.min_length <= params.max_length) {
         plan.blocks = static_cast<uint32_t>(divide_up(packs, block_waves * plan.wave_packs));
         plan.maxima = call.scratch.take<Bits>((packs >> plan.shift) + 1);
+    } else {
+        /* Not even a row that breaks the caller's bound may look for maxima. */
+        plan.min_length = UINT64_MAX;
     }
     return plan;
 }

@@ -293,6 +293,26 @@ TEST(a_bound_below_the_mean_length_is_refused)
     assert_true(wg_is_null_buffer_error(wg_batched_topk_args_error(&args)));
 }
 
+/* The bound rules out maxima, so there are none for the long row to read. */
+TEST(a_row_beyond_the_bound_stays_within_the_buffers)
+{
+    seed_random(11);
+    const keys offsets = equal_rows(100, 200);
+    set_bits(offsets, 100, 70000);
+    const wg_batched_topk_args args = {.type = WG_FLOAT,
+                                       .keys =
+                                           upload(random_keys(WG_FLOAT, 70000, SHAPE_UNIFORM), 0),
+                                       .count = 70000,
+                                       .rows = {upload(offsets, 0), 100},
+                                       .k = 1,
+                                       .result = device_output(WG_FLOAT, 100, 0),
+                                       .result_indices = device_output(WG_UINT32, 100, 0),
+                                       .max_row_length = 1000};
+    const wg_impl impl = row_of(wg_batched_topk_native(), WG_FLOAT, NULL);
+    run_impl_by("batched top-k/blocks", &impl, &args);
+    free_all();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -307,6 +327,7 @@ int main(void)
         cmocka_unit_test(the_vendor_selects),
         cmocka_unit_test(the_checker_holds_rows_to_their_order_and_to_nans_last),
         cmocka_unit_test(a_bound_below_the_mean_length_is_refused),
+        cmocka_unit_test(a_row_beyond_the_bound_stays_within_the_buffers),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }
