@@ -36,6 +36,14 @@ typedef struct wg_call {
  * instead of failing. */
 #define WG_UNSUPPORTED(reason) ("unsupported: " reason)
 
+/* A C++17 initializer cannot name its fields, and draws a warning if it leaves out one that has no
+ * default. In C++11 a default would forbid such initializers. */
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define WG_FALSE_BY_DEFAULT = false
+#else
+#define WG_FALSE_BY_DEFAULT
+#endif
+
 /* The part that an implementation plays when several are timed on the same data. */
 typedef enum wg_role {
     WG_ROLE_BY_NAME,  /* a baseline if its name is "vendor", else native */

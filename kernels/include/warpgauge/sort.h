@@ -8,14 +8,6 @@
 extern "C" {
 #endif
 
-/* A C++17 initializer cannot name its fields, and draws a warning if it leaves out one that has no
- * default. In C++11 a default would forbid such initializers. */
-#if defined(__cplusplus) && __cplusplus >= 201402L
-#define WG_FALSE_BY_DEFAULT = false
-#else
-#define WG_FALSE_BY_DEFAULT
-#endif
-
 /* Sorts stably. -0 equals +0. Without nans_last, NaNs order by their bits: -NaN first, +NaN last.
  */
 typedef struct wg_sort_args {
