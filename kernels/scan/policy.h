@@ -7,7 +7,7 @@
 #define WG_FIELDS_OF_scan(FIELD, item_bytes)                                                       \
     /* Inputs up to this size take the resident scan, if the device can run it. */                 \
     FIELD(uint32_t, resident_max_bytes, UINT32_MAX, ANY,                                           \
-          TUNE(res, "0, 2^20, 2^22, 2^24, 25165824"))                                              \
+          TUNE(res, "0, 2^20, 2^22, 2^24, 25165824, 4294967295"))                                  \
     /* Resident: small inputs take fewer blocks, so that each has this many threads. */            \
     FIELD(uint32_t, resident_min_threads, 128, WITHIN(1, 1024), TUNE(rmin, "64, 128, 256, 512"))   \
     /* Resident: the most threads of a block. */                                                   \
