@@ -10,13 +10,6 @@
 extern "C" {
 #endif
 
-/* For a field that was added later: -Wextra does not warn of an initializer that ends before it. */
-#if defined(__cplusplus) && __cplusplus >= 201402L
-#define WG_MAY_BE_LEFT_OUT = nullptr
-#else
-#define WG_MAY_BE_LEFT_OUT
-#endif
-
 typedef enum wg_axis_kind {
     WG_AXIS_COUNT,
     WG_AXIS_SIZE, /* a count whose powers of two read "1 << 16" in names */

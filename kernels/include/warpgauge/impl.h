@@ -36,12 +36,13 @@ typedef struct wg_call {
  * instead of failing. */
 #define WG_UNSUPPORTED(reason) ("unsupported: " reason)
 
-/* A C++17 initializer cannot name its fields, and draws a warning if it leaves out one that has no
- * default. In C++11 a default would forbid such initializers. */
+/* Marks a field that was added later. A C++17 initializer cannot name its fields, and draws a
+ * warning if it leaves out one that has no default. In C++11 a default would forbid such
+ * initializers. */
 #if defined(__cplusplus) && __cplusplus >= 201402L
-#define WG_FALSE_BY_DEFAULT = false
+#define WG_MAY_BE_LEFT_OUT = {}
 #else
-#define WG_FALSE_BY_DEFAULT
+#define WG_MAY_BE_LEFT_OUT
 #endif
 
 /* The part that an implementation plays when several are timed on the same data. */

@@ -52,7 +52,7 @@ typedef struct wg_scan_by_key_args {
     const void *values;
     uint64_t count;
     void *result;
-    bool is_inclusive WG_FALSE_BY_DEFAULT; /* whether an item's sum includes its own value */
+    bool is_inclusive WG_MAY_BE_LEFT_OUT; /* whether an item's sum includes its own value */
 } wg_scan_by_key_args;
 
 static inline wg_error wg_scan_by_key_args_error(const wg_scan_by_key_args *args)

@@ -21,9 +21,9 @@ typedef struct wg_sort_args {
     void *result_values;
     /* All NaNs are equal, and greater than every number: last in ascending order, and first in
      * descending. The result may hold any NaN in the place of a NaN. */
-    bool nans_last WG_FALSE_BY_DEFAULT;
+    bool nans_last WG_MAY_BE_LEFT_OUT;
     /* Each key's value is its position in the input. `values` is not read, and may be NULL. */
-    bool argsort WG_FALSE_BY_DEFAULT;
+    bool argsort WG_MAY_BE_LEFT_OUT;
 } wg_sort_args;
 
 static inline wg_error wg_sort_args_error(const wg_sort_args *args)

@@ -21,10 +21,10 @@ typedef struct wg_topk_args {
     void *result;
     void *result_indices; /* of wg_position_type(count) */
     /* The best key comes first, and equal keys in any order. Otherwise all come in any order. */
-    bool sorted WG_FALSE_BY_DEFAULT;
+    bool sorted WG_MAY_BE_LEFT_OUT;
     /* All NaNs are equal, and greater than every number. The result may hold any NaN in the place
      * of a NaN. */
-    bool nans_last WG_FALSE_BY_DEFAULT;
+    bool nans_last WG_MAY_BE_LEFT_OUT;
 } wg_topk_args;
 
 static inline wg_error wg_topk_args_error(const wg_topk_args *args)
@@ -62,11 +62,11 @@ typedef struct wg_batched_topk_args {
     void *result;
     uint32_t *result_indices; /* counted from the row's start */
     /* As in wg_topk_args. In a sorted row, the padding comes last. */
-    bool sorted WG_FALSE_BY_DEFAULT;
-    bool nans_last WG_FALSE_BY_DEFAULT;
+    bool sorted WG_MAY_BE_LEFT_OUT;
+    bool nans_last WG_MAY_BE_LEFT_OUT;
     /* No row is longer than this; 0 if the host knows no bound. It saves launches, and for equal
      * rows the reading of the offsets. If a row is longer, the results are undefined. */
-    uint64_t max_row_length WG_FALSE_BY_DEFAULT;
+    uint64_t max_row_length WG_MAY_BE_LEFT_OUT;
 } wg_batched_topk_args;
 
 static inline wg_error wg_batched_topk_args_error(const wg_batched_topk_args *args)
