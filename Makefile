@@ -1,5 +1,5 @@
 # make [BACKEND=cuda|hip|host] [GPU_ARCH="sm_80 sm_90"] [CCCL_HOME=dir] [SANITIZE=1] [TARGET]
-# Targets: all, run, test, rivals, install, uninstall, dist, lint, format, clean. See docs/building.md.
+# Targets: all, run, test, install, uninstall, dist, lint, format, clean. See docs/building.md.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -59,7 +59,7 @@ clean:
 
 $(BUILD)/bin/bench_%: $(BUILD)/obj/benchmarks/%/bench.c.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(call announce,link)$(LINK)
+	$(call announce,link)$(LINK) $(EXPORTS_TO_PLUGINS)
 
 $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES) $(BUILD)/revision.c)
 	$(pack)
@@ -99,7 +99,6 @@ include mk/tool.mk
 include mk/test.mk
 -include mk/test-$(BUILD_NAME).mk
 include mk/test-own-kernels.mk
-include mk/rivals.mk
 include mk/lint.mk
 include mk/install.mk
 include mk/dist.mk

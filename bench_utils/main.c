@@ -7,6 +7,7 @@
 #include <warpgauge/version.h>
 
 #include "base/streams.h"
+#include "cli/plugins.h"
 #include "cli/several.h"
 #include "data/floors.h"
 #include "output/cases.h"
@@ -56,20 +57,16 @@ static void list_or_run(const wg_plan *plan, const wg_options *options, const wg
     measure_and_report(plan, options, backend, executable, status);
 }
 
-/* Either one benchmark with its subalgos, or a list. */
-typedef struct declaration {
-    const wg_benchmark *benchmarks;
-    const wg_subalgo *subalgos;
-    bool is_list;
-    size_t count;
-} declaration;
-
-static int run_program(const wg_backend *backend, declaration declared, int argc, char **argv)
+static int run_program(const wg_backend *backend, wg_declaration declared, int argc, char **argv)
 {
     wg_occupy_closed_streams();
     const char *name = basename(argv[0]);
     WG_SCOPED wg_pool pool = {0};
     wg_status status = {.code = WG_OK};
+    wg_texts plugins = {0};
+    if (!wg_find_plugins(&pool, argc, argv, &plugins, &status) ||
+        !wg_add_plugins(&pool, plugins, wg_floors, &declared, &status))
+        return wg_end_program(name, &status);
     wg_part whole = {
         .program = {declared.benchmarks, declared.subalgos, wg_floors, backend->is_emulated, NULL}};
     wg_parts parts = {&whole, 1};
@@ -93,20 +90,20 @@ static int run_program(const wg_backend *backend, declaration declared, int argc
 
 int wg_main_on(const wg_backend *backend, const wg_benchmark *benchmark, int argc, char **argv)
 {
-    return run_program(backend, (declaration){.benchmarks = benchmark}, argc, argv);
+    return run_program(backend, (wg_declaration){.benchmarks = benchmark}, argc, argv);
 }
 
 int wg_main_with_subalgos(const wg_benchmark *benchmark, const wg_subalgo *subalgos, int argc,
                           char **argv)
 {
-    return run_program(wg_linked_backend(), (declaration){benchmark, .subalgos = subalgos}, argc,
+    return run_program(wg_linked_backend(), (wg_declaration){benchmark, .subalgos = subalgos}, argc,
                        argv);
 }
 
 int wg_main_with_benchmarks(const wg_benchmark *benchmarks, size_t count, int argc, char **argv)
 {
     return run_program(wg_linked_backend(),
-                       (declaration){benchmarks, .is_list = true, .count = count}, argc, argv);
+                       (wg_declaration){benchmarks, .is_list = true, .count = count}, argc, argv);
 }
 
 int wg_main(const wg_benchmark *benchmark, int argc, char **argv)

@@ -11,5 +11,7 @@ foreach(file IN LISTS benchmarks)
     warpgauge_add_benchmark(${name} "${file}")
 endforeach()
 
+warpgauge_add_plugin(plugin_scan plugin_scan.cu)
+
 add_executable(sort_and_search sort_and_search.c)
 target_link_libraries(sort_and_search PRIVATE warpgauge::kernels)

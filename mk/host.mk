@@ -8,3 +8,4 @@ BACKEND_TIDY_SOURCES := $(call sources_in,baselines)
 RUNTIME_INCLUDE := backends/host/include
 INCLUDES += -I$(RUNTIME_INCLUDE)
 KERNEL_COMPILER = $(CXX) -x c++ -std=c++17
+EXPORTS_TO_PLUGINS := -Wl,--undefined=wg_emulate_grid,--dynamic-list=mk/emulator.exports

@@ -19,12 +19,15 @@ USER_LIBRARIES = $(filter-out -L$(DEPS)/lib $(FETCHED_ARCHIVES:$(DEPS)/lib/lib%.
 HARNESS_LIBRARIES := -lyaml -ljansson
 KERNEL_LIBRARIES = $(filter-out $(HARNESS_LIBRARIES),$(USER_LIBRARIES))
 
+KERNEL_PIC = $(if $(GENCODES),-Xcompiler=)-fPIC
+
 # The package $(1) links the libraries $(2).
 define pkg_config_file
 prefix=$${pcfiledir}/../..
 datadir=$${prefix}/share/warpgauge
 backend=$(BACKEND)
 kernel_compiler=$(strip $(KERNEL_COMPILER))
+plugin_flags=-shared $(KERNEL_PIC)
 
 Name: $(1)
 Description: A harness for GPU benchmarks, and kernels for search, merge, sort, scan and top-k
@@ -39,7 +42,7 @@ set(warpgauge_BACKEND $(BACKEND))
 set(warpgauge_KERNEL_COMPILER $(strip $(KERNEL_COMPILER)))
 set(_warpgauge_version $(VERSION))
 set(_warpgauge_soname $(SONAME))
-set(_warpgauge_pic $(if $(GENCODES),-Xcompiler=)-fPIC)
+set(_warpgauge_pic $(KERNEL_PIC))
 set(_warpgauge_includes "$${_warpgauge_prefix}/include" $(abspath $(filter-out -%,$(RUNTIME_FLAGS))))
 set(_warpgauge_definitions $(patsubst -D%,%,$(filter -D%,$(RUNTIME_FLAGS))))
 set(_warpgauge_kernel_libraries $(strip $(call absolute_paths,$(KERNEL_LIBRARIES))))

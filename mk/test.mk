@@ -18,11 +18,17 @@ $(FIXTURES): $(BUILD)/tests/%: $(call objects_of,tests/fixtures/%.c $(wildcard t
 	@mkdir -p $(@D)
 	$(call announce,link)$(LINK)
 
+PLUGIN_FIXTURE := $(BUILD)/tests/plugin.so
+$(PLUGIN_FIXTURE): $(call objects_of,tests/fixtures/plugin.c) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call announce,link)$(LINK) -shared
+
 .PHONY: test test-programs test-libraries
 test-libraries:
 	@CC='$(CC)' CXX='$(CXX)' scripts/fetch-libraries $(DEPS) cmocka
 
-test-programs: $(addprefix $(BUILD)/bin/,$(PROGRAMS)) $(PROGRAM_TESTS) $(DEVICE_TESTS) $(FIXTURES)
+test-programs: $(addprefix $(BUILD)/bin/,$(PROGRAMS)) $(PROGRAM_TESTS) $(DEVICE_TESTS) $(FIXTURES) \
+               $(PLUGIN_FIXTURE)
 
 # Each run is a target, so that make runs several at once. Its output is shown whole when it ends.
 WAVE_WIDTHS := $(if $(filter host,$(BACKEND)),32 64,own)

@@ -7,7 +7,7 @@
 #include "base/segment_rule.h"
 #include "config.h"
 
-/* The config has been read by the time that the other arguments are applied. */
+/* Config and plug-ins have been read by the time that the other arguments are applied. */
 static bool skip_option(const wg_option_value *value)
 {
     (void)value;
@@ -17,8 +17,14 @@ static bool skip_option(const wg_option_value *value)
 static const wg_option config_option[] = {
     {"config", 0, "FILE", "Read options and axes from YAML", .parse = skip_option}, {0}};
 
+static const wg_option plugin_option[] = {
+    {"plugin", 0, "FILE.so", "Add a plug-in's implementations; repeatable", .parse = skip_option},
+    {0}};
+
 static const wg_syntax syntax = {
-    .groups = (const wg_option_group[]){{wg_benchmark_options, 0}, {config_option, 0}, {0}},
+    .groups =
+        (const wg_option_group[]){
+            {wg_benchmark_options, 0}, {config_option, 0}, {plugin_option, 0}, {0}},
     .summary = "Time GPU kernels side by side, and check their results."};
 
 static bool find_config(const wg_arguments *arguments, const char **path, wg_status *status)
@@ -29,6 +35,21 @@ static bool find_config(const wg_arguments *arguments, const char **path, wg_sta
         if (*path)
             return wg_set_error(status, WG_BAD_INPUT, "--config can be given only once");
         *path = arguments->options[i].text;
+    }
+    return true;
+}
+
+bool wg_find_plugins(wg_pool *pool, int argc, char **argv, wg_texts *paths, wg_status *status)
+{
+    wg_arguments arguments;
+    if (!wg_read_arguments(pool, &syntax, argc, argv, &arguments, status))
+        return false;
+    for (size_t i = 0; i < arguments.option_count; ++i) {
+        if (arguments.options[i].option != plugin_option)
+            continue;
+        if (!arguments.options[i].text[0])
+            return wg_set_error(status, WG_BAD_INPUT, "--plugin: the value is empty");
+        wg_add_text(pool, paths, "%s", arguments.options[i].text);
     }
     return true;
 }

@@ -13,4 +13,7 @@ bool wg_read_command_line(wg_pool *pool, const wg_program *program, int argc, ch
 
 void wg_print_help(wg_pool *pool, const char *name, const wg_part *whole, wg_parts parts);
 
+/* The files of --plugin. They come before all else, since they add to what the program declares. */
+bool wg_find_plugins(wg_pool *pool, int argc, char **argv, wg_texts *paths, wg_status *status);
+
 #endif

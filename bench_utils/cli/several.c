@@ -4,8 +4,7 @@
 
 #include "base/free_values.h"
 
-/* Words are looked up in any letter case. */
-static bool has_word(wg_texts words, const char *word)
+bool wg_has_word(wg_texts words, const char *word)
 {
     for (size_t i = 0; i < words.count; ++i)
         if (strcasecmp(words.at[i], word) == 0)
@@ -13,8 +12,7 @@ static bool has_word(wg_texts words, const char *word)
     return false;
 }
 
-/* It will be a value of the axis `algo` or `impl`. */
-static bool check_word(const char *kind, const char *word, wg_status *status)
+bool wg_check_word(const char *kind, const char *word, wg_status *status)
 {
     if (strchr(word, ',') || word[0] == '[')
         wg_set_error(status, WG_BAD_INPUT, "a name cannot hold a comma, or start with [");
@@ -27,15 +25,15 @@ static bool add_axis_names(wg_pool *pool, const wg_benchmark *benchmark, wg_text
 {
     wg_texts own = wg_concat(pool, WG_TEXTS("algo", "impl"), (wg_texts){0});
     for (const wg_axis *axis = benchmark->axes; axis && axis->name; ++axis) {
-        if (!check_word("axis", axis->name, status))
+        if (!wg_check_word("axis", axis->name, status))
             return false;
         if (strpbrk(axis->name, " ="))
             return wg_set_error(status, WG_BAD_INPUT,
                                 "the axis '%s': a name cannot hold a space or =", axis->name);
-        if (has_word(own, axis->name))
+        if (wg_has_word(own, axis->name))
             return wg_set_error(status, WG_BAD_INPUT, "it already has an axis %s", axis->name);
         WG_PUSH(pool, own.at, own.count, axis->name);
-        if (!has_word(*all, axis->name))
+        if (!wg_has_word(*all, axis->name))
             WG_PUSH(pool, all->at, all->count, axis->name);
     }
     return true;
@@ -52,7 +50,7 @@ static bool add_impls(wg_pool *pool, const wg_benchmark *benchmark, impl_list *a
     const size_t first = all->count;
     for (size_t i = 0; wg_table_at(benchmark, i); ++i) {
         for (const wg_impl *row = wg_table_at(benchmark, i); row->name; ++row) {
-            if (!check_word("implementation", row->name, status))
+            if (!wg_check_word("implementation", row->name, status))
                 return false;
             for (size_t other = first; other < all->count; ++other) {
                 const char *name = all->at[other].name;
@@ -77,9 +75,9 @@ bool wg_join_benchmarks(wg_pool *pool, const wg_benchmark *benchmarks, size_t co
     impl_list impls = {0};
     for (const wg_benchmark *benchmark = benchmarks; benchmark < benchmarks + count; ++benchmark) {
         const char *algo = benchmark->algo ? benchmark->algo : "";
-        if (!check_word("benchmark", algo, status))
+        if (!wg_check_word("benchmark", algo, status))
             return false;
-        if (has_word(algos, algo))
+        if (wg_has_word(algos, algo))
             return wg_set_error(status, WG_BAD_INPUT, "two benchmarks are named %s", algo);
         WG_PUSH(pool, algos.at, algos.count, algo);
         whole->benchmark = benchmark;

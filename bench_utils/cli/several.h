@@ -16,4 +16,10 @@ bool wg_read_parts(wg_pool *pool, const wg_benchmark *benchmarks, const wg_part 
 /* Says which benchmark an error is about, and how to do without it. Returns false. */
 bool wg_blame_part(const wg_part *part, wg_status *status);
 
+/* In any letter case, as words are looked up. */
+bool wg_has_word(wg_texts words, const char *word);
+
+/* Whether it can be a value of the axis `algo` or `impl`. */
+bool wg_check_word(const char *kind, const char *word, wg_status *status);
+
 #endif

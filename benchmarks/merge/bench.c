@@ -54,6 +54,7 @@ static const wg_benchmark benchmark = {
     .axes = axes,
     .impls = (const wg_impl_table[]){wg_merge_native, wg_merge_vendor, NULL},
     .args_bytes = sizeof(wg_merge_args),
+    .args_name = "wg_merge_args",
     .setup = setup,
     .check = wg_merge_check,
 };

@@ -84,6 +84,7 @@ static const wg_benchmark benchmark = {
     .axes = axes,
     .impls = (const wg_impl_table[]){wg_sort_native, wg_sort_vendor, NULL},
     .args_bytes = sizeof(wg_sort_args),
+    .args_name = "wg_sort_args",
     .setup = setup,
     .check = wg_sort_check,
 };
@@ -96,6 +97,7 @@ static const wg_impl_table segmented_impls[] = {wg_segmented_sort_native, wg_seg
         .name = (word), .defaults = WG_WORDS("entropy=1.000"), .benchmark = {                      \
             .impls = segmented_impls,                                                              \
             .args_bytes = sizeof(wg_segmented_sort_args),                                          \
+            .args_name = "wg_segmented_sort_args",                                                 \
             .setup = setup_segmented,                                                              \
             .check = wg_segmented_sort_check                                                       \
         }                                                                                          \

@@ -116,6 +116,7 @@ static const wg_benchmark benchmark = {
     .axes = axes,
     .impls = (const wg_impl_table[]){wg_topk_native, wg_topk_vendor, NULL},
     .args_bytes = sizeof(wg_topk_args),
+    .args_name = "wg_topk_args",
     .setup = setup,
     .check = wg_topk_check,
 };
@@ -127,6 +128,7 @@ static const wg_subalgo subalgos[] = {
      .benchmark = {.impls = (const wg_impl_table[]){wg_batched_topk_native, wg_batched_topk_vendor,
                                                     NULL},
                    .args_bytes = sizeof(wg_batched_topk_args),
+                   .args_name = "wg_batched_topk_args",
                    .setup = setup_batched,
                    .check = wg_batched_topk_check}},
     {0},

@@ -57,6 +57,7 @@ static const wg_benchmark benchmark = {
     .axes = axes,
     .impls = (const wg_impl_table[]){wg_search_native, wg_search_vendor, NULL},
     .args_bytes = sizeof(wg_search_args),
+    .args_name = "wg_search_args",
     .setup = setup,
     .check = wg_search_check,
 };

@@ -182,6 +182,32 @@ TEST(the_typed_examples_are_short_and_right)
     assert_true(number_of(row_at(products, 2), "FLOP/s") > 0);
 }
 
+static void assert_joins_the_scan(const char *plugin)
+{
+    assert_contains(succeed("prefix/bin/bench_scan --plugin %s --benchmark_list_tests", plugin),
+                    ",one_warp/");
+    if (!has_device())
+        return;
+    const json_t *report =
+        run_json(0,
+                 "WARPGAUGE_WAVE_WIDTH=64 prefix/bin/bench_scan --plugin %s -a input_type=int32 "
+                 "-a subalgo=exclusive_sum -a elements=1,1000 --breakdown " BRIEFLY,
+                 plugin);
+    assert_all_verified(report, 2 * 3);
+    assert_true(number_of(row_at(report, 5), "speedup") > 0);
+    /* Its kernels run on the benchmark's emulator, and not on a second one. */
+    if (json_is_true(json_object_get(context_of(report), "emulated")))
+        assert_contains(
+            text_of(json_array_get(json_object_get(row_at(report, 5), "kernels"), 0), "name"),
+            "scan_in_one_warp");
+}
+
+TEST(the_plugin_joins_a_shipped_benchmark)
+{
+    build_examples();
+    assert_joins_the_scan("examples/plugin_scan.so");
+}
+
 TEST(the_gate_stops_a_users_wrong_kernel)
 {
     skip_without_device();
@@ -270,10 +296,11 @@ TEST(the_examples_build_with_cmake)
 {
     move_prefix_again();
     succeed(CMAKE "-S " EXAMPLES " -B built && cmake --build built -j2 %s",
-            has_device() ? "" : "--target bench_reverse sort_and_search");
+            has_device() ? "" : "--target bench_reverse plugin_scan sort_and_search");
     assert_false(needs_shared_library("built/bench_reverse"));
     assert_contains(succeed("built/bench_reverse --version"), wg_revision);
     assert_sorts_and_searches("built/sort_and_search");
+    assert_joins_the_scan("built/plugin_scan.so");
     if (has_device())
         assert_all_verified(run_json(0, "built/bench_reverse -a elements=1000 " BRIEFLY), 1);
 }
@@ -344,6 +371,7 @@ int main(void)
         cmocka_unit_test(the_examples_build_with_pkg_config_alone),
         cmocka_unit_test(the_examples_give_right_answers),
         cmocka_unit_test(the_typed_examples_are_short_and_right),
+        cmocka_unit_test(the_plugin_joins_a_shipped_benchmark),
         cmocka_unit_test(the_gate_stops_a_users_wrong_kernel),
         cmocka_unit_test(the_primitives_link_only_the_kernels_that_they_call),
         cmocka_unit_test(the_shared_library_exports_the_public_names_and_no_others),

@@ -250,13 +250,19 @@ static const wg_option bisect_table[] = {
      AT(query.settings.processes), 1, 100},
     {0}};
 
-static const wg_option_group bisect_groups[] = {
-    {wg_db_option, AT(history.database)},       {bisect_table, 0},
-    {wg_repository_option, AT(repository)},     {wg_branch_option, AT(history.branch)},
-    {wg_baseline_option, AT(history.baseline)}, {wg_plain_format_option, AT(format)},
-    {wg_job_options, AT(query.settings)},       {wg_condition_options, AT(query.settings)},
-    {wg_timing_options, AT(query.settings)},    {wg_work_options, AT(runner)},
-    {wg_devices_option, AT(runner.sharding)},   {0}};
+static const wg_option_group bisect_groups[] = {{wg_db_option, AT(history.database)},
+                                                {bisect_table, 0},
+                                                {wg_repository_option, AT(repository)},
+                                                {wg_branch_option, AT(history.branch)},
+                                                {wg_baseline_option, AT(history.baseline)},
+                                                {wg_plain_format_option, AT(format)},
+                                                {wg_job_options, AT(query.settings)},
+                                                {wg_plugin_option, AT(query.settings)},
+                                                {wg_condition_options, AT(query.settings)},
+                                                {wg_timing_options, AT(query.settings)},
+                                                {wg_work_options, AT(runner)},
+                                                {wg_devices_option, AT(runner.sharding)},
+                                                {0}};
 
 const wg_command wg_bisect_command = {
     .name = "bisect",

@@ -5,6 +5,7 @@
 
 #include "base/child.h"
 #include "base/files.h"
+#include "suite/plugin_offers.h"
 
 enum { MAX_ROWS = 100000 };
 
@@ -28,9 +29,10 @@ typedef struct selector {
     const wg_selection *p0; /* if not NULL, only its rows are taken */
     const char *remarks;    /* for stderr: benchmarks that were left out, and warnings */
     wg_status *status;
+    wg_plugin_offers offers;
 } selector;
 
-static wg_job job_for(const selector *s, const char *program, const wg_suite_entry *entry,
+static wg_job job_for(selector *s, const char *program, const wg_suite_entry *entry,
                       wg_suite_settings command_line)
 {
     wg_pool *pool = s->pool;
@@ -43,7 +45,9 @@ static wg_job job_for(const selector *s, const char *program, const wg_suite_ent
         wg_add_text(pool, &command, "--baseline_impl=%s", settings.baseline_impl);
     for (size_t i = 0; i < settings.axes.count; ++i)
         wg_add_text(pool, &command, "--axis=%s", settings.axes.at[i]);
-    return (wg_job){command, settings.timeout, settings.threshold, entry};
+    const wg_texts plugins = wg_plugin_arguments(pool, &s->offers, program, entry, s->status);
+    return (wg_job){wg_concat(pool, command, plugins), settings.timeout, settings.threshold, entry,
+                    plugins.count > 0};
 }
 
 static wg_ending list_rows(const selector *s, wg_job job, wg_texts *lines)
@@ -115,6 +119,7 @@ static bool add_entry(selector *s, const wg_suite_entry *entry)
 static bool add_entries(selector *s)
 {
     const wg_suite *suite = s->selection->suite;
+    s->offers = wg_offer_plugins(s->pool, suite, s->query->settings.plugins);
     for (const wg_suite_entry *e = suite->entries; e < suite->entries + suite->entry_count; ++e)
         if (!add_entry(s, e))
             return wg_locate_error(s->status, "%s:%zu", e->file, e->line);
@@ -138,6 +143,8 @@ static const char *scope_of(wg_pool *pool, const wg_suite *suite, const wg_suite
 {
     const char *scope =
         wg_print(pool, "%s%s", wg_as_utf8(pool, suite->name), query->only_p0 ? " --P0" : "");
+    for (size_t i = 0; i < query->settings.plugins.count; ++i)
+        scope = wg_print(pool, "%s --plugin %s", scope, basename(query->settings.plugins.at[i]));
     if (query->regex)
         scope = wg_print(pool, "%s -R %s", scope, query->regex->pattern);
     for (size_t i = 0; i < query->settings.axes.count; ++i)
@@ -155,8 +162,9 @@ bool wg_select(wg_pool *pool, wg_selection *selection, const wg_suite *suite,
                                 .settings = wg_override(pool, own, query->settings),
                                 .scope = scope_of(pool, suite, query)};
     wg_selection p0 = {0};
-    selector s = {pool, query, selection, query->only_p0 ? &p0 : NULL, "", status};
-    if ((query->only_p0 && !select_p0(s, &p0)) || !add_entries(&s))
+    selector s = {pool, query, selection, query->only_p0 ? &p0 : NULL, "", status, {0}};
+    if ((query->only_p0 && !select_p0(s, &p0)) || !add_entries(&s) ||
+        !wg_check_offers(&s.offers, status))
         return false;
     fputs(s.remarks, stderr);
     return selection->count > 0 ||

@@ -23,6 +23,7 @@ typedef struct wg_job {
     double timeout;
     double threshold; /* 0 unless one was given */
     const wg_suite_entry *entry;
+    bool has_plugins;
 } wg_job;
 
 /* The rows that differ only in their implementation. They are always measured together. */

@@ -65,6 +65,11 @@ const wg_option wg_job_options[] = {
      AT(threshold)},
     {0}};
 
+const wg_option wg_plugin_option[] = {{"plugin", 0, "FILE.so",
+                                       "Add a plug-in to the benchmarks that it is for; repeatable",
+                                       wg_repeated_option, AT(plugins)},
+                                      {0}};
+
 const wg_option wg_gate_options[] = {{"fail-on-missing", 0, NULL, "Exit 1 if a row is missing",
                                       wg_optional_flag_option, AT(fails_on_missing)},
                                      {"processes", 0, "N", "Measure each row in N processes",
@@ -105,6 +110,7 @@ wg_suite_settings wg_override(wg_pool *pool, wg_suite_settings under, wg_suite_s
     return (wg_suite_settings){
         .axes = wg_override_axes(pool, under.axes, over.axes),
         .arguments = wg_concat(pool, under.arguments, over.arguments),
+        .plugins = wg_concat(pool, under.plugins, over.plugins),
         .baseline_impl = over.baseline_impl ? over.baseline_impl : under.baseline_impl,
         .timeout = over.timeout > 0 ? over.timeout : under.timeout,
         .threshold = over.threshold > 0 ? over.threshold : under.threshold,

@@ -9,6 +9,7 @@
 typedef struct wg_suite_settings {
     wg_texts axes;      /* NAME=VALUES */
     wg_texts arguments; /* for the benchmarks, which check them */
+    wg_texts plugins;   /* paths, as they were written */
     const char *baseline_impl;
     double timeout;
     double threshold;
@@ -22,6 +23,7 @@ typedef struct wg_suite_settings {
 extern const wg_option wg_timing_options[];    /* how long a row is sampled */
 extern const wg_option wg_condition_options[]; /* the seed and the state of the cache */
 extern const wg_option wg_job_options[];       /* baseline, timeout and threshold */
+extern const wg_option wg_plugin_option[];     /* in YAML it is a list, which suite.c reads */
 extern const wg_option wg_gate_options[];      /* those of a whole run */
 extern const wg_option wg_follow_up_options[]; /* what only `run` measures further */
 

@@ -43,7 +43,8 @@ static const char *before(wg_pool *pool, const char *text, wg_texts ends)
 
 const char *wg_suite_name_of_run(wg_pool *pool, const wg_results *run)
 {
-    const wg_texts ends = WG_TEXTS(", shard ", " --P0", " -R ", " -a ", " --baseline-impl ");
+    const wg_texts ends =
+        WG_TEXTS(", shard ", " --P0", " --plugin ", " -R ", " -a ", " --baseline-impl ");
     return run->origin ? before(pool, run->scope, ends) : NULL;
 }
 

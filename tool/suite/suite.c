@@ -17,10 +17,26 @@ static const wg_option file_options[] = {{"benchmark-min-warmup-time", PASSED_ON
                                          {"benchmark-filter", PASSED_ON},
                                          {0}};
 
+static bool read_plugin(wg_yaml *yaml, void *section)
+{
+    wg_option_value plugin = *(const wg_option_value *)section;
+    const char *path = wg_yaml_scalar(yaml);
+    if (!path)
+        return false;
+    plugin.text = wg_print(plugin.pool, "%s", path);
+    return wg_repeated_option(&plugin) || wg_locate_error(yaml->status, "plugin");
+}
+
+static bool plugin_section(const wg_option_value *section)
+{
+    return wg_yaml_list(section->yaml, read_plugin, (void *)section);
+}
+
 #define IN_ENTRY(field) .offset = offsetof(wg_suite_entry, field)
 
 static const wg_yaml_table entry_table = {
-    .sections = WG_OPTIONS({"axes", .parse = wg_axes_section, IN_ENTRY(settings.axes)}),
+    .sections = WG_OPTIONS({"axes", .parse = wg_axes_section, IN_ENTRY(settings.axes)},
+                           {"plugin", .parse = plugin_section, IN_ENTRY(settings.plugins)}),
     .values = WG_GROUPS({WG_OPTIONS({"name", .parse = wg_text_option, IN_ENTRY(name)}), 0},
                         {wg_timing_options, IN_ENTRY(settings)},
                         {wg_job_options, IN_ENTRY(settings)}, {file_options, IN_ENTRY(settings)})};
@@ -86,7 +102,8 @@ static const wg_option suite_options[] = {
 static const wg_yaml_table suite_table = {
     .sections = WG_OPTIONS({"benchmarks", .parse = benchmarks_section},
                            {"benchmark_context", .parse = context_section},
-                           {"axes", .parse = wg_axes_section, IN_SUITE(settings.axes)}),
+                           {"axes", .parse = wg_axes_section, IN_SUITE(settings.axes)},
+                           {"plugin", .parse = plugin_section, IN_SUITE(settings.plugins)}),
     .values =
         WG_GROUPS({suite_options, 0}, {wg_timing_options, IN_SUITE(settings)},
                   {wg_job_options, IN_SUITE(settings)}, {file_options, IN_SUITE(settings)},

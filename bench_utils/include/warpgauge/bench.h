@@ -104,6 +104,8 @@ typedef struct wg_benchmark {
      * those of `impls`, which may then be NULL; and a pointer for wg_case_context to return. */
     const wg_impl *rows WG_MAY_BE_LEFT_OUT;
     const void *context WG_MAY_BE_LEFT_OUT;
+    /* Optional: the name of the struct of arguments. A plug-in's rows for it then run here. */
+    const char *args_name WG_MAY_BE_LEFT_OUT;
 } wg_benchmark;
 
 /* The whole program. Returns its exit status. */

@@ -7,6 +7,7 @@
 #include <warpgauge/types.h>
 
 #define WG_RUNTIME_CUDA 1
+#define WG_RUNTIME_NAME "CUDA"
 
 typedef unsigned wg_lane_mask;
 

@@ -13,6 +13,7 @@
 #include "masked_warp.h"
 
 #define WG_RUNTIME_HIP 1
+#define WG_RUNTIME_NAME "HIP"
 
 typedef unsigned long long wg_lane_mask;
 

@@ -11,6 +11,7 @@
 #include "emulated_warp.h"
 
 #define WG_RUNTIME_EMULATOR 1
+#define WG_RUNTIME_NAME "the emulator"
 
 #ifdef __cplusplus
 extern "C" {
