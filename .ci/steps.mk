@@ -112,7 +112,7 @@ hip: tools
 hip-on-nvidia: tools | .deps/cuda12/conda-meta
 	+$(MAKE) BACKEND=hip HIP_PLATFORM=nvidia NVCC=.deps/cuda12/bin/nvcc lint \
 	    $(patsubst %,build/hip-nvidia/obj/%.o,backends/hip/runtime.c backends/hip/hdp_keys.c \
-	        backends/hip/stream_memory.c \
+	        backends/hip/stream_memory.c backends/hip/graphs.cu \
 	        backends/hip/nvidia/platform.c backends/cuda/occupancy.c backends/cuda/profile.c \
 	        backends/gpu/hold.cu kernels/topk/topk.cu)
 	$(done)

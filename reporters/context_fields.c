@@ -99,8 +99,9 @@ json_t *wg_context_fields(const wg_context *context)
     set_count(fields, "device_ordinal", context->device_ordinal);
     set_device(fields, context->device);
     json_object_set_new(fields, "timing_mode",
-                        json_sprintf("%s_l2,%s_stream", context->cold_l2 ? "cold" : "warm",
-                                     context->holds_stream ? "held" : "unheld"));
+                        json_sprintf("%s_l2,%s_stream%s", context->cold_l2 ? "cold" : "warm",
+                                     context->holds_stream ? "held" : "unheld",
+                                     context->timing_words ? context->timing_words : ""));
     set_text(fields, "stop_rule", context->stop_rule);
     for (uint32_t i = 0; i < context->note_count; ++i)
         set_text(fields, context->notes[i].key, context->notes[i].value);

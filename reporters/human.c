@@ -61,9 +61,11 @@ static void write_context(const wg_report *report)
     const wg_device *device = context->device;
     fprintf(report->file, "%s (%s, %s), %s\n", device->name, context->backend, device->architecture,
             device->vendor_library);
-    fprintf(report->file, "%s L2, %s, seed %" PRIu64 ", revision %s\n",
-            context->cold_l2 ? "cold" : "warm", context->stop_rule, context->seed,
-            context->revision);
+    fprintf(report->file, "%s L2", context->cold_l2 ? "cold" : "warm");
+    for (const char *at = context->timing_words; at && *at; ++at)
+        fprintf(report->file, *at == ',' ? "%c " : "%c", *at);
+    fprintf(report->file, ", %s, seed %" PRIu64 ", revision %s\n", context->stop_rule,
+            context->seed, context->revision);
     if (context->baseline_impl)
         fprintf(report->file, "speed-up over %s\n", context->baseline_impl);
     for (uint32_t i = 0; i < context->note_count; ++i) {

@@ -149,6 +149,14 @@ TEST(the_gate_marks_a_row_without_a_check)
         1);
 }
 
+TEST(a_batch_takes_the_benchmarks_without_a_reset)
+{
+    const json_t *report = run_json(0, TYPED "--launch=batch --inputs=fresh -a algo=halve,total");
+    assert_true(json_is_true(json_object_get(row_at(report, 0), "verified")));
+    assert_contains(text_of(row_at(report, row_count(report) - 1), "skip_message"), "need a reset");
+    run_json(0, TYPED "--launch=graph --inputs=fresh --check_streams");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +170,7 @@ int main(void)
         cmocka_unit_test(every_name_can_be_chosen_and_read_back),
         cmocka_unit_test(a_string_keeps_its_own_brackets),
         cmocka_unit_test(the_gate_marks_a_row_without_a_check),
+        cmocka_unit_test(a_batch_takes_the_benchmarks_without_a_reset),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);
 }

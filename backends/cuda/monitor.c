@@ -1,4 +1,4 @@
-/* Asks NVML about throttling, other processes and energy. NVML comes with the driver, but its
+/* Asks NVML about throttling, other processes, energy and heat. NVML comes with the driver, but its
  * header may be absent, so its functions are declared here and loaded at run time. */
 #include "gpu/monitor.h"
 
@@ -7,7 +7,7 @@
 /* Software power cap, hardware slowdown, software and hardware thermal slowdown, power brake.
  * Idling and clocks that the user set are not throttling. */
 enum { THROTTLE_REASONS = 0x04 | 0x08 | 0x20 | 0x40 | 0x80 };
-enum { NVML_SUCCESS = 0, NVML_INSUFFICIENT_SIZE = 7 };
+enum { NVML_SUCCESS = 0, NVML_INSUFFICIENT_SIZE = 7, NVML_DIE_SENSOR = 0 };
 
 static struct {
     int (*init)(void);
@@ -16,7 +16,8 @@ static struct {
     int (*find_device)(const char *pci_bus_id, void **device);
     int (*clock_reasons)(void *device, unsigned long long *reasons);
     int (*compute_processes)(void *device, unsigned *count, void *processes);
-    int (*energy)(void *device, unsigned long long *millijoules); /* or NULL */
+    int (*energy)(void *device, unsigned long long *millijoules);    /* or NULL */
+    int (*temperature)(void *device, int sensor, unsigned *celsius); /* or NULL */
     void *device;
 } nvml;
 
@@ -35,6 +36,7 @@ void wg_open_monitor(const char *pci_bus_id, wg_device *device)
         nvml.init() != NVML_SUCCESS)
         return;
     load_function(library, "nvmlDeviceGetTotalEnergyConsumption", &nvml.energy);
+    load_function(library, "nvmlDeviceGetTemperature", &nvml.temperature);
     nvml.driver_version(device->driver, sizeof device->driver);
     /* The device is found by its bus id, because NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
     if (nvml.find_device(pci_bus_id, &nvml.device) == NVML_SUCCESS)
@@ -73,5 +75,15 @@ bool wg_monitor_energy(double *joules)
     if (!nvml.device || !nvml.energy || nvml.energy(nvml.device, &millijoules) != NVML_SUCCESS)
         return false;
     *joules = 1e-3 * (double)millijoules;
+    return true;
+}
+
+bool wg_monitor_temperature(double *celsius)
+{
+    unsigned degrees = 0;
+    if (!nvml.device || !nvml.temperature ||
+        nvml.temperature(nvml.device, NVML_DIE_SENSOR, &degrees) != NVML_SUCCESS)
+        return false;
+    *celsius = degrees;
     return true;
 }

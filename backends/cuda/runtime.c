@@ -16,6 +16,7 @@ static struct {
     void *flush_buffer;
     size_t flush_bytes;
     wg_stream_hold hold;
+    bool has_persisting_lines;
 } cuda;
 
 static uint32_t attribute(enum cudaDeviceAttr name, int ordinal)
@@ -44,6 +45,7 @@ static cudaError_t describe(int ordinal, wg_device *device)
              CUDART_VERSION % 1000 / 10);
     device->memory_bytes = properties.totalGlobalMem;
     device->l2_bytes = (uint64_t)properties.l2CacheSize;
+    cuda.has_persisting_lines = properties.persistingL2CacheMaxSize > 0;
     device->shared_bytes_per_block = properties.sharedMemPerBlockOptin;
     device->multiprocessors = (uint32_t)properties.multiProcessorCount;
     device->wave_width = (uint32_t)properties.warpSize;
@@ -170,6 +172,46 @@ static wg_error read_timer(double *seconds)
     return error_of(code);
 }
 
+static wg_error capture_graph(wg_error (*launch)(const wg_call *call), const wg_call *call,
+                              void **graph)
+{
+    cudaError_t code = cudaStreamBeginCapture(cuda.stream, cudaStreamCaptureModeThreadLocal);
+    if (code)
+        return error_of(code);
+    const wg_error error = launch(call);
+    cudaGraph_t captured = NULL;
+    cudaGraphExec_t executable = NULL;
+    code = cudaStreamEndCapture(cuda.stream, &captured);
+    if (!code && !error)
+        code = cudaGraphInstantiateWithFlags(&executable, captured, 0);
+    if (captured)
+        cudaGraphDestroy(captured);
+    /* Clears the error, which the next launch would otherwise report as its own. */
+    cudaGetLastError();
+    *graph = code ? NULL : executable;
+    return error ? error : error_of(code);
+}
+
+static wg_error launch_graph(void *graph)
+{
+    return error_of(cudaGraphLaunch(graph, cuda.stream));
+}
+
+static void free_graph(void *graph)
+{
+    cudaGraphExecDestroy(graph);
+}
+
+static wg_error synchronize_device(void)
+{
+    return error_of(cudaDeviceSynchronize());
+}
+
+static wg_error reset_persisting_lines(void)
+{
+    return cuda.has_persisting_lines ? error_of(cudaCtxResetPersistingL2Cache()) : NULL;
+}
+
 const wg_backend *wg_linked_backend(void)
 {
     static const wg_backend backend = {.name = "cuda",
@@ -194,6 +236,12 @@ const wg_backend *wg_linked_backend(void)
                                        .stop_trace = wg_stop_trace,
                                        .read_energy = wg_monitor_energy,
                                        .start_profile = wg_start_profile,
-                                       .stop_profile = wg_stop_profile};
+                                       .stop_profile = wg_stop_profile,
+                                       .capture_graph = capture_graph,
+                                       .launch_graph = launch_graph,
+                                       .free_graph = free_graph,
+                                       .synchronize_device = synchronize_device,
+                                       .reset_persisting_lines = reset_persisting_lines,
+                                       .read_temperature = wg_monitor_temperature};
     return &backend;
 }

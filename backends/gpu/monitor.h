@@ -1,4 +1,4 @@
-/* Throttling, other processes and energy, as the vendor's management library sees them. */
+/* Throttling, other processes, energy and heat, as the vendor's management library sees them. */
 #ifndef WG_MONITOR_H
 #define WG_MONITOR_H
 
@@ -11,7 +11,8 @@ void wg_close_monitor(void);
 /* The WG_MARK_ bits that apply now; 0 without the library. */
 uint32_t wg_monitor_marks(void);
 
-/* As wg_backend's `read_energy`. */
+/* As wg_backend's `read_energy` and `read_temperature`. */
 bool wg_monitor_energy(double *joules);
+bool wg_monitor_temperature(double *celsius);
 
 #endif

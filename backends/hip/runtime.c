@@ -5,6 +5,7 @@
 #include "gpu/profile.h"
 #include "gpu/trace.h"
 #include "gpu/versions.h"
+#include "graphs.h"
 #include "hdp_keys.h"
 #include "hip_error.h"
 #include "platform.h"
@@ -178,6 +179,16 @@ static wg_error read_timer(double *seconds)
     return error_of(code);
 }
 
+static wg_error launch_graph(void *graph)
+{
+    return wg_launch_hip_graph(graph, hip.stream);
+}
+
+static wg_error synchronize_device(void)
+{
+    return error_of(hipDeviceSynchronize());
+}
+
 const wg_backend *wg_linked_backend(void)
 {
     static const wg_backend backend = {.name = "hip",
@@ -202,6 +213,11 @@ const wg_backend *wg_linked_backend(void)
                                        .stop_trace = wg_stop_trace,
                                        .read_energy = wg_monitor_energy,
                                        .start_profile = wg_start_profile,
-                                       .stop_profile = wg_stop_profile};
+                                       .stop_profile = wg_stop_profile,
+                                       .capture_graph = wg_capture_hip_graph,
+                                       .launch_graph = launch_graph,
+                                       .free_graph = wg_free_hip_graph,
+                                       .synchronize_device = synchronize_device,
+                                       .read_temperature = wg_monitor_temperature};
     return &backend;
 }

@@ -141,6 +141,29 @@ static void stop_profile(void)
 {
 }
 
+/* The vendor's rows are plain calls, which nothing could record. So a replay calls again. */
+typedef struct deferred_launch {
+    wg_error (*launch)(const wg_call *call);
+    wg_call call;
+} deferred_launch;
+
+static wg_error capture_graph(wg_error (*launch)(const wg_call *call), const wg_call *call,
+                              void **graph)
+{
+    deferred_launch *deferred = malloc(sizeof *deferred);
+    *graph = deferred;
+    if (!deferred)
+        return "out of memory";
+    *deferred = (deferred_launch){launch, *call};
+    return NULL;
+}
+
+static wg_error launch_graph(void *graph)
+{
+    const deferred_launch *deferred = graph;
+    return deferred->launch(&deferred->call);
+}
+
 const wg_backend *wg_linked_backend(void)
 {
     static const wg_backend backend = {.name = "host",
@@ -166,6 +189,10 @@ const wg_backend *wg_linked_backend(void)
                                        .stop_trace = wg_stop_trace,
                                        .read_energy = read_energy,
                                        .start_profile = start_profile,
-                                       .stop_profile = stop_profile};
+                                       .stop_profile = stop_profile,
+                                       .capture_graph = capture_graph,
+                                       .launch_graph = launch_graph,
+                                       .free_graph = free,
+                                       .synchronize_device = nothing_to_do};
     return &backend;
 }

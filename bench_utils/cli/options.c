@@ -216,6 +216,16 @@ const wg_option wg_benchmark_options[] = {
         wg_seconds_option, FIELD(timing.warmup_seconds)},
     {"l2", 0, "cold|warm", "State of the cache before a sample (default cold)",
         wg_word_option, FIELD(timing.l2)},
+    {"reset_l2", 0, NULL, "Let the flush evict persisting lines too",
+        wg_flag_option, FIELD(timing.resets_l2)},
+    {"launch", 0, "single|batch|graph", "Time one call (default), many back to back, or a graph",
+        wg_word_option, FIELD(timing.launch)},
+    {"inputs", 0, "same|fresh", "Whether launches rotate through several inputs (default same)",
+        wg_word_option, FIELD(timing.inputs)},
+    {"steady_temperature", 0, NULL, "Before each case, idle until the temperature is steady",
+        wg_flag_option, FIELD(timing.awaits_steady_temperature)},
+    {"check_streams", 0, NULL, "Fail a row that leaves work on another stream",
+        wg_flag_option, FIELD(checks_streams)},
     {"benchmark_repetitions", 0, "N", "Measure each row N times, and aggregate",
         wg_count_option, FIELD(timing.repetitions), 1, WG_MAX_REPETITIONS},
     {"benchmark_dry_run", 0, NULL, "One checked sample per row", wg_flag_option, FIELD(is_dry_run)},
@@ -257,12 +267,37 @@ wg_options wg_default_options(void)
 {
     return (wg_options){
         .shard_count = 1,
-        .timing = {.min_seconds = 0.4, .warmup_seconds = 1e-3, .repetitions = 1},
+        .timing = {.min_seconds = 0.4,
+                   .warmup_seconds = 1e-3,
+                   .l2 = WG_L2_OF_LAUNCH,
+                   .repetitions = 1},
         .output = {.format = WG_FORMAT_OF_NAMES, .file_format = WG_JSON, .time_unit = WG_US}};
+}
+
+static bool settle_timing_mode(wg_options *options, wg_status *status)
+{
+    wg_timing *timing = &options->timing;
+    const bool is_batch = timing->launch == WG_BATCH_LAUNCH;
+    const bool is_fresh = timing->inputs == WG_FRESH_INPUTS;
+    if (timing->l2 == WG_L2_OF_LAUNCH)
+        timing->l2 = is_batch ? WG_WARM_L2 : WG_COLD_L2;
+    const char *conflict =
+        is_batch && timing->l2 == WG_COLD_L2
+            ? "--launch=batch has no flush between its launches: give --l2=warm, or --launch=graph"
+        : timing->resets_l2 && timing->l2 == WG_WARM_L2
+            ? "--reset_l2 needs a cold L2, so neither --l2=warm nor --launch=batch"
+        : is_batch && options->profiles ? "--profile marks one launch, so not --launch=batch"
+        : is_fresh && options->input_files.count > 0
+            ? "--inputs=fresh generates its inputs, so it cannot go with --input"
+        : is_fresh && options->dump_folder ? "--dump writes one input, so not --inputs=fresh"
+                                           : NULL;
+    return !conflict || wg_set_error(status, WG_BAD_INPUT, "%s", conflict);
 }
 
 bool wg_settle_options(wg_options *options, wg_status *status)
 {
+    if (!settle_timing_mode(options, status))
+        return false;
     if (options->shard >= options->shard_count)
         return wg_set_error(status, WG_BAD_INPUT,
                             "--run_shard=%" PRIu64 " must be below --num_shards=%" PRIu64,

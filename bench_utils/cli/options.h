@@ -8,7 +8,9 @@
 enum { WG_MAX_INPUT_FILES = 16, WG_MAX_REPETITIONS = 1000 };
 
 typedef enum wg_goal { WG_GOAL_MIN_TIME, WG_GOAL_SAMPLE_COUNT, WG_GOAL_PRECISION } wg_goal;
-typedef enum wg_cache_state { WG_COLD_L2, WG_WARM_L2 } wg_cache_state;
+typedef enum wg_cache_state { WG_COLD_L2, WG_WARM_L2, WG_L2_OF_LAUNCH } wg_cache_state;
+typedef enum wg_launch_mode { WG_SINGLE_LAUNCH, WG_BATCH_LAUNCH, WG_GRAPH_LAUNCH } wg_launch_mode;
+typedef enum wg_input_mode { WG_SAME_INPUTS, WG_FRESH_INPUTS } wg_input_mode;
 
 typedef struct wg_timing {
     wg_goal goal; /* which of the next three ends a row */
@@ -18,6 +20,10 @@ typedef struct wg_timing {
     double max_wall_seconds;
     double warmup_seconds;
     wg_cache_state l2;
+    wg_launch_mode launch;
+    wg_input_mode inputs;
+    bool resets_l2;
+    bool awaits_steady_temperature;
     uint64_t repetitions;
 } wg_timing;
 
@@ -59,6 +65,7 @@ typedef struct wg_options {
     wg_assignments input_files;
     const char *dump_folder;
     wg_timing timing;
+    bool checks_streams;
     bool is_dry_run;
     bool breaks_down;
     bool profiles;

@@ -121,6 +121,16 @@ void wg_leave_unchecked(wg_case *c)
     c->is_unchecked = true;
 }
 
+void wg_leave_out_reset(wg_case *c)
+{
+    c->needs_no_reset = true;
+}
+
+bool wg_has_reset(const wg_case *c)
+{
+    return c->spec.benchmark->reset && !c->needs_no_reset;
+}
+
 const void *wg_case_context(const wg_case *c)
 {
     return c->spec.benchmark->context;

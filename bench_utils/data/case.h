@@ -7,7 +7,7 @@
 
 #include "user_arrays.h"
 
-enum { WG_MAX_BUFFERS = 32 };
+enum { WG_MAX_BUFFERS = 32, WG_MAX_DATA_SETS = 32 };
 
 /* A case's value on an axis that its subalgo does not use. */
 #define WG_UNUSED_AXIS UINT64_MAX
@@ -47,6 +47,14 @@ typedef struct wg_counters {
     uint32_t count;
 } wg_counters;
 
+/* What one call of `setup` made. */
+typedef struct wg_data_set {
+    uint64_t seed;
+    void *args;
+    wg_buffer buffers[WG_MAX_BUFFERS];
+    uint32_t buffer_count;
+} wg_data_set;
+
 struct wg_case {
     wg_case_spec spec;
     const wg_backend *backend;
@@ -70,7 +78,14 @@ struct wg_case {
     wg_counters checked_counters; /* as the latest `check` left them */
     bool is_checking;
     bool is_unchecked;
+    bool needs_no_reset;
+    /* NULL unless inputs rotate. The current set is that of `seed`, `args` and `buffers` above. */
+    wg_data_set *sets;
+    uint32_t set_count;
+    uint32_t current_set;
 };
+
+bool wg_has_reset(const wg_case *c);
 
 /* What one launch reads and writes. */
 uint64_t wg_case_bytes(const wg_case *c);

@@ -26,8 +26,7 @@ static bool can_measure_energy(const wg_inspection *inspection, const wg_case *c
 {
     double joules = 0;
     /* The counter could not tell the energy of a reset from that of the launch. */
-    return !inspection->lacks_energy && !c->spec.benchmark->reset &&
-           c->backend->read_energy(&joules);
+    return !inspection->lacks_energy && !wg_has_reset(c) && c->backend->read_energy(&joules);
 }
 
 static void measure_energy(wg_inspection *inspection, wg_sampler *sampler, const wg_row *row,

@@ -7,6 +7,8 @@
 #include "data/buffers.h"
 #include "data/dump.h"
 #include "data/setup.h"
+#include "stray_work.h"
+#include "temperature.h"
 
 typedef struct running_race {
     const wg_session *session;
@@ -29,15 +31,27 @@ static void dump(const running_race *race, wg_buffer_kind kind)
         wg_dump_buffers(race->c, kind, folder, race->status);
 }
 
+static void seal_each_set(wg_case *c)
+{
+    for (uint32_t set = wg_count_sets(c); set-- > 0;) {
+        wg_use_set(c, set);
+        wg_seal_inputs(c);
+    }
+}
+
 /* If the case cannot be made, whoever has not finished is out for that reason. */
 static void open_case(const running_race *race)
 {
     const uint64_t last = race->session->options->timing.repetitions - 1;
     if (!race->c->args) {
-        wg_open_case(race->c);
-        wg_seal_inputs(race->c);
+        if (race->session->options->timing.inputs == WG_FRESH_INPUTS)
+            wg_open_rotating_case(race->c, race->session->device.l2_bytes);
+        else
+            wg_open_case(race->c);
+        seal_each_set(race->c);
     }
     for (wg_entrant *entrant = race->entrants; entrant < race->end; ++entrant) {
+        wg_free_graphs(&entrant->sampler);
         entrant->sampler.holds_stream &= !race->c->is_unheld;
         if (entrant->status.code == WG_OK && !entrant->repetitions[last].stop_reason)
             entrant->status = race->c->status;
@@ -85,8 +99,11 @@ static void run_repetition(wg_pool *pool, const running_race *race, uint64_t rep
 static void check_second_input(const running_race *race)
 {
     wg_case *c = race->c;
-    wg_refill_case(c, c->seed + 1);
-    wg_seal_inputs(c);
+    for (uint32_t set = wg_count_sets(c); set-- > 0;) {
+        wg_use_set(c, set);
+        wg_refill_case(c, c->seed + 1);
+    }
+    seal_each_set(c);
     if (c->status.code == WG_WRONG_RESULT)
         wg_set_error(race->status, WG_WRONG_RESULT, "%s", c->status.message);
     for (wg_entrant *entrant = race->entrants; entrant < race->end; ++entrant) {
@@ -112,16 +129,29 @@ static bool has_runner(const running_race *race)
     return false;
 }
 
-static void run(wg_pool *pool, const running_race *race)
+/* Returns the warning of a wait for the temperature, if one had any. */
+static wg_error run(wg_pool *pool, const running_race *race)
 {
+    const wg_options *options = race->session->options;
+    wg_error warning = NULL;
     open_case(race);
     /* The inputs are dumped first, since a wrong kernel may damage them. */
     if (has_runner(race))
         dump(race, WG_INPUT);
-    for (uint64_t i = 0; i < race->session->options->timing.repetitions; ++i)
+    for (wg_entrant *entrant = race->entrants; entrant < race->end; ++entrant)
+        if (options->checks_streams && is_running(race, entrant) &&
+            !wg_check_streams(&entrant->sampler))
+            retire(race, entrant);
+    for (uint64_t i = 0; i < options->timing.repetitions; ++i) {
+        if (options->timing.awaits_steady_temperature && !options->is_dry_run && has_runner(race)) {
+            const wg_error trouble = wg_await_steady_temperature(race->session);
+            warning = trouble ? trouble : warning;
+        }
         run_repetition(pool, race, i);
+    }
     if (has_runner(race))
         dump(race, WG_OUTPUT);
+    return warning;
 }
 
 static wg_entrant entrant_for(wg_pool *pool, const wg_session *session, const wg_planned_row *row,
@@ -134,7 +164,8 @@ static wg_entrant entrant_for(wg_pool *pool, const wg_session *session, const wg
                     .impl = row->impl,
                     .name = row->name,
                     .is_floor = row->role == WG_ROLE_FLOOR,
-                    .holds_stream = session->holds_stream},
+                    .holds_stream = session->holds_stream,
+                    .launch = session->options->timing.launch},
         .repetitions = wg_take(pool, session->options->timing.repetitions, sizeof(wg_series)),
         .counters = wg_take(pool, session->options->timing.repetitions, sizeof(wg_counters))};
     if (!row->impl)
@@ -163,16 +194,23 @@ wg_race wg_run_race(wg_pool *pool, const wg_session *session, const wg_planned_c
     for (uint32_t i = 0; i < planned->row_count; ++i)
         entrants[i] = entrant_for(pool, session, &planned->rows[i], c);
     const running_race race = {session, c, entrants, entrants + planned->row_count, status};
-    run(pool, &race);
+    const wg_error temperature_warning = run(pool, &race);
 
-    const wg_race finished = {session,          planned,
-                              entrants,         c->items,
-                              wg_case_bytes(c), c->is_unchecked || !spec->benchmark->check};
+    const wg_race finished = {session,
+                              planned,
+                              entrants,
+                              c->items,
+                              wg_case_bytes(c),
+                              c->is_unchecked || !spec->benchmark->check,
+                              temperature_warning};
     /* Variants differ only in their policy, and all have to be timed on the same data. */
-    if (has_runner(&race) && c->wants_second_input && !session->options->races_variants)
+    if (has_runner(&race) && (c->wants_second_input || c->sets) &&
+        !session->options->races_variants)
         check_second_input(&race);
-    for (wg_entrant *entrant = entrants; entrant < race.end; ++entrant)
+    for (wg_entrant *entrant = entrants; entrant < race.end; ++entrant) {
+        wg_free_graphs(&entrant->sampler);
         wg_free_buffer(c, &entrant->sampler.scratch);
+    }
     if (c->status.code == WG_ENVIRONMENT || c->status.code == WG_BAD_INPUT)
         wg_set_error(status, c->status.code, "%s", c->status.message);
     return finished;

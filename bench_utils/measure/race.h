@@ -20,6 +20,7 @@ typedef struct wg_race {
     uint64_t items;       /* of one launch */
     uint64_t bytes;
     bool is_unchecked;
+    wg_error temperature_warning;
 } wg_race;
 
 /* Whenever it is opened, it has the same data. */

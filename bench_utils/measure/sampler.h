@@ -10,7 +10,7 @@ typedef struct wg_series {
     double *samples;
     uint64_t count;
     double gpu_seconds;
-    double host_seconds; /* from enqueueing to completion */
+    double host_seconds; /* from enqueueing to completion; of one launch in each batch */
     double wall_seconds; /* everything that counts against --max_time */
     uint64_t next_estimate_at;
     uint64_t scratch_bytes;
@@ -27,6 +27,11 @@ typedef struct wg_sampler {
     bool holds_stream;
     wg_buffer scratch;
     wg_error profile_warning; /* what the marks of --profile lacked */
+    wg_launch_mode launch;
+    uint32_t batch_launches;
+    void *graphs[WG_MAX_DATA_SETS]; /* of each set, once it is captured */
+    uint32_t next_set;
+    uint32_t launched_sets; /* a bit for each that was launched since the outputs were poisoned */
 } wg_sampler;
 
 /* Launches once, checks, and warms up. */
@@ -38,8 +43,12 @@ bool wg_sample_round(wg_pool *pool, wg_sampler *sampler, wg_series *series);
 /* Launches and checks once more, with the scratch as earlier launches have left it. */
 bool wg_check_on_used_scratch(wg_sampler *sampler);
 
+/* Whenever the case's buffers go. They are captured again when they are needed. */
+void wg_free_graphs(wg_sampler *sampler);
+
 /* The steps of those, for whoever looks inside a row. `wg_launch_first` provides the scratch, and
- * waits for its launch. `wg_time_launch` is a sample without the reset before it. */
+ * waits for its launch. `wg_time_launch` is a sample without the reset before it.
+ * `wg_launch_first` and `wg_enqueue_launch` never use a graph. */
 bool wg_launch_first(wg_sampler *sampler);
 bool wg_reset_case(wg_case *c);
 bool wg_time_launch(wg_sampler *sampler, double *gpu_seconds, double *host_seconds);

@@ -63,6 +63,7 @@ static void finish_race(wg_pool *pool, benchmark_run *run, const wg_race *race)
     wg_reports *reports = run->reports;
     for (uint32_t i = 0; i < race->planned->row_count; ++i)
         warn_once(run, "--profile", race->entrants[i].sampler.profile_warning);
+    warn_once(run, "--steady_temperature", race->temperature_warning);
     if (run->session->options->breaks_down) {
         reports->timed_cases[reports->timed_count] = wg_rows_of(run->pool, race);
         ++reports->timed_count;

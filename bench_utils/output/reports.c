@@ -37,6 +37,18 @@ static void describe_goal(char *text, size_t bytes, const wg_timing *timing)
         snprintf(text, bytes, "precision=%g%%", 100 * timing->precision);
 }
 
+/* The defaults have no word, so that their histories go on. */
+static void describe_mode(char *text, size_t bytes, const wg_timing *timing)
+{
+    static const char *const launches[] = {[WG_SINGLE_LAUNCH] = "",
+                                           [WG_BATCH_LAUNCH] = ",batch_launch",
+                                           [WG_GRAPH_LAUNCH] = ",graph_launch"};
+    snprintf(text, bytes, "%s%s%s%s", launches[timing->launch],
+             timing->inputs == WG_FRESH_INPUTS ? ",fresh_inputs" : "",
+             timing->resets_l2 ? ",reset_l2" : "",
+             timing->awaits_steady_temperature ? ",steady_temperature" : "");
+}
+
 void wg_init_reports(wg_reports *reports, const char *executable, const wg_plan *plan,
                      const wg_session *session)
 {
@@ -44,6 +56,7 @@ void wg_init_reports(wg_reports *reports, const char *executable, const wg_plan 
     *reports = (wg_reports){.destinations = {[WG_TO_FILE].lock = PTHREAD_MUTEX_INITIALIZER,
                                              [WG_TO_STDOUT].lock = PTHREAD_MUTEX_INITIALIZER}};
     describe_goal(reports->stop_rule, sizeof reports->stop_rule, &options->timing);
+    describe_mode(reports->timing_words, sizeof reports->timing_words, &options->timing);
     reports->context = (wg_context){.executable = executable,
                                     .revision = wg_revision,
                                     .backend = session->backend->name,
@@ -63,7 +76,8 @@ void wg_init_reports(wg_reports *reports, const char *executable, const wg_plan 
                                     .has_other_baselines = plan->has_other_baselines,
                                     .counters = plan->counters,
                                     .counter_count = plan->counter_count,
-                                    .algo_width = plan->algo_width};
+                                    .algo_width = plan->algo_width,
+                                    .timing_words = reports->timing_words};
 }
 
 static void begin(wg_reports *reports, wg_destination *destination, const char *name,

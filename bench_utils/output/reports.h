@@ -23,6 +23,7 @@ enum { WG_TO_FILE, WG_TO_STDOUT, WG_DESTINATION_COUNT };
 typedef struct wg_reports {
     wg_context context;
     char stop_rule[64];
+    char timing_words[96];
     wg_destination destinations[WG_DESTINATION_COUNT];
     wg_output_file out;
     uint64_t failed_rows;

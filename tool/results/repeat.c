@@ -20,9 +20,21 @@ wg_texts wg_axes_of_key(wg_pool *pool, const char *key)
     return settings;
 }
 
-bool wg_has_warm_cache(const wg_run_context *context)
+wg_texts wg_options_of_mode(wg_pool *pool, const wg_run_context *context)
 {
-    return strncmp(context->timing_mode, "warm_l2", strlen("warm_l2")) == 0;
+    static const struct {
+        const char *word;
+        const char *option;
+    } known[] = {
+        {"warm_l2", "--l2=warm"},           {"batch_launch", "--launch=batch"},
+        {"graph_launch", "--launch=graph"}, {"fresh_inputs", "--inputs=fresh"},
+        {"reset_l2", "--reset_l2"},         {"steady_temperature", "--steady_temperature"}};
+    const wg_texts words = wg_split(pool, context->timing_mode, ",");
+    wg_texts options = {0};
+    for (size_t i = 0; i < WG_LENGTH(known); ++i)
+        if (wg_has_text(words, known[i].word))
+            wg_add_text(pool, &options, "%s", known[i].option);
+    return options;
 }
 
 /* A run records the program of its first row only. The others go by the usual name. */
@@ -52,7 +64,5 @@ wg_texts wg_repeat_row(wg_pool *pool, const wg_results *run, const wg_result *ro
     const char *seed = wg_fact_of(&run->context, "seed");
     if (seed)
         wg_add_text(pool, &words, "--seed=%s", seed);
-    if (wg_has_warm_cache(&run->context))
-        wg_add_text(pool, &words, "--l2=warm");
-    return words;
+    return wg_concat(pool, words, wg_options_of_mode(pool, &run->context));
 }

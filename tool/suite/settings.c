@@ -54,6 +54,11 @@ const wg_option wg_timing_options[] = {
 const wg_option wg_condition_options[] = {
     {"seed", 0, "N", "Seed of the data (default 1)", seed_option, AT(seed), 0, UINT64_MAX},
     {"l2", 0, "cold|warm", "As in the benchmarks", wg_passed_option, AT(arguments)},
+    {"reset-l2", 0, NULL, "As in the benchmarks", wg_passed_option, AT(arguments)},
+    {"launch", 0, "single|batch|graph", "As in the benchmarks", wg_passed_option, AT(arguments)},
+    {"inputs", 0, "same|fresh", "As in the benchmarks", wg_passed_option, AT(arguments)},
+    {"steady-temperature", 0, NULL, "As in the benchmarks", wg_passed_option, AT(arguments)},
+    {"check-streams", 0, NULL, "As in the benchmarks", wg_passed_option, AT(arguments)},
     {0}};
 
 const wg_option wg_job_options[] = {

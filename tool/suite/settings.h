@@ -21,7 +21,7 @@ typedef struct wg_suite_settings {
 } wg_suite_settings;
 
 extern const wg_option wg_timing_options[];    /* how long a row is sampled */
-extern const wg_option wg_condition_options[]; /* the seed and the state of the cache */
+extern const wg_option wg_condition_options[]; /* the seed, the timing mode and the checks */
 extern const wg_option wg_job_options[];       /* baseline, timeout and threshold */
 extern const wg_option wg_plugin_option[];     /* in YAML it is a list, which suite.c reads */
 extern const wg_option wg_gate_options[];      /* those of a whole run */

@@ -77,7 +77,6 @@ wg_suite_settings wg_settings_of_run(wg_pool *pool, const wg_results *run, const
     const char *seed = wg_fact_of(&run->context, "seed");
     settings.seed = (wg_optional){seed != NULL, seed ? strtoull(seed, NULL, 10) : 0};
     settings.threshold = row->threshold;
-    if (wg_has_warm_cache(&run->context))
-        wg_add_text(pool, &settings.arguments, "--l2=warm");
+    settings.arguments = wg_options_of_mode(pool, &run->context);
     return settings;
 }

@@ -1,6 +1,6 @@
-/* Asks ROCm SMI about throttling, other processes and energy. It is optional, so its functions are
- * declared here and loaded at run time. Its releases have only ever added fields at the end of a
- * struct. */
+/* Asks ROCm SMI about throttling, other processes, energy and heat. It is optional, so its
+ * functions are declared here and loaded at run time. Its releases have only ever added fields at
+ * the end of a struct. */
 #include "gpu/monitor.h"
 
 #include <stdio.h>
@@ -9,6 +9,7 @@
 #include "gpu/load_function.h"
 
 enum { RSMI_SUCCESS = 0, RSMI_DRIVER_COMPONENT = 0, MAX_PROCESSES = 256, MAX_GPUS = 128 };
+enum { RSMI_EDGE_SENSOR = 0, RSMI_JUNCTION_SENSOR = 1, RSMI_CURRENT_TEMPERATURE = 0 };
 
 /* rsmi_gpu_metrics_t. A field that the GPU lacks is all ones, and one that the library lacks is not
  * written. */
@@ -35,8 +36,9 @@ static struct {
     int (*metrics)(uint32_t gpu, gpu_metrics *metrics);
     int (*processes)(process_info *processes, uint32_t *count);
     int (*gpus_of_process)(uint32_t process, uint32_t *gpus, uint32_t *count);
-    /* This one may be NULL. */
+    /* These two may be NULL. */
     int (*energy)(uint32_t gpu, uint64_t *steps, float *microjoules_per_step, uint64_t *time);
+    int (*temperature)(uint32_t gpu, uint32_t sensor, int metric, int64_t *millidegrees);
     bool is_open;
     uint32_t gpu;
     uint32_t stuck_bits;
@@ -108,6 +110,7 @@ void wg_open_monitor(const char *pci_bus_id, wg_device *device)
         smi.init(0) != RSMI_SUCCESS)
         return;
     load_function(library, "rsmi_dev_energy_count_get", &smi.energy);
+    load_function(library, "rsmi_dev_temp_metric_get", &smi.temperature);
     smi.version(RSMI_DRIVER_COMPONENT, device->driver, sizeof device->driver);
     smi.is_open = find_gpu(pci_bus_id);
     if (!smi.is_open) {
@@ -146,4 +149,20 @@ bool wg_monitor_energy(double *joules)
         return false;
     *joules = 1e-6 * (double)microjoules_per_step * (double)steps;
     return true;
+}
+
+static bool read_sensor(uint32_t sensor, double *celsius)
+{
+    int64_t millidegrees = 0;
+    if (smi.temperature(smi.gpu, sensor, RSMI_CURRENT_TEMPERATURE, &millidegrees) != RSMI_SUCCESS)
+        return false;
+    *celsius = 1e-3 * (double)millidegrees;
+    return true;
+}
+
+/* Not every GPU has both sensors. */
+bool wg_monitor_temperature(double *celsius)
+{
+    return smi.is_open && smi.temperature &&
+           (read_sensor(RSMI_JUNCTION_SENSOR, celsius) || read_sensor(RSMI_EDGE_SENSOR, celsius));
 }

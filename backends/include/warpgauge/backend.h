@@ -3,7 +3,7 @@
 #ifndef WARPGAUGE_BACKEND_H
 #define WARPGAUGE_BACKEND_H
 
-#include <warpgauge/types.h>
+#include <warpgauge/impl.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -109,6 +109,21 @@ typedef struct wg_backend {
      * here, if anything. The launch goes on all the same. */
     wg_error (*start_profile)(const char *name);
     void (*stop_profile)(void);
+
+    /* `capture_graph` records a launch on the device's stream, and runs none of it. After an error
+     * there is no graph, and the stream works as before. `launch_graph` enqueues the record. */
+    wg_error (*capture_graph)(wg_error (*launch)(const wg_call *call), const wg_call *call,
+                              void **graph);
+    wg_error (*launch_graph)(void *graph);
+    void (*free_graph)(void *graph);
+
+    /* Waits for all streams. */
+    wg_error (*synchronize_device)(void);
+
+    /* These two may be NULL. The first lets a flush evict the lines that a kernel has asked to
+     * persist. The second is false without a sensor. */
+    wg_error (*reset_persisting_lines)(void);
+    bool (*read_temperature)(double *celsius);
 } wg_backend;
 
 /* The back end that this program was linked with. */

@@ -177,6 +177,10 @@ void wg_check_second_input(wg_case *c);
 /* `check` has nothing to check in this case, so its rows are reported as unchecked. */
 void wg_leave_unchecked(wg_case *c);
 
+/* `reset` has nothing to restore in this case. It is not called, and launches can run back to back.
+ */
+void wg_leave_out_reset(wg_case *c);
+
 /* The case makes no sense; the program ends with this reason, as bad input. */
 void wg_refuse(wg_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The case cannot run; its rows are skipped with this reason. */

@@ -567,6 +567,8 @@ class benchmark
                 wg_refuse(c, "the benchmark calls neither launch() nor skip()");
             if (s.checks_.empty())
                 wg_leave_unchecked(c);
+            if (s.resets_.empty())
+                wg_leave_out_reset(c);
         });
     }
 

@@ -128,6 +128,8 @@ typedef struct wg_context {
     const wg_counter *counters; /* those that some row has, without values */
     uint32_t counter_count;
     uint32_t algo_width; /* of the longest, if several benchmarks run; else 0 */
+    /* The further words of `timing_mode`, each after a comma, as in ",graph_launch". Or NULL. */
+    const char *timing_words;
 } wg_context;
 
 /* Where one report goes, and in what style. */
