@@ -279,7 +279,7 @@ TEST(the_shipped_ranges_are_listed_and_run)
     const char *all = run("warpgauge tune -l").out;
     assert_int_equal(count_of(all, ", in benchmark "), 8);
     assert_contains(all, "  tpb        threads                            128:1024:64\n");
-    assert_contains(all, "int32_t: 32400 variants of tpb.tile.res.rmin.rmax, on 4 cases");
+    assert_contains(all, "int32_t: 38880 variants of tpb.tile.res.rmin.rmax, on 4 cases");
     assert_int_equal(count_of(run("warpgauge tune -l --P0").out, " variants of "), 10);
     assert_int_equal(
         count_of(run("warpgauge tune -l scan -a subalgo=by_key -R float").out, " variants of "), 1);

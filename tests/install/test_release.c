@@ -89,7 +89,7 @@ TEST(the_archive_installs_a_copy_that_outlives_it)
     assert_string_equal(succeed("find stage -type f"), "");
 
     assert_runs_main_job("moved", revision);
-    assert_contains(succeed("moved/bin/warpgauge tune scan -l"), "int32_t: 32400 variants");
+    assert_contains(succeed("moved/bin/warpgauge tune scan -l"), "int32_t: 38880 variants");
     assert_refused(run("moved/bin/warpgauge tune scan --budget 1m --apply"), 2, "with -o");
     assert_string_equal(
         run("grep -e " NAME " -e deps moved/lib/pkgconfig/* moved/lib/cmake/*/*").out, "");
