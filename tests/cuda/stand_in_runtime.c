@@ -202,3 +202,19 @@ SUCCEEDS(cudaStreamSynchronize, cudaStream_t stream)
 SUCCEEDS(cudaEventSynchronize, cudaEvent_t event)
 SUCCEEDS(cudaLaunchKernel, const void *func, dim3 gridDim, dim3 blockDim, void **args,
          size_t sharedMem, cudaStream_t stream)
+SUCCEEDS(cudaDeviceSynchronize, void)
+SUCCEEDS(cudaCtxResetPersistingL2Cache, void)
+
+/* It has no graphs. */
+#define REFUSED(name, ...)                                                                         \
+    cudaError_t name(__VA_ARGS__)                                                                  \
+    {                                                                                              \
+        return cudaErrorNotSupported;                                                              \
+    }
+REFUSED(cudaStreamBeginCapture, cudaStream_t stream, enum cudaStreamCaptureMode mode)
+REFUSED(cudaStreamEndCapture, cudaStream_t stream, cudaGraph_t *pGraph)
+REFUSED(cudaGraphInstantiateWithFlags, cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
+        unsigned long long flags)
+REFUSED(cudaGraphLaunch, cudaGraphExec_t graphExec, cudaStream_t stream)
+REFUSED(cudaGraphDestroy, cudaGraph_t graph)
+REFUSED(cudaGraphExecDestroy, cudaGraphExec_t graphExec)
