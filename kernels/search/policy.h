@@ -87,7 +87,7 @@
     /* Local needles: a region of the haystack has 2^region_bits keys. */                          \
     FIELD(uint32_t, region_bits, 12, WITHIN(0, 30), FIXED)                                         \
     /* Local needles: 32 neighbours fall into at most this many regions, on average. */            \
-    FIELD(uint32_t, max_regions, 8, WITHIN(0, 32), FIXED)                                          \
+    FIELD(uint32_t, max_regions, 5, WITHIN(0, 32), FIXED)                                          \
     /* Local needles: the shared memory for a window, */                                           \
     FIELD(uint32_t, window_bytes, 48 << 10, WITHIN(8, 1 << 20), FIXED)                             \
     /* whose keys lie at most this far apart in the haystack. */                                   \

@@ -236,6 +236,24 @@ TEST(needles_of_a_few_values_are_not_grouped)
     free_all();
 }
 
+TEST(scattered_needles_among_padding_are_grouped)
+{
+    seed_random(8);
+    wg_search_policy policy = *wg_search_policy_for(WG_INT64);
+    policy.partition_min_needles = 0;
+    policy.partition_max_bytes_per_needle = UINT64_MAX;
+    policy.region_bits = 6;
+    const wg_impl impl = row_of(wg_search_native(), WG_INT64, &policy);
+    const keys haystack = counting(WG_INT64, 100000);
+    const keys needles = new_keys(WG_INT64, 5000);
+    for (uint64_t i = 0; i < needles.count; ++i)
+        set_bits(needles, i, i % 6 ? 0 : random_below(haystack.count));
+    assert_same_keys(search_by("search/partition, grouping", &impl,
+                               args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
+                     reference(WG_LOWER_BOUND, haystack, needles));
+    free_all();
+}
+
 TEST(the_default_policy_matches_the_reference)
 {
     test_strategy(DEFAULT, 1, 8, backend->is_emulated ? 11 : 17, 1);
@@ -428,6 +446,7 @@ int main(void)
         cmocka_unit_test(the_table_matches_the_reference),
         cmocka_unit_test(partitioning_matches_the_reference),
         cmocka_unit_test(needles_of_a_few_values_are_not_grouped),
+        cmocka_unit_test(scattered_needles_among_padding_are_grouped),
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(the_vendor_matches_the_reference),
         cmocka_unit_test(cubs_device_find_gives_both_bounds_and_refuses_binary_search),
