@@ -18,6 +18,7 @@
 
 #include "common/cache_lines.cuh"
 #include "common/native.cuh"
+#include "common/run_sums.cuh"
 #include "grid_sync.h"
 #include "scan/by_key_policy.h"
 #include "scan/tiles.cuh"
@@ -44,41 +45,12 @@ struct by_key_params {
     tile_status<sum_t<T>> *tiles;
 };
 
-/* The sum of some consecutive items, counted from the last head among them, if there is one. */
-template <class Sum>
-struct run_sum {
-    Sum sum;
-    bool has_head;
-
-    WG_DEVICE run_sum after(run_sum earlier) const
-    {
-        return {has_head ? sum : earlier.sum + sum, has_head || earlier.has_head};
-    }
-};
-
 template <class Sum>
 struct alignas(PACK_BYTES) by_key_header {
     run_sum<Sum> of_waves[MAX_BLOCK_WAVES];
     Sum prefix;
     uint32_t tile;
 };
-
-/* A segmented scan across the wave. Returns the exclusive result, and leaves the inclusive one
- * in `own`. */
-template <class Sum>
-WG_DEVICE run_sum<Sum> scan_lanes(run_sum<Sum> &own)
-{
-    const uint64_t head_flags = wave_ballot(own.has_head) << (63 - lane_index());
-    const uint32_t reach = head_flags ? 64 - bit_length(head_flags) : lane_index();
-    for (uint32_t distance = 1; distance < wave_width(); distance *= 2) {
-        const Sum below = wave_shuffle(own.sum, lane_index() - distance);
-        if (distance <= reach)
-            own.sum = below + own.sum;
-    }
-    own.has_head = head_flags != 0;
-    const Sum before = wave_shuffle(own.sum, lane_index() - 1);
-    return {lane_index() > 0 ? before : Sum{0}, head_flags << 1 != 0};
-}
 
 /* Stages the keys, and waits for them and for the values. Returns a bit for each item of this
  * thread that is a head. */
