@@ -16,6 +16,10 @@ constexpr uint32_t SHARED_BYTES_WITHOUT_ASKING = 48 << 10;
 /* The largest block of a kernel that needs many registers. */
 constexpr uint32_t MAX_HEAVY_BLOCK_THREADS = 1024;
 
+/* The type in which a kernel holds 16 bytes that it only moves. */
+template <class Pack>
+using moved_pack = Pack;
+
 WG_DEVICE uint32_t wave_width()
 {
     return 32;
@@ -39,6 +43,14 @@ WG_DEVICE uint64_t wave_match(uint32_t digit)
     /* One ballot for each bit, which is faster than the match instruction. It is in PTX because the
      * same loop in C++ compiles to more instructions. */
     uint32_t lanes = ~0U;
+#if __CUDA_ARCH__ >= 1000
+    /* For Blackwell, CUDA 13.0's assembler can run out of predicates on the PTX, and then fails. */
+    WG_UNROLL
+    for (uint32_t bit = 0; bit < BITS; ++bit) {
+        const bool is_set = digit >> bit & 1;
+        lanes &= __ballot_sync(~0U, is_set) ^ (is_set ? 0 : ~0U);
+    }
+#else
     WG_UNROLL
     for (uint32_t bit = 0; bit < BITS; bit += 2)
         asm volatile("{ .reg .pred p, q; .reg .b32 a, b;"
@@ -47,6 +59,7 @@ WG_DEVICE uint64_t wave_match(uint32_t digit)
                      "  lop3.b32 %0, %0, a, b, 0x80; }"
                      : "+r"(lanes)
                      : "r"(digit & 1U << bit), "r"(digit & 2U << bit));
+#endif
     return lanes;
 }
 

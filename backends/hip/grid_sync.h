@@ -7,14 +7,14 @@
 #ifdef __HIP_PLATFORM_NVIDIA__
 #include "cuda/grid_sync.h"
 #else
-#include <hip/hip_cooperative_groups.h>
 
 namespace wg
 {
 
 WG_DEVICE void grid_sync()
 {
-    cooperative_groups::this_grid().sync();
+    /* This is all that cooperative groups do for it, and their header is slow to compile. */
+    __ockl_grid_sync();
     /* ROCm 5 fences only before it waits, which can leave a stale line in this block's L1. */
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
 }

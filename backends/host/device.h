@@ -23,6 +23,9 @@ namespace wg
 /* The same as on AMD, so that the block sizes of that build are tested here. */
 constexpr uint32_t MAX_HEAVY_BLOCK_THREADS = 512;
 
+template <class Pack>
+using moved_pack = Pack;
+
 inline uint32_t thread_index()
 {
     return wg_running_thread;

@@ -22,6 +22,24 @@ WG_ANYWHERE constexpr T max_of(T a, typename as_declared<T>::type b)
     return a < b ? b : a;
 }
 
+/* Of two members, `?:` may choose the address. AMD's compiler then keeps their struct on the stack.
+ */
+template <class T>
+WG_DEVICE T choose(bool takes_first, T first, typename as_declared<T>::type second)
+{
+    return takes_first ? first : second;
+}
+
+/* Adds a zero that AMD's compiler cannot see through, which moves the values to vector registers.
+ * It would else keep them, and all that follows from them, in scalar registers, which are few. */
+template <class... Values>
+WG_DEVICE void hide(Values &...values)
+{
+    uint32_t zero = 0;
+    optimization_barrier(zero);
+    ((values = static_cast<Values>(values + zero)), ...);
+}
+
 WG_ANYWHERE constexpr uint64_t divide_up(uint64_t a, uint64_t b)
 {
     return (a + b - 1) / b;

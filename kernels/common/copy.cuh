@@ -13,7 +13,7 @@ WG_DEVICE void copy_in_block(T *to, const T *from, uint32_t count)
 {
     constexpr uint32_t WIDTH = PACK_ITEMS<T>;
     constexpr uint32_t BATCH = 4;
-    using items = full_pack<T>;
+    using items = moved_pack<full_pack<T>>;
     const uint32_t packs = count / WIDTH;
     const uint32_t tail = packs * WIDTH + thread_index();
     const T tail_item = tail < count ? from[tail] : T{};

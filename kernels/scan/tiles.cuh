@@ -142,12 +142,14 @@ struct wave_part {
             return reinterpret_cast<word_pack<T> *>(result.at(pack * PACK_ITEMS<T>));
         };
         if (result.has_packs(first_pack, packs)) {
-            word_pack<T> *to = pack_at(first_pack);
+            using moved = moved_pack<word_pack<T>>;
+            const moved *from = reinterpret_cast<const moved *>(staged);
+            moved *to = reinterpret_cast<moved *>(pack_at(first_pack));
             uint32_t i = lane_index();
-            to[i] = staged[i];
+            to[i] = from[i];
             WG_NO_UNROLL
             for (i += wave_width(); i < packs; i += 2 * wave_width()) {
-                const word_pack<T> pair[2] = {staged[i], staged[i + wave_width()]};
+                const moved pair[2] = {from[i], from[i + wave_width()]};
                 to[i] = pair[0];
                 to[i + wave_width()] = pair[1];
             }

@@ -22,7 +22,8 @@ WG_KERNEL(MAX_BLOCK_THREADS)
 look_up(lookup_params<Bits, Answer> params)
 {
     constexpr uint32_t BATCH = 4;
-    using needle_pack = pack<Bits, WIDTH>;
+    /* As an array, each needle would take a register of its own. */
+    using needle_pack = bits_t<pack<Bits, WIDTH>>;
     const needle_pack *needles = reinterpret_cast<const needle_pack *>(params.needles);
     const uint64_t packs = params.needle_count / WIDTH;
     const uint64_t own_first = uint64_t{block_index()} * BATCH * block_threads() + thread_index();
@@ -30,8 +31,8 @@ look_up(lookup_params<Bits, Answer> params)
     const auto load_batch = [&](uint64_t first) {
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
-            if (first + j * block_threads() < packs)
-                batch[j] = needles[first + j * block_threads()];
+            batch[j] =
+                first + j * block_threads() < packs ? needles[first + j * block_threads()] : 0;
     };
 
     /* The first needles are loaded while the previous kernel is still building the table. */
@@ -45,13 +46,14 @@ look_up(lookup_params<Bits, Answer> params)
                                                            : params.table[needle];
     };
     for (uint64_t first = own_first; first < packs; first += BATCH * grid_threads()) {
-        pack<Answer, WIDTH> answers[BATCH];
+        pack<Answer, WIDTH> answers[BATCH] = {};
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j) {
             WG_UNROLL
             for (uint32_t k = 0; k < WIDTH; ++k)
                 if (first + j * block_threads() < packs)
-                    answers[j].at[k] = answer_of(batch[j].at[k]);
+                    answers[j].at[k] =
+                        answer_of(static_cast<Bits>(batch[j] >> 8 * sizeof(Bits) * k));
         }
         load_batch(first + BATCH * grid_threads());
         WG_UNROLL

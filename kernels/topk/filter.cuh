@@ -20,7 +20,7 @@ struct indexed_code {
 
     WG_DEVICE bool beats(const indexed_code &other) const
     {
-        return code > other.code || (code == other.code && index < other.index);
+        return code == other.code ? index < other.index : code > other.code;
     }
 };
 

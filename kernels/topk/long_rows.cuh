@@ -82,33 +82,19 @@ WG_DEVICE void take_whole_row(const batched_params<Bits> &params, uint32_t row, 
                      slot < length ? static_cast<uint32_t>(slot) : NO_INDEX);
 }
 
-/* AMD's compiler would keep these integers, and all that follows from them, in scalar registers,
- * which run out. */
-template <class... Integers>
-WG_DEVICE void hide_from_optimizer(Integers &...values)
-{
-    const auto hide = [](auto &value) {
-        auto low = static_cast<uint32_t>(value);
-        auto high = static_cast<uint32_t>(uint64_t{value} >> 32);
-        optimization_barrier(low);
-        optimization_barrier(high);
-        value = static_cast<std::remove_reference_t<decltype(value)>>(uint64_t{high} << 32 | low);
-    };
-    (hide(values), ...);
-}
-
 /* A block takes every grid_blocks()-th row. There are fewer blocks than rows only if teams take
  * most rows, so each wave looks through several rows at a time for those that are left. */
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 select_in_blocks(batched_params<Bits> params, group_plan<Bits> groups, block_plan plan)
 {
-    hide_from_optimizer(plan.capacity, groups.shift, groups.min_length, params.k,
-                        params.mean_length, params.encoding.flip, params.encoding.offset);
+    hide(plan.capacity, groups.shift, groups.min_length, params.k, params.mean_length,
+         params.encoding.flip, params.encoding.offset);
     block_select<Bits> block = {params.encoding, static_cast<uint32_t>(params.k), plan.capacity};
-    hide_from_optimizer(block.narrower.bins);
+    hide(block.narrower.bins);
     WG_NO_UNROLL
     for (uint32_t row = block_index(); row < params.rows; row += grid_blocks()) {
+        hide(groups.maxima, params.result, params.result_indices, params.keys.items);
         if (plan.min_length > 0) {
             const uint64_t own = row + lane_index() * uint64_t{grid_blocks()};
             const uint64_t are_left = wave_ballot(

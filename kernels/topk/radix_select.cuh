@@ -66,8 +66,7 @@ radix_select(topk_params<Bits> params, select_plan plan)
         header.select.histogram[digit] = 0;
     bool reads_candidates = plan.follows_filter && start_from_candidates(range, params);
 
-    /* AMD's compiler would keep this, and all that follows from it, in scalar registers. */
-    optimization_barrier(plan.chunk_packs);
+    hide(plan.chunk_packs, params.encoding.flip, params.encoding.offset);
     const Bits *source = reads_candidates ? params.candidates.keys : params.keys.items;
     uint32_t room = plan.may_compact && !reads_candidates ? params.candidate_room : 0;
     bool are_counters_clear = plan.follows_filter;

@@ -21,6 +21,11 @@ constexpr uint32_t SHARED_BYTES_WITHOUT_ASKING = UINT32_MAX;
  * only 128 vector registers. */
 constexpr uint32_t MAX_HEAVY_BLOCK_THREADS = 512;
 
+/* A struct that is only loaded and stored becomes two calls of memcpy, with the stack between. */
+using vector_of_words = uint32_t __attribute__((vector_size(16), may_alias));
+template <class Pack>
+using moved_pack = vector_of_words;
+
 /* Only device code knows it. From ROCm 7 it is not a constant expression. */
 WG_DEVICE uint32_t wave_width()
 {
@@ -113,8 +118,7 @@ WG_DEVICE void let_others_run()
 
 WG_DEVICE void start_copy(void *shared, const void *global)
 {
-    using bytes = uint32_t __attribute__((vector_size(16), may_alias));
-    *static_cast<bytes *>(shared) = *static_cast<const bytes *>(global);
+    *static_cast<vector_of_words *>(shared) = *static_cast<const vector_of_words *>(global);
 }
 
 WG_DEVICE void wait_for_copies()

@@ -123,7 +123,7 @@ struct range_params {
     /* Passes alternate between the two arrays, and the last writes the result. */
     WG_DEVICE char *array_before(uint32_t passes_left) const
     {
-        return passes_left % 2 ? spare : result;
+        return choose(passes_left % 2, spare, result);
     }
 };
 

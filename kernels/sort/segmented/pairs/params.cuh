@@ -53,16 +53,6 @@ struct top_aligned_encoding {
     }
 };
 
-/* Adds a zero that AMD's compiler cannot see through, which moves the values to vector registers.
- */
-template <class... Values>
-WG_DEVICE void hide(Values &...values)
-{
-    uint32_t zero = 0;
-    optimization_barrier(zero);
-    ((values += zero), ...);
-}
-
 /* The pieces of a long segment that lie in one range. */
 struct stretch {
     uint64_t segment_begin;
@@ -113,7 +103,8 @@ struct pairs_params : range_params<Code> {
 
     WG_DEVICE char *values_before(uint32_t passes_left) const
     {
-        return passes_left == 0 ? result_values : passes_left % 2 ? odd_values : even_values;
+        return choose(passes_left == 0, result_values,
+                      choose(passes_left % 2, odd_values, even_values));
     }
 
     /* Calls `run` with a zero of the type that the values are moved as, if there are values. */

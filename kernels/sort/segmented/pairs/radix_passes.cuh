@@ -25,14 +25,14 @@ struct byte_pass {
 
     WG_DEVICE const char *keys_from(uint64_t position) const
     {
-        return params.key_at(number == 0 ? params.keys : params.array_before(passes_left()),
+        return params.key_at(choose(number == 0, params.keys, params.array_before(passes_left())),
                              position);
     }
 
     /* Null if the values are still to be made. */
     WG_DEVICE const char *values() const
     {
-        return number == 0 ? params.values : params.values_before(passes_left());
+        return choose(number == 0, params.values, params.values_before(passes_left()));
     }
 
     WG_DEVICE uint32_t digit_of(Code key) const
