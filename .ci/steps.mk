@@ -6,13 +6,14 @@ START := $(shell date +%s)
 done = @echo "=== $@ passed (at $$(($$(date +%s) - $(START)))s)"
 
 STEPS := host-build tools cuda hip sanitizers tests short-suite host-lint release host-installed \
-         old-cuda hip-on-nvidia gpu-lint python-lint
+         old-cuda current-amd current-nvidia hip-on-nvidia gpu-lint python-lint
 .PHONY: all $(STEPS)
 all: $(STEPS)
 
 tools:
 	.ci/install clang-format clang-tidy libbenchmark-tools python3-scipy chromium munge \
-	    slurm-client slurmctld slurmd hipcc librocprim-dev librocm-smi-dev
+	    slurm-client slurmctld slurmd hipcc librocprim-dev librocm-smi-dev \
+	    clang-22 clang-tools-22 lld-22 llvm-22
 	$(done)
 
 conda_environment = [ -d $@ ] || micromamba create -q -y -c conda-forge -p "$(CURDIR)/$(@D)" $(1)
@@ -82,7 +83,7 @@ python-lint: | $(PYTHON_TOOLS)/conda-meta
 
 CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
         UNASSEMBLED='sort merge_sort segmented_sort topk'
-HIP := $(MAKE) BACKEND=hip GPU_ARCH='gfx90a gfx1030' ROCPRIMFLAGS=-O0 UNASSEMBLED='sort segmented_sort'
+HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 UNASSEMBLED='sort segmented_sort'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 
@@ -101,6 +102,14 @@ old-cuda: | $(CUDA_TOOLS)
 	+$(MAKE) BACKEND=cuda GPU_ARCH=sm_75 BUILD=build/sm_75 \
 	    $(patsubst %,build/sm_75/obj/%.cu.o,backends/cuda/baselines/topk kernels/search/search \
 	                                        kernels/scan/scan)
+	$(done)
+
+current-nvidia: | $(CUDA_TOOLS)
+	+scripts/check-current-gpus sm_80 sm_120
+	$(done)
+
+current-amd: tools | .deps/cccl/conda-meta
+	+scripts/check-current-gpus gfx942 gfx1201
 	$(done)
 
 hip: tools

@@ -6,7 +6,7 @@ NVIDIA_ARCHS := $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,n
 
 rocm_tool = $(firstword $(wildcard $(ROCM_PATH:%=%/bin/$(1))) $(shell command -v $(1)) \
                         $(wildcard /opt/rocm/bin/$(1)))
-HIPCC ?= $(call rocm_tool,hipcc)
+HIPCC ?= $(or $(call rocm_tool,hipcc),$(call rocm_tool,amdclang++))
 AMD_ARCHS := $(sort $(shell $(or $(call rocm_tool,rocminfo),true) 2>/dev/null \
                             | sed -n 's/^ *Name: *\(gfx[0-9a-f]*\) *$$/\1/p'))
 
@@ -36,4 +36,5 @@ endif
 HIP_PLATFORM ?= amd
 BUILD_NAME := $(patsubst hip-amd,hip,$(BACKEND:hip=hip-$(HIP_PLATFORM)))
 
+NATIVE_SOURCES := $(wildcard kernels/*/*.cu)
 sources_in = $(wildcard $(foreach folder,$(1),$(addprefix backends/$(folder)/*.,cu cpp c)))

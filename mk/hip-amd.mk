@@ -4,22 +4,27 @@ GPU_ARCH ?= $(or $(AMD_ARCHS),gfx90a)
 ROCPRIM_ARCH := $(if $(word 2,$(GPU_ARCH)),,$(filter gfx908 gfx90a gfx1030,$(GPU_ARCH)))
 ROCPRIM_TUNING := $(patsubst gfx%,-DROCPRIM_TARGET_ARCH=%,$(ROCPRIM_ARCH:gfx90a=gfx910))
 
+HIP_MAJOR := $(shell sed -n 's/^.define HIP_VERSION_MAJOR //p' $(or $(ROCM),/usr)/include/hip/hip_version.h)
+# A clang that is called directly would take a .cu file for CUDA.
+AS_HIP := $(if $(findstring clang,$(notdir $(HIPCC))), -x hip $(ROCM:%=--rocm-path=%))
+
 # - Kernels read arrays through other types, which strict aliasing forbids.
 # - Hoisting values out of their long loops (LICM) would spill scalar registers.
 # - ROCm 5's clang crashes on a one-bit multiplication that loop strength reduction (LSR) can make.
 KERNEL_FLAGS := -fno-strict-aliasing -mllvm -disable-machine-licm \
-                $(if $(filter 5.%,$(shell $(HIPCONFIG) --version)),-mllvm -disable-lsr)
+                $(if $(filter 5,$(HIP_MAJOR)),-mllvm -disable-lsr)
 
 RUNTIME_INCLUDE := backends/hip/include
 RUNTIME_FLAGS := $(ROCM:%=-isystem %/include) -D__HIP_PLATFORM_AMD__
-KERNEL_COMPILER = env HIP_PLATFORM=amd $(abspath $(shell command -v $(HIPCC))) -std=c++17 \
+KERNEL_COMPILER = env HIP_PLATFORM=amd $(abspath $(shell command -v $(HIPCC)))$(AS_HIP) -std=c++17 \
     $(addprefix --offload-arch=,$(GPU_ARCH))
 
 INCLUDES += -Ibackends -I$(RUNTIME_INCLUDE) -D__HIP_PLATFORM_AMD__
 DEVICE_FLAGS = -std=c++17 -O3 -fPIC $(WARNINGS) $(DEVICE_INCLUDES)
 # Without HIP_PLATFORM, hipcc compiles for NVIDIA on some machines that have nvcc.
 # rocPRIM's flags also go into device.flags, so that changing them rebuilds the baselines.
-COMPILE_DEVICE = HIP_PLATFORM=amd $(HIPCC) $(addprefix --offload-arch=,$(GPU_ARCH)) $(DEVICE_FLAGS) \
+COMPILE_DEVICE = HIP_PLATFORM=amd $(HIPCC)$(AS_HIP) $(addprefix --offload-arch=,$(GPU_ARCH)) \
+    $(DEVICE_FLAGS) \
     $(if $(findstring /hip/baselines/,$@)$(filter %.flags,$@),$(ROCPRIM_TUNING) $(ROCPRIMFLAGS),$(KERNEL_FLAGS)) \
     $(if $(is_unassembled),-fgpu-rdc) $(HIPCCFLAGS)
 # Such an object refers to machine code that only hipcc's linker would make.

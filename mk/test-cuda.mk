@@ -22,6 +22,20 @@ $(BUILD)/tests/cuda/test_nvidia: $(call objects_of,tests/cuda/test_nvidia.c test
 	@mkdir -p $(@D)
 	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
 
+# What ptxas says of the native kernels, for one GPU at a time.
+define report_rule
+$(BUILD)/obj/%.$(1).report: private GENCODES := -arch=$(1)
+$(BUILD)/obj/%.$(1).report: % $(BUILD)/device.flags
+	@mkdir -p $$(@D)
+	$$(call announce,compile)$$(COMPILE_DEVICE) --resource-usage -MMD -MP -MT $$@ -MF $$@.d \
+	    -cubin $$< -o /dev/null 2>$$@ || { cat $$@ >&2; false; }
+endef
+$(foreach arch,$(GPU_ARCH),$(eval $(call report_rule,$(arch))))
+
+.PHONY: check-kernels
+check-kernels: $(foreach arch,$(GPU_ARCH),$(NATIVE_SOURCES:%=$(BUILD)/obj/%.$(arch).report))
+	@scripts/check-nvidia-resources $^
+
 .PHONY: test-cupti-layout test-nvidia-build
 test-cupti-layout:
 	@$(CC) $(STAND_IN_FLAGS) $(C_FLAGS) -fsyntax-only tests/cuda/cupti_layout.c

@@ -15,10 +15,10 @@ $(BUILD)/tests/hip/test_amd: $(call objects_of,tests/hip/test_amd.c tests/suppor
 	@mkdir -p $(@D)
 	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
 
-NATIVE_SOURCES := $(wildcard kernels/*/*.cu)
+.PHONY: check-kernels test-amd-build
+check-kernels: $(call objects_of,$(NATIVE_SOURCES))
+	@HIPCC='$(HIPCC)' scripts/check-amd-resources $^
 
-.PHONY: test-amd-build
-test-amd-build: test-programs $(STAND_INS) $(BUILD)/tests/hip/test_amd
-	@HIPCC='$(HIPCC)' scripts/check-amd-resources $(call objects_of,$(NATIVE_SOURCES))
+test-amd-build: check-kernels test-programs $(STAND_INS) $(BUILD)/tests/hip/test_amd
 	@WARPGAUGE_BUILD=$(BUILD) $(BUILD)/tests/hip/test_amd
 	@$(BUILD)/tests/device/test_no_device
