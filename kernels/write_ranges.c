@@ -12,7 +12,7 @@
 
 typedef struct parameter {
     const char *field; /* NULL ends a list */
-    const char *label;
+    const char *label; /* NULL if it is fixed */
     const char *values;
     const char *item_bytes; /* or NULL */
 } parameter;
@@ -34,15 +34,10 @@ typedef struct kernel {
 
 #define FIRST_LABELS(...) .first_labels = ((const char *const[]){__VA_ARGS__, NULL})
 
-#define PARAMETER(type, name, value, rule, range) APPLY(#name, RANGE_##range)
-#define APPLY(field, ...) CALL(field, __VA_ARGS__)
-#define CALL(field, macro, ...) macro(field, __VA_ARGS__)
-#define RANGE_FIXED LEAVE_OUT, 0
-#define RANGE_TUNE(label, values) LIST, #label, values, NULL
-#define RANGE_TUNE_FOR(label, values, item_bytes) LIST, #label, values, item_bytes
-#define LEAVE_OUT(...)
-#define LIST(...) {__VA_ARGS__},
-
+#define PARAMETER(type, name, value, rule, range) {#name, RANGE_##range},
+#define RANGE_FIXED NULL, NULL, NULL
+#define RANGE_TUNE(label, values) #label, values, NULL
+#define RANGE_TUNE_FOR(label, values, item_bytes) #label, values, item_bytes
 #define KERNEL(name, header)                                                                       \
     {#name, header, (const parameter[]){WG_FIELDS_OF_##name(PARAMETER, 0){0}}, WG_TUNING_OF_##name},
 
@@ -76,12 +71,10 @@ static void print_kernel(const kernel *k)
     if (k->guards)
         printf("    guards: {%s}\n", k->guards);
     puts("    parameters:");
-    for (const parameter *p = k->parameters; p->field; ++p)
-        if (comes_first(k, p))
-            print_parameter(p);
-    for (const parameter *p = k->parameters; p->field; ++p)
-        if (!comes_first(k, p))
-            print_parameter(p);
+    for (int pass = 0; pass < 2; ++pass)
+        for (const parameter *p = k->parameters; p->field; ++p)
+            if (p->label && comes_first(k, p) == (pass == 0))
+                print_parameter(p);
 }
 
 int main(int argc, char **argv)

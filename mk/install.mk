@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 
 # These keep their paths, under share/warpgauge/ and share/doc/warpgauge/.
 DATA_FILES += configs kernels/rules.h kernels/policies.h $(POLICY_HEADERS)
-DOC_FILES += README.md $(wildcard docs/* examples/Makefile examples/nightly/* tool/history/*.sql \
+DOC_FILES += README.md $(wildcard docs/* examples/Makefile examples/nightly/* examples/tuning/* tool/history/*.sql \
                                   $(addprefix examples/*.,c cpp cu h txt yaml))
 
 INSTALLED_PROGRAMS := $(addprefix $(BUILD)/bin/,$(PROGRAMS))
@@ -35,6 +35,16 @@ Version: $(VERSION)
 Cflags: -I$${prefix}/include $(strip $(call absolute_paths,$(RUNTIME_FLAGS)))
 Libs: -L$${prefix}/lib $(strip $(call absolute_paths,$(2)))
 endef
+
+# With this one, `warpgauge tune` builds a source against the tree.
+TREE_PC := $(BUILD)/lib/pkgconfig/warpgauge.pc
+TREE_INCLUDES := $(addprefix -I$${prefix}/../../,$(PUBLIC_INCLUDES) $(RUNTIME_INCLUDE))
+TREE_LIBRARIES = -lwarpgauge $(LIBRARIES:-pthread=-lpthread) -lstdc++ $(SANITIZERS)
+$(TREE_PC): private export TEXT = \
+    $(subst -I$${prefix}/include,$(TREE_INCLUDES),$(call pkg_config_file,warpgauge,$(TREE_LIBRARIES)))
+$(BUILD)/bin/warpgauge: | $(TREE_PC)
+$(TREE_PC): $(BUILD)/device.flags mk/install.mk
+	@mkdir -p $(@D) && printf '%s\n' "$$TEXT" >$@
 
 # What the files in mk/cmake/ need to know of this build.
 define CMAKE_BUILD_FILE

@@ -5,7 +5,7 @@ SOURCES := $(shell find backends bench_utils benchmarks examples kernels reporte
                         -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)')
 NEW_ALGORITHM := tests/fixtures/new_algorithm
 FOR_OTHER_BACKENDS := backends/cuda/% backends/gpu/% backends/hip/% tests/cuda/% tests/hip/% \
-                      $(NEW_ALGORITHM)/backends/%
+                      $(NEW_ALGORITHM)/backends/% examples/tuning/cub_%
 TIDY_SOURCES := $(filter %.c,$(BACKEND_SOURCES)) $(BACKEND_TIDY_SOURCES)
 ifeq ($(BACKEND),host)
 TIDY_SOURCES += $(filter-out $(FOR_OTHER_BACKENDS),$(filter %.c %.cu,$(SOURCES))) $(filter %.cpp,$(SOURCES))

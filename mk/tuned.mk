@@ -6,7 +6,8 @@ POLICY_HEADERS := $(sort $(wildcard kernels/*/policy.h)) \
 POLICY_LIST := $(BUILD)/policies/policy_list.h
 POLICIES := $(BUILD)/obj/kernels/policies.c.o
 RANGES_WRITER := $(BUILD)/policies/write_ranges
-POLICY_USERS := $(POLICIES) $(RANGES_WRITER) tidy/kernels/policies.c tidy/kernels/write_ranges.c
+POLICY_USERS := $(POLICIES) $(RANGES_WRITER) tidy/kernels/policies.c tidy/kernels/write_ranges.c \
+                $(BUILD)/obj/tool/tuning/policy_layout.c.o tidy/tool/tuning/policy_layout.c
 
 # Prints $(2) for each header that defines the macro $(1)KERNEL. In it, \1 is the header and \2 KERNEL.
 for_each_definition = grep -H '^.define $(1)' $(POLICY_HEADERS) \

@@ -64,7 +64,7 @@ static const struct rule {
     {"tool/suite", "+", ""},
     {"tool/running", "+", ""},
     {"tool/bisecting", "+", ""},
-    {"tool/tuning", "+", ""},
+    {"tool/tuning", "+ policy_list.h", ""},
     {"tool/views", "+", ""},
     {"tool/commands", "+", ""},
     {"tool/main.c", "+", ""},

@@ -440,6 +440,7 @@ TEST(tuning_shows_its_scores_with_runs_or_without)
                     "1.320× base,threads|tile_bytes,2,wrong|wrong");
         assert_page("text('#tuning tbody tr:first-child td')",
                     "confirmed|tpb_512.tile_49152|1.320|1.320|1.320");
+        assert_page("text('#tuning summary').includes('99% interval: 1.320 to 1.320')", "true");
         assert_page(FITS, "true");
         click("summary");
         assert_page("$('#tuning table')[0].checkVisibility()", "false");

@@ -15,25 +15,6 @@ static int lay_out_files(void **state)
     return 0;
 }
 
-/* Keys may have been added. All that were there have their values. */
-static bool covers(const json_t *now, json_t *old)
-{
-    if (json_is_real(old))
-        return json_is_real(now) && fabs(json_real_value(now) - json_real_value(old)) <=
-                                        1e-10 * fabs(json_real_value(old));
-    if (!json_is_object(old) && !json_is_array(old))
-        return json_equal(now, old);
-    bool is_covered =
-        now && json_typeof(now) == json_typeof(old) && json_array_size(now) == json_array_size(old);
-    const char *key;
-    json_t *value;
-    json_object_foreach (old, key, value)
-        is_covered = is_covered && covers(json_object_get(now, key), value);
-    for (size_t i = 0; i < json_array_size(old); ++i)
-        is_covered = is_covered && covers(json_array_get(now, i), json_array_get(old, i));
-    return is_covered;
-}
-
 static void assert_output(const char *command, int status, const char *file)
 {
     char path[128];

@@ -1,59 +1,12 @@
 /* `warpgauge tune` on bench_tunable, whose times and faults follow from a variant's threads. */
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "support/nights.h"
+#include "support/rankings.h"
 #include "support/test.h"
 
 #define BRUTE "tune r.yaml --search=brute --top 100"
-
-static json_t *search_at(const json_t *ranking, size_t index)
-{
-    json_t *search = json_array_get(json_object_get(ranking, "searches"), index);
-    require(search, "there is no search %zu", index);
-    return search;
-}
-
-static json_t *first_of(const json_t *search)
-{
-    return json_array_get(json_object_get(search, "variants"), 0);
-}
-
-static size_t count_in(const json_t *search, const char *state)
-{
-    return (size_t)json_integer_value(json_object_get(json_object_get(search, "counts"), state));
-}
-
-static size_t total_of(const json_t *search)
-{
-    size_t total = 0;
-    const char *state;
-    json_t *count;
-    json_object_foreach (json_object_get(search, "counts"), state, count)
-        total += (size_t)json_integer_value(count);
-    return total;
-}
-
-/* In the "variants" or the "failures". */
-static json_t *variant_in(const json_t *search, const char *list, int threads)
-{
-    const json_t *variants = json_object_get(search, list);
-    for (size_t i = 0; i < json_array_size(variants); ++i)
-        if (number_of(json_object_get(json_array_get(variants, i), "values"), "threads") == threads)
-            return json_array_get(variants, i);
-    fail_msg("no variant of %d threads among the %s", threads, list);
-    return NULL;
-}
-
-static void assert_state(const json_t *search, const char *list, int threads, const char *state,
-                         const char *cause)
-{
-    const json_t *variant = variant_in(search, list, threads);
-    assert_string_equal(text_of(variant, "state"), state);
-    if (cause)
-        assert_contains(text_of(variant, "message"), cause);
-}
 
 /* What a copy of the tree's policies, made with these variables, gives the scan of int32 and int64.
  */
@@ -75,7 +28,8 @@ static const char *built_policies(const char *variables)
 static void copy_tree(void)
 {
     assert_int_equal(
-        run("mkdir -p tree/build/host/bin && cp \"$(command -v warpgauge)\" tree/build/host/bin && "
+        run("mkdir -p tree/build/host/bin && cp \"$(command -v warpgauge)\" "
+            "tree/build/host/bin && "
             "for f in Makefile mk kernels bench_utils; do cp -R \"$REPOSITORY/$f\" tree; done")
             .status,
         0);
@@ -223,10 +177,7 @@ TEST(the_budget_ends_a_search_of_any_size)
 TEST(an_interrupted_search_goes_on_without_repeats)
 {
     write_ranges("64,256", "1024:40960:1024");
-    /* The 45th policy is in the second batch. */
-    assert_int_equal(run("KILLS_TUNER_AT=45 warpgauge " BRUTE "; exit $?").status, 128 + SIGKILL);
-    assert_int_equal(total_of(search_at(tool_json(0, "tune --top 1"), 0)), 33);
-    assert_contains(run("warpgauge " BRUTE).err, ": 47 variants in");
+    assert_resumes_after_a_kill(BRUTE, 45);
     assert_contains(run("warpgauge " BRUTE " --seed 5").err, ": 0 variants in");
     assert_int_equal(total_of(search_at(tool_json(0, "tune --top 1"), 0)), 80);
 }
@@ -252,14 +203,50 @@ TEST(shards_and_devices_add_up_to_the_whole)
     }
 }
 
-TEST(what_is_precompiled_needs_no_compiler_later)
+TEST(our_policies_need_no_compiler)
 {
     write_ranges("100,512", "32768,49152");
-    assert_contains(run("FAULTY_BASE=1 warpgauge tune r.yaml --compile-only").out,
+    assert_contains(run("CC=none FAULTY_BASE=1 warpgauge tune r.yaml --compile-only").out,
                     "2 compiled and 2 uncompilable, of 4");
     assert_int_not_equal(access("tuning.db", F_OK), 0);
-    assert_refused(run("CC=none warpgauge " BRUTE " --work other"), 3, "cannot run none");
     assert_contains(run("CC=none warpgauge " BRUTE).out, "2 uncompilable, 1 confirmed");
+    assert_int_not_equal(access("tuning.work", F_OK), 0);
+}
+
+TEST(a_users_policy_header_needs_one_only_once)
+{
+    write_ranges("100,512", "32768,49152");
+    run("cp \"$REPOSITORY/kernels/scan/policy.h\" own.h && sed -i 's|scan/policy|own|' r.yaml");
+    assert_refused(run("CC=none warpgauge " BRUTE), 2, "none: not found");
+    assert_contains(run("warpgauge tune r.yaml --compile-only").out, "2 compiled and 2 unc");
+    const json_t *search =
+        search_at(parse_json(run("CC=none warpgauge " BRUTE " --format=json").out), 0);
+    assert_string_equal(text_of(first_of(search), "label"), "tpb_512.tile_49152");
+    assert_state(search, "failures", 100, "uncompilable", "threads is no multiple of 64");
+    assert_refused(run("sed -i s/tile_bytes/tile_items/ r.yaml; warpgauge " BRUTE), 2,
+                   "tile_items");
+}
+
+TEST(failures_expire_with_a_users_program)
+{
+    write_ranges("128", "32768");
+    run("cp \"$(command -v bench_tunable)\" mine && sed -i 's|: tunable|: ./mine|' r.yaml");
+    assert_contains(run("warpgauge " BRUTE).err, ": 1 variants in");
+    assert_contains(run("warpgauge " BRUTE).err, ": 0 variants in");
+    assert_contains(run("echo >>mine; warpgauge " BRUTE).err, ": 1 variants in");
+}
+
+TEST(variants_that_were_dropped_for_a_false_leader_get_another_turn)
+{
+    /* This one leads until it meets the held-out cases. The tuner ends as its finals begin. */
+    write_ranges("576", "32768");
+    run("KILLS_TUNER_AT=5 warpgauge tune r.yaml");
+    assert_string_equal(text_of(search_at(tool_json(0, "tune --top 1"), 0), "verdict"),
+                        "undecided");
+    write_ranges("512", "16384:81920:16384");
+    const json_t *search = search_at(tool_json(0, "tune r.yaml --top 9 --budget 9m"), 0);
+    assert_state(search, "variants", 576, "loses", NULL);
+    assert_string_equal(text_of(first_of(search), "label"), "tpb_512.tile_49152");
 }
 
 TEST(a_wrong_base_ends_the_search)
@@ -372,6 +359,21 @@ TEST(a_store_of_schema_2_still_opens_and_its_text_stays_text)
     assert_int_not_equal(access("u.h", F_OK), 0);
 }
 
+#define STORED FORMATS "/tuning-1.2"
+
+TEST(a_store_of_release_1_2_ranks_applies_merges_and_goes_on)
+{
+    execute_sql("old.db", run("cat " STORED "/store.sql").out);
+    json_t *old = parse_json(run("cat " STORED "/ranking.json").out);
+    run("cp old.db before.db");
+    assert_true(covers(tool_json(0, "tune --db old.db --top 20 --apply -o t.h"), old));
+    assert_true(covers(tool_json(0, "tune --merge old.db --top 20"), old));
+    assert_int_equal(run("cmp old.db before.db && cmp t.h " STORED "/tuned.h").status, 0);
+    const json_t *search = search_at(tool_json(0, "tune " STORED "/r.yaml --db old.db"), 0);
+    assert_int_equal(json_array_size(json_object_get(first_of(search), "interval")), 2);
+    assert_true(covers(search_at(tool_json(0, "tune --db old.db --top 20"), 0), search_at(old, 1)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -385,7 +387,11 @@ int main(void)
         FRESH(the_budget_ends_a_search_of_any_size),
         FRESH(an_interrupted_search_goes_on_without_repeats),
         FRESH(shards_and_devices_add_up_to_the_whole),
-        FRESH(what_is_precompiled_needs_no_compiler_later),
+        FRESH(our_policies_need_no_compiler),
+        FRESH(a_users_policy_header_needs_one_only_once),
+        FRESH(failures_expire_with_a_users_program),
+        FRESH(variants_that_were_dropped_for_a_false_leader_get_another_turn),
+        FRESH(a_store_of_release_1_2_ranks_applies_merges_and_goes_on),
         FRESH(a_wrong_base_ends_the_search),
         FRESH(a_benchmark_without_a_check_is_not_tuned),
         FRESH(the_shipped_ranges_are_listed_and_run),

@@ -8,6 +8,9 @@
 
 #define WG_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Under --variants, a row whose launch is refused is skipped with this before the cause. */
+#define WG_CANNOT_LAUNCH "cannot launch: "
+
 typedef enum wg_code {
     WG_OK = 0,
     WG_WRONG_RESULT = 1,

@@ -257,7 +257,7 @@ const wg_option wg_benchmark_options[] = {
     {"v", 0, "LEVEL", "Refused unless 0", verbosity_option, WHOLE},
     {"samples", 0, NULL, "Keep the raw samples in the JSON",
         wg_flag_option, FIELD(output.keeps_samples)},
-    {"variants", 0, NULL, "For `warpgauge tune`: race the policies that stdin names",
+    {"variants", 0, NULL, "For `warpgauge tune`: measure the rows that stdin names",
         wg_flag_option, FIELD(races_variants)},
     {0},
 };

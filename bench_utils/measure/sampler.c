@@ -88,18 +88,21 @@ bool wg_reset_case(wg_case *c)
     return c->status.code == WG_OK;
 }
 
-static bool is_launched(wg_case *c, wg_error error)
+static bool is_launched(const wg_sampler *sampler, wg_error error)
 {
+    wg_case *c = sampler->c;
     const char *const unsupported = WG_UNSUPPORTED("");
     if (error && strncmp(error, unsupported, strlen(unsupported)) == 0)
         wg_skip(c, "%s", error);
+    else if (error && sampler->session->options->races_variants)
+        wg_skip(c, WG_CANNOT_LAUNCH "%s", error);
     return wg_device_ok(c, error);
 }
 
 bool wg_enqueue_launch(const wg_sampler *sampler)
 {
     const wg_call call = call_of(sampler);
-    return is_launched(sampler->c, sampler->impl->launch(&call));
+    return is_launched(sampler, sampler->impl->launch(&call));
 }
 
 /* The same launch has just worked outside a graph, so an error here is no fault of the device. */
@@ -126,7 +129,7 @@ static bool launch_untimed(const wg_sampler *sampler)
 {
     wg_case *c = sampler->c;
     const wg_call call = call_of(sampler);
-    return wg_reset_case(c) && is_launched(c, enqueue(sampler, &call)) &&
+    return wg_reset_case(c) && is_launched(sampler, enqueue(sampler, &call)) &&
            wg_device_ok(c, c->backend->synchronize());
 }
 
@@ -314,7 +317,9 @@ bool wg_begin_series(wg_sampler *sampler, wg_series *series)
             return false;
         warmed_seconds += host_seconds;
     }
-    series->wall_seconds = backend->wall_seconds() - start;
+    /* A tuning trial is so brief that a check on the host would leave it a single sample. */
+    series->wall_seconds =
+        sampler->session->options->races_variants ? 0 : backend->wall_seconds() - start;
     return true;
 }
 

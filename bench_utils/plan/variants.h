@@ -1,6 +1,6 @@
-/* With --variants, `warpgauge tune` decides what is measured next. Each request on stdin is a row's
- * name, a tab, and the path of a module that varies a policy. It becomes a case of two rows: the
- * named one, and the same with the varied policy. Each has its policy as its label. */
+/* With --variants, `warpgauge tune` decides what is measured next. Each line of stdin is a row's
+ * name, and for each field of its policy that is varied, a tab and `POLICY_BYTES OFFSET BYTES
+ * NAME=VALUE`. A field without =VALUE keeps its own. The row's label then lists them all. */
 #ifndef WG_VARIANTS_H
 #define WG_VARIANTS_H
 

@@ -37,6 +37,8 @@ size_t count_of(const char *text, const char *part);
 
 /* Strictly: duplicate keys fail too. */
 json_t *parse_json(const char *text);
+/* Keys may have been added. All that were there have their values. */
+bool covers(const json_t *now, json_t *old);
 size_t row_count(const json_t *report);
 json_t *row_at(const json_t *report, size_t index);
 json_t *context_of(const json_t *report);

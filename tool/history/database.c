@@ -307,5 +307,11 @@ wg_database *wg_open_database(wg_pool *pool, const char *path, wg_access mode, w
         run_script(db, wg_tuning_schema_sql);
         db->has_tuning = true;
     }
+    if (db->has_tuning &&
+        !wg_execute(db, "SELECT 1 FROM pragma_table_info('variants') WHERE name = 'rounds'", ""))
+        run_script(
+            db, mode == WG_TO_TUNE
+                    ? "ALTER TABLE variants ADD COLUMN rounds TEXT"
+                    : "CREATE TEMP VIEW variants AS SELECT *, NULL AS rounds FROM main.variants");
     return wg_commit(db) ? db : NULL;
 }

@@ -6,11 +6,11 @@ CREATE TABLE searches (
     device TEXT NOT NULL,
     architecture TEXT NOT NULL,
     toolkit TEXT NOT NULL,
-    revision TEXT NOT NULL,
+    revision TEXT NOT NULL, -- of a source: the key of its build
     timing_mode TEXT NOT NULL,
     kernel TEXT NOT NULL,
     type TEXT NOT NULL,
-    base TEXT NOT NULL,    -- its values: threads=256,tile_bytes=32768
+    base TEXT NOT NULL,    -- its values: threads=256,tile_bytes=32768; TUNE_BASE=1 for a source
     cases TEXT NOT NULL,   -- a JSON array of the rows' names
     date TEXT NOT NULL,    -- when it was last worked on, in UTC
     seconds REAL NOT NULL, -- spent on it
@@ -27,6 +27,7 @@ CREATE TABLE variants (
     merit REAL,              -- the score less 0.002 for each changed value; null if it cannot be applied
     speedups TEXT NOT NULL,  -- a JSON array, by case; null where it did not run
     finals INTEGER NOT NULL, -- how often it was measured again; the figures are then from those
+    rounds TEXT,             -- a JSON array of its scores then; earlier stores get this column when tuned into
     PRIMARY KEY (search, policy)
 ) WITHOUT ROWID;
 CREATE INDEX variants_by_merit ON variants (search, merit);

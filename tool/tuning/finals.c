@@ -1,173 +1,115 @@
 #include "tuning/finals.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "bench_utils/base/statistics.h"
-#include "tuning/score.h"
 
-enum { FINALISTS = 3, ROUNDS = 3, MAX_GROUPS = 3, LEADERS = 32, HELD_OUT_TRIALS = 3 };
+/* A gain is tested after MIN_ROUNDS, and if it is still in doubt, after WG_MAX_ROUNDS. */
+enum { FINALISTS = 3, LEADERS = 32, MIN_ROUNDS = 3, RETRIES = 2 };
 
-/* Finalists that are measured together. */
-typedef struct group {
-    wg_variant at[FINALISTS];
-    double scores[FINALISTS][ROUNDS];
-    size_t count;
-} group;
-
-/* The leaders that promise a gain, were not measured again, and rank above any confirmed one. */
-static group pick_finalists(const wg_finals *f)
+/* The leaders in this state that promise a gain, and rank above any confirmed one. */
+static size_t pick_finalists(const wg_finals *f, wg_variant **finalists, wg_variant_state state)
 {
-    wg_leader leaders[LEADERS];
-    const size_t count = wg_find_leaders(f->search, leaders, LEADERS);
-    group g = {.count = 0};
-    for (const wg_leader *l = leaders; l < leaders + count && !l->is_confirmed; ++l)
-        if (g.count < FINALISTS && l->is_exact && !l->is_finalist && l->score >= 1 + f->threshold)
-            g.at[g.count++] = (wg_variant){.number = l->number, .state = WG_UNDECIDED};
-    return g;
-}
-
-bool wg_has_finalists(const wg_finals *f)
-{
-    return pick_finalists(f).count > 0;
-}
-
-double wg_seconds_for_finals(const wg_finals *f, double seconds_per_variant)
-{
-    const double held_out_share =
-        (double)f->held_out->case_count / (double)f->search->target->case_count;
-    /* A process takes about as long to end as to start. Half as much again is for a second group.
-     */
-    return 1.5 * ((ROUNDS + 1) * 2 * f->process->seconds_to_start +
-                  (ROUNDS * FINALISTS + held_out_share) * seconds_per_variant);
-}
-
-static wg_trial_process fresh_process(wg_pool *pool, const wg_finals *f, const wg_target *target,
-                                      uint64_t round)
-{
-    const char *seed = wg_print(pool, "--seed=%" PRIu64, wg_scramble(wg_scramble(f->seed) + round));
-    wg_trial_process process = *f->process;
-    process.command = wg_concat(pool, target->command, WG_TEXTS(seed));
-    process.is_running = false;
-    return process;
-}
-
-static void judge_round(wg_pool *pool, const wg_finals *f, wg_variant *v, const double *scores)
-{
-    const wg_target *target = f->search->target;
-    const double score = wg_mean(scores, v->finals);
-    const size_t worst = wg_extreme_case(v->speedups, target->case_count, false);
-    const bool is_last = v->finals == ROUNDS;
-    /* An early round ends only those that are far from a gain. */
-    if (score < 1 + f->threshold * (is_last ? 1 : 0.5) ||
-        (is_last && wg_lower_bound_of(scores, ROUNDS) <= 1)) {
-        v->state = WG_NOISE;
-    } else if (is_last && v->speedups[worst] < wg_least_speedup(score)) {
-        v->state = WG_LOSES;
-        v->message = wg_print(pool, "%s: %.3f", target->cases[worst].name, v->speedups[worst]);
-    } else if (is_last) {
-        v->state = WG_RUNNER_UP;
+    wg_variant *leaders[LEADERS];
+    const size_t leader_count = wg_find_leaders(f->search, leaders, LEADERS);
+    size_t count = 0;
+    for (size_t i = 0; i < leader_count && leaders[i]->state != WG_CONFIRMED; ++i) {
+        wg_variant *v = leaders[i];
+        if (count < FINALISTS && v->state == state && !isnan(v->merit) &&
+            v->score >= 1 + f->threshold && wg_is_in_part(f->trials->target, v->values))
+            finalists[count++] = v;
     }
+    return count;
+}
+
+static wg_trials fresh_trials(const wg_finals *f, const wg_target *target, int64_t round)
+{
+    wg_trials trials = *f->trials;
+    trials.target = target;
+    trials.seed = wg_scramble(wg_scramble(trials.seed) + (uint64_t)round);
+    trials.base_timings = 0;
+    return trials;
+}
+
+static const char *loss_in(const wg_trials *trials, size_t c, double speedup)
+{
+    return wg_print(trials->pool, "%s: %.3f", trials->target->cases[c].name, speedup);
+}
+
+static void judge_round(const wg_finals *f, wg_variant *v)
+{
+    const double score = wg_mean(v->rounds, (uint64_t)v->finals);
+    const bool is_tested = v->finals == MIN_ROUNDS || v->finals == WG_MAX_ROUNDS;
+    const bool is_certain = is_tested && score - wg_margin_of(v) > 1;
+    const size_t worst = wg_extreme_case(v->speedups, f->search->cases.count, false);
+    /* An early round ends only those that are far from a gain. */
+    if (score < 1 + f->threshold * (is_tested ? 1 : 0.5) ||
+        (v->finals == WG_MAX_ROUNDS && !is_certain))
+        wg_settle_variant(f->search, v, WG_NOISE, "");
+    else if (is_tested && v->speedups[worst] < wg_least_speedup(score))
+        wg_settle_variant(f->search, v, WG_LOSES, loss_in(f->trials, worst, v->speedups[worst]));
+    else
+        wg_settle_variant(f->search, v, is_certain ? WG_RUNNER_UP : WG_TIMED, "");
 }
 
 /* A finalist's speed-ups become their means over the rounds. */
-static void add_round(wg_pool *pool, const wg_finals *f, wg_variant *v, const wg_variant *trial,
-                      double *scores)
+static void run_round(const wg_finals *f, wg_trials *trials, wg_variant *v)
 {
-    const wg_target *target = f->search->target;
-    if (trial->state != WG_TIMED) {
-        *v = *trial;
-        v->finals = 1;
-        return;
-    }
-    scores[v->finals++] = wg_score(trial->speedups, target->weights, target->case_count);
-    if (v->finals == 1)
-        v->speedups = trial->speedups;
-    for (size_t c = 0; c < target->case_count; ++c)
-        v->speedups[c] += (trial->speedups[c] - v->speedups[c]) / v->finals;
-    judge_round(pool, f, v, scores);
-}
-
-/* False if the time ran out. */
-static bool run_round(wg_pool *pool, const wg_finals *f, group *g, uint64_t round)
-{
-    group trials = *g;
-    wg_trial_process process = fresh_process(pool, f, f->search->target, round);
-    wg_run_trials(pool, &process, f->search->target, NULL, trials.at, trials.count);
-    wg_end_trials(&process);
-    bool is_in_time = true;
-    for (size_t i = 0; i < g->count; ++i) {
-        if (trials.at[i].state == WG_UNDECIDED)
-            is_in_time = false;
-        else if (g->at[i].state == WG_UNDECIDED)
-            add_round(pool, f, &g->at[i], &trials.at[i], g->scores[i]);
-    }
-    return is_in_time;
-}
-
-/* Confirms the variant, unless it fails on a held-out case or is too slow in every trial of one. */
-static void try_held_out(wg_pool *pool, const wg_finals *f, wg_trial_process *process,
-                         wg_variant *v, double least_speedup)
-{
-    v->state = WG_CONFIRMED;
-    for (size_t c = 0; c < f->held_out->case_count && v->state == WG_CONFIRMED; ++c) {
-        const char *row = f->held_out->cases[c].name;
-        wg_trial trial = {.state = WG_TIMED, .speedup = 0};
-        for (int i = 0;
-             i < HELD_OUT_TRIALS && trial.state == WG_TIMED && trial.speedup < least_speedup; ++i)
-            trial = wg_try(pool, process, row, v->number);
-        if (trial.state == WG_UNABLE && wg_try(pool, process, row, WG_BASE).state == WG_UNABLE)
-            continue;
+    const size_t count = trials->target->case_count;
+    double speedups[count];
+    if (trials->base_timings == 0)
+        wg_time_base(trials);
+    for (size_t c = 0; c < count; ++c) {
+        const wg_trial trial = wg_try(trials, c, v->values);
         if (trial.state != WG_TIMED) {
-            v->state = trial.state;
-            v->message = trial.message;
-        } else if (trial.speedup < least_speedup) {
-            v->state = WG_LOSES;
-            v->message = wg_print(pool, "%s: %.3f", row, trial.speedup);
+            wg_settle_variant(f->search, v, trial.state, trial.message);
+            return;
         }
+        speedups[c] = trial.speedup;
     }
+    v->rounds[v->finals++] = wg_score(speedups, f->search->weights, count);
+    for (size_t c = 0; c < count; ++c)
+        v->speedups[c] += (speedups[c] - v->speedups[c]) / (double)v->finals;
+    judge_round(f, v);
 }
 
-/* Tries the best first, until one is confirmed. Returns the state of the last that it tried. */
-static wg_variant_state confirm_one(wg_pool *pool, const wg_finals *f, group *g)
+/* Confirms the variant, unless it fails where base does not, or is too slow in every trial of a
+ * case. A source's base is not timed here, so its variants only have to be right. */
+static void try_held_out(const wg_finals *f, wg_variant *v)
 {
-    wg_trial_process process = fresh_process(pool, f, f->held_out, ROUNDS);
-    wg_variant_state last = WG_LOSES;
-    while (last != WG_CONFIRMED && last != WG_UNDECIDED) {
-        double scores[FINALISTS];
-        for (size_t i = 0; i < g->count; ++i)
-            scores[i] = g->at[i].state == WG_RUNNER_UP ? wg_mean(g->scores[i], ROUNDS) : NAN;
-        const size_t best = wg_extreme_case(scores, g->count, true);
-        if (best >= g->count)
-            break;
-        try_held_out(pool, f, &process, &g->at[best], wg_least_speedup(scores[best]));
-        last = g->at[best].state;
+    const double least = wg_least_speedup(v->score);
+    wg_trials trials = fresh_trials(f, f->held_out, WG_MAX_ROUNDS);
+    wg_trial outcome = {WG_CONFIRMED, .message = ""};
+    for (size_t c = 0; c < f->held_out->case_count && outcome.state == WG_CONFIRMED; ++c) {
+        wg_trial trial = wg_try(&trials, c, v->values);
+        for (int i = 0; i < RETRIES && trial.state == WG_TIMED && trial.speedup < least; ++i)
+            trial = wg_try(&trials, c, v->values);
+        if (trial.state == WG_TIMED && trial.speedup < least)
+            outcome = (wg_trial){WG_LOSES, .message = loss_in(&trials, c, trial.speedup)};
+        const wg_trial base = trial.state == WG_TIMED ? trial : wg_try(&trials, c, NULL);
+        if (trial.state != WG_TIMED && (base.state == WG_TIMED || base.state == WG_UNDECIDED))
+            outcome = base.state == WG_TIMED ? trial : base;
     }
-    wg_end_trials(&process);
-    return last;
+    wg_end_trials(&trials);
+    wg_settle_variant(f->search, v, outcome.state, outcome.message);
 }
 
-/* Returns whether the next group should have its turn. */
-static bool run_group(const wg_finals *f)
+bool wg_run_finals(const wg_finals *f)
 {
-    WG_SCOPED wg_pool scratch = {0};
-    group g = pick_finalists(f);
-    bool is_in_time = g.count > 0;
-    for (uint64_t round = 0; is_in_time && round < ROUNDS; ++round)
-        is_in_time = run_round(&scratch, f, &g, round);
-    const wg_variant_state last = is_in_time ? confirm_one(&scratch, f, &g) : WG_UNDECIDED;
-    /* If the time ran out, a runner-up is not stored as one: it may yet win the next finals. */
-    for (size_t i = 0; i < g.count; ++i)
-        if (last == WG_UNDECIDED && g.at[i].state == WG_RUNNER_UP)
-            g.at[i].state = WG_UNDECIDED;
-    return wg_store_variants(f->search, g.at, g.count) && last != WG_UNDECIDED &&
-           last != WG_CONFIRMED;
-}
-
-void wg_run_finals(const wg_finals *f)
-{
-    wg_share_failures(f->search->db);
-    for (int groups = 0; groups < MAX_GROUPS && run_group(f); ++groups)
-        ;
-    wg_share_failures(f->search->db);
+    wg_variant *finalists[FINALISTS];
+    const size_t count = pick_finalists(f, finalists, WG_TIMED);
+    for (int64_t round = 0; round < WG_MAX_ROUNDS; ++round) {
+        wg_trials trials = fresh_trials(f, f->trials->target, round);
+        for (size_t i = 0; i < count; ++i)
+            if (finalists[i]->state == WG_TIMED && finalists[i]->finals == round)
+                run_round(f, &trials, finalists[i]);
+        wg_end_trials(&trials);
+    }
+    /* Those that are left now rank by their rounds. */
+    while (pick_finalists(f, finalists, WG_RUNNER_UP) > 0) {
+        try_held_out(f, finalists[0]);
+        if (finalists[0]->state <= WG_RUNNER_UP)
+            return false;
+    }
+    return count > 0;
 }

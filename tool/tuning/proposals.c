@@ -1,106 +1,91 @@
 #include "tuning/proposals.h"
 
-/* A guided search's proposals come from these in turn. */
-typedef enum source { NEAR_LEADERS, BLEND, RANDOM } source;
-static const source TURNS[] = {NEAR_LEADERS, NEAR_LEADERS, BLEND, NEAR_LEADERS, RANDOM};
+#include <math.h>
 
-typedef struct batch {
-    wg_proposer *proposer;
-    const wg_space *space;
-    wg_variant *variants;
-    size_t count;
-} batch;
+enum { LEADERS = 6, ATTEMPTS = 64, ONE_RANDOM_IN = 5 };
 
-static bool add_if_new(batch *b, uint64_t number)
+/* By how much one quick trial may be off, or a case's best speed-up be beaten. */
+static const double LEEWAY = 0.03;
+
+static const wg_variant *best_in_case(const wg_stored_search *search, size_t c)
 {
-    const wg_stored_search *search = b->proposer->search;
-    for (size_t i = 0; i < b->count; ++i)
-        if (b->variants[i].number == number)
-            return false;
-    if (!wg_is_in_part(search->target, number) ||
-        wg_is_tried(search, number, !b->proposer->retries_dropped))
-        return false;
-    b->variants[b->count++] = (wg_variant){.number = number, .state = WG_UNDECIDED};
-    return true;
+    const wg_variant *best = search->variants[0];
+    for (size_t i = 1; i < search->count; ++i)
+        if (search->variants[i]->state <= WG_DROPPED &&
+            search->variants[i]->speedups[c] > fmax(best->speedups[c], 0))
+            best = search->variants[i];
+    return best;
 }
 
-static bool add_random(batch *b)
+bool wg_should_go_on(const wg_proposer *p, const wg_variant *v)
 {
-    wg_proposer *p = b->proposer;
-    while (p->step < b->space->size)
-        if (add_if_new(b, wg_permute(b->space->size, p->seed, p->step++)))
-            return true;
-    return false;
+    if (v->state != WG_DROPPED || !p->is_guided)
+        return v->state == WG_DROPPED || v->state == WG_UNDECIDED;
+    const size_t count = p->search->cases.count;
+    double hopes[count];
+    for (size_t c = 0; c < count; ++c)
+        hopes[c] = isnan(v->speedups[c]) ? best_in_case(p->search, c)->speedups[c] * (1 + LEEWAY)
+                                         : v->speedups[c];
+    const double hope = wg_score(hopes, p->search->weights, count);
+    const double worst = v->speedups[wg_extreme_case(v->speedups, count, false)];
+    wg_variant *leader;
+    const bool has_leader = wg_find_leaders(p->search, &leader, 1) && !isnan(leader->merit);
+    return worst >= wg_least_speedup(hope) - LEEWAY && (!has_leader || hope >= leader->score);
 }
 
-/* The best leader with one value of another leader: gains in different parameters often add up. */
-static bool add_cross(batch *b, const wg_leader *leaders, size_t count)
+static size_t draw(wg_proposer *p, size_t choices)
 {
-    for (size_t other = 1; other < count; ++other)
-        for (size_t i = 0; i < b->space->count; ++i)
-            if (add_if_new(b, wg_with_choice(b->space, leaders[0].number, i,
-                                             wg_choice_of(b->space, leaders[other].number, i))))
-                return true;
-    return false;
+    return wg_scramble(wg_scramble(p->seed) + p->draws++) % (choices ? choices : 1);
 }
 
-/* Changes one value. The parameters take turns, so that a long range does not crowd out others. */
-static bool add_neighbour(batch *b, uint64_t centre)
+/* A leader with one value changed: to the next one, or to any. Or with some values of another good
+ * variant, since gains often add up, and one case's gain may need several changes at once. */
+static uint64_t breed(wg_proposer *p, wg_variant *const *leaders, size_t count)
 {
-    const wg_space *space = b->space;
-    wg_proposer *p = b->proposer;
-    for (size_t turn = 0; turn < space->count; ++turn) {
-        const size_t i = p->turn++ % space->count;
-        const size_t choices = space->parameters[i]->count;
-        for (size_t step = 0; step < choices; ++step)
-            if (add_if_new(b, wg_with_choice(space, centre, i,
-                                             wg_permute(choices, p->seed ^ p->proposed, step))))
-                return true;
+    const wg_space *space = &p->target->space;
+    uint64_t child = wg_nearest_variant(space, leaders[draw(p, 2) ? 0 : draw(p, count)]->values);
+    if (draw(p, 3) == 0) {
+        const size_t c = draw(p, p->search->cases.count);
+        const wg_variant *other = draw(p, 2) ? leaders[draw(p, count)] : best_in_case(p->search, c);
+        const uint64_t donor = wg_nearest_variant(space, other->values);
+        for (size_t i = 0; i < space->count; ++i)
+            if (draw(p, 2))
+                child = wg_with_choice(space, child, i, wg_choice_of(space, donor, i));
+        if (draw(p, 2))
+            return child;
     }
-    return false;
+    const size_t i = draw(p, space->count);
+    const size_t choices = space->parameters[i]->count;
+    const size_t next = wg_choice_of(space, child, i) + 2 * draw(p, 2) - 1;
+    return wg_with_choice(space, child, i, next < choices && draw(p, 2) ? next : draw(p, choices));
 }
 
-/* The leader with some values of the variant that is best in a random case, and half the time with
- * one more change. A better strategy for a case may need several values changed at once. */
-static bool add_blend(batch *b, uint64_t leader)
+static wg_variant *add_if_new(wg_proposer *p, uint64_t number)
 {
-    enum { ATTEMPTS = 8 };
-    const wg_proposer *p = b->proposer;
-    uint64_t random = wg_scramble(p->seed) + p->proposed;
-    for (int attempt = 0; attempt < ATTEMPTS; ++attempt) {
-        random = wg_scramble(random);
-        const uint64_t donor =
-            p->bests[(random >> WG_MAX_PARAMETERS) % p->search->target->case_count].variant;
-        uint64_t blend = leader;
-        for (size_t i = 0; i < b->space->count; ++i)
-            if (random >> i & 1)
-                blend = wg_with_choice(b->space, blend, i, wg_choice_of(b->space, donor, i));
-        if (wg_scramble(random) % 2 ? add_neighbour(b, blend) : add_if_new(b, blend))
-            return true;
+    wg_stored_search *s = p->search;
+    WG_SCOPED wg_pool scratch = {0};
+    const char *values = wg_values_text(&scratch, &p->target->space, number);
+    if (!wg_is_in_part(p->target, values) || wg_map_has(s->known, values))
+        return NULL;
+    return wg_variant_of(s, values, wg_variant_label(s->pool, &p->target->space, number));
+}
+
+wg_variant *wg_propose(wg_proposer *p)
+{
+    while (p->earlier > 0) {
+        wg_variant *v = p->search->variants[--p->earlier];
+        if (wg_is_in_part(p->target, v->values) && wg_should_go_on(p, v))
+            return v;
     }
-    return false;
-}
-
-static bool add_near_leaders(batch *b, const wg_leader *leaders, size_t count)
-{
-    if (add_cross(b, leaders, count))
-        return true;
-    for (size_t i = 0; i < count; ++i)
-        if (add_neighbour(b, leaders[i].number))
-            return true;
-    return false;
-}
-
-size_t wg_propose(wg_proposer *proposer, const wg_leader *leaders, size_t leader_count,
-                  wg_variant *variants, size_t most)
-{
-    batch b = {proposer, &proposer->search->target->space, variants, 0};
-    for (; b.count < most; ++proposer->proposed) {
-        const source turn =
-            leader_count > 0 ? TURNS[proposer->proposed % WG_LENGTH(TURNS)] : RANDOM;
-        if (!(turn == BLEND && add_blend(&b, leaders[0].number)) &&
-            !(turn != RANDOM && add_near_leaders(&b, leaders, leader_count)) && !add_random(&b))
-            break;
-    }
-    return b.count;
+    wg_variant *leaders[LEADERS];
+    const bool breeds = p->is_guided && draw(p, ONE_RANDOM_IN) != 0;
+    const size_t count = breeds ? wg_find_leaders(p->search, leaders, LEADERS) : 0;
+    wg_variant *found = NULL;
+    for (int attempt = 0; !found && count > 0 && attempt < ATTEMPTS; ++attempt)
+        found = add_if_new(p, breed(p, leaders, count));
+    for (uint64_t attempt = 0; !found && attempt < ATTEMPTS * p->target->part_count; ++attempt)
+        found = add_if_new(p, draw(p, p->target->space.size));
+    while (!found && p->step < p->target->space.size)
+        found = add_if_new(p, p->step++);
+    return found;
 }

@@ -1,22 +1,27 @@
-/* Which variants to try next. Brute force takes them in a random order. A guided search mixes those
- * with variants that are like the best so far. */
+/* Which variant to try next. Brute force takes them in a random order. A guided search breeds most
+ * of them from the leaders so far. */
 #ifndef WG_PROPOSALS_H
 #define WG_PROPOSALS_H
 
 #include "tuning/search_store.h"
+#include "tuning/targets.h"
 
 typedef struct wg_proposer {
-    const wg_stored_search *search;
-    const wg_case_best *bests; /* by case */
+    wg_stored_search *search;
+    const wg_target *target;
+    bool is_guided;
     uint64_t seed;
-    bool retries_dropped;
-    uint64_t step; /* in the random order */
-    uint64_t proposed;
-    size_t turn; /* of the parameters */
+    size_t earlier; /* how many variants of the search are still to be offered again */
+    uint64_t step;  /* of the sweep for the last few variants */
+    uint64_t draws; /* of random numbers */
 } wg_proposer;
 
-/* Sets the numbers of up to `most` variants that are new and this shard's. Returns how many. */
-size_t wg_propose(wg_proposer *proposer, const wg_leader *leaders, size_t leader_count,
-                  wg_variant *variants, size_t most);
+/* One of this shard's: first the earlier ones that should go on, and then new ones, which
+ * it adds to the search. NULL if none is left. */
+wg_variant *wg_propose(wg_proposer *proposer);
+
+/* Whether it is due for its next case. A guided search drops one that would not lead, or could not
+ * be applied, even as the best in each case still to come. It goes on if that changes. */
+bool wg_should_go_on(const wg_proposer *proposer, const wg_variant *variant);
 
 #endif

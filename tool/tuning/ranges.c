@@ -1,15 +1,16 @@
 #include "tuning/ranges.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/quoting.h"
+#include "bench_utils/base/input_file.h"
 #include "bench_utils/base/values.h"
 #include "suite/yaml_tables.h"
 
-enum { KNOWN_FORMAT = 1, MAX_KERNELS = 100, MAX_VALUES = 1024, MAX_NAME_BYTES = 60 };
+enum { KNOWN_FORMAT = 1, MAX_VALUES = 1024, MAX_NAME_BYTES = 60, SOURCE_MIB = 64 };
 
 bool wg_is_identifier(const char *text)
 {
@@ -21,21 +22,10 @@ bool wg_is_identifier(const char *text)
 
 static bool name_option(const wg_option_value *value)
 {
-    if (wg_is_identifier(value->text))
-        return wg_text_option(value);
-    return wg_set_error(value->status, WG_BAD_INPUT,
-                        "'%.80s' is not a letter and then up to %d letters, digits or '_'",
-                        value->text, MAX_NAME_BYTES - 1);
-}
-
-static bool add_value(const wg_option_value *option, wg_parameter *p, uint64_t value)
-{
-    for (size_t i = 0; i < p->count; ++i)
-        if (p->values[i] == value)
-            return true;
-    WG_PUSH(option->pool, p->values, p->count, value);
-    return p->count <= MAX_VALUES || wg_set_error(option->status, WG_BAD_INPUT,
-                                                  "more than the limit of %d values", MAX_VALUES);
+    const char *rule = "a letter and then up to 59 letters, digits or '_'";
+    if (!wg_is_identifier(value->text))
+        return wg_set_error(value->status, WG_BAD_INPUT, "'%.80s' is not %s", value->text, rule);
+    return wg_text_option(value);
 }
 
 static bool range_option(const wg_option_value *value)
@@ -45,23 +35,32 @@ static bool range_option(const wg_option_value *value)
     char *list = wg_without_brackets(value->text);
     for (wg_range range; list && wg_parse_range(wg_trim(strsep(&list, ",")), 0, value->option->max,
                                                 &range, value->status);)
-        for (uint64_t next = range.low; next <= range.high; next += range.step)
-            if (!add_value(value, p, next))
-                return false;
+        for (uint64_t next = range.low; next <= range.high && p->count <= MAX_VALUES;
+             next += range.step)
+            if (p->count == 0 || p->values[wg_nearest_choice(p, next)] != next)
+                WG_PUSH(value->pool, p->values, p->count, next);
+    if (p->count > MAX_VALUES)
+        wg_set_error(value->status, WG_BAD_INPUT, "more than the limit of %d values", MAX_VALUES);
     return value->status->code == WG_OK;
+}
+
+size_t wg_nearest_choice(const wg_parameter *p, uint64_t value)
+{
+    size_t nearest = 0;
+    for (size_t i = 1; i < p->count; ++i)
+        if (labs((long)(p->values[i] - value)) < labs((long)(p->values[nearest] - value)))
+            nearest = i;
+    return nearest;
 }
 
 static bool item_sizes_option(const wg_option_value *value)
 {
     wg_parameter sizes = {0};
-    wg_option_value as_range = *value;
-    as_range.field = &sizes;
-    const bool ok = range_option(&as_range);
-    uint32_t *bits = value->field;
-    *bits = 0;
+    range_option(
+        &(wg_option_value){value->option, value->text, &sizes, value->pool, value->status, NULL});
     for (size_t i = 0; i < sizes.count; ++i)
-        *bits |= 1U << sizes.values[i];
-    return ok;
+        *(uint32_t *)value->field |= 1U << sizes.values[i];
+    return value->status->code == WG_OK;
 }
 
 static const wg_option parameter_options[] = {
@@ -72,33 +71,33 @@ static const wg_option parameter_options[] = {
      .max = sizeof(uint64_t)},
     {0}};
 
+static bool add_parameter(wg_kernel *kernel, wg_parameter p, wg_status *status)
+{
+    if (!p.definition || !p.label || !p.range)
+        return wg_set_error(status, WG_BAD_INPUT,
+                            "a parameter needs a 'definition', a 'label' and a 'range'");
+    uint64_t variants = p.count;
+    for (const wg_parameter *o = kernel->parameters; o < kernel->parameters + kernel->count; ++o) {
+        if (strcmp(o->definition, p.definition) == 0 || strcmp(o->label, p.label) == 0)
+            return wg_set_error(status, WG_BAD_INPUT,
+                                "%s (%s) has the definition or the label of another parameter",
+                                p.definition, p.label);
+        if (__builtin_mul_overflow(variants, o->count, &variants) || variants > WG_MAX_COUNT)
+            return wg_set_error(status, WG_BAD_INPUT, "more than the limit of 2^63 - 1 variants");
+    }
+    if (kernel->count == WG_MAX_PARAMETERS)
+        return wg_set_error(status, WG_BAD_INPUT, "more than %d parameters", WG_MAX_PARAMETERS);
+    kernel->parameters[kernel->count++] = p;
+    return true;
+}
+
 static bool read_parameter(wg_yaml *yaml, void *target)
 {
     const wg_option_value *section = target;
-    wg_kernel *kernel = section->field;
     const wg_yaml_table table = {.values = WG_GROUPS({parameter_options, 0}), .joins_lists = true};
-    wg_parameter p = {.item_sizes = UINT32_MAX};
-    if (!wg_read_yaml_mapping(section->pool, yaml, &table, &p))
-        return false;
-    if (!p.definition || !p.label || !p.range)
-        return wg_set_error(yaml->status, WG_BAD_INPUT,
-                            "a parameter needs a 'definition', a 'label' and a 'range'");
-    uint64_t variants = p.count;
-    for (size_t i = 0; i < kernel->parameter_count; ++i) {
-        const wg_parameter *other = &kernel->parameters[i];
-        if (strcmp(other->definition, p.definition) == 0 || strcmp(other->label, p.label) == 0)
-            return wg_set_error(yaml->status, WG_BAD_INPUT,
-                                "%s (%s) has the definition or the label of another parameter",
-                                p.definition, p.label);
-        if (__builtin_mul_overflow(variants, other->count, &variants) || variants > WG_MAX_COUNT)
-            return wg_set_error(yaml->status, WG_BAD_INPUT,
-                                "more than the limit of 2^63 - 1 variants");
-    }
-    if (kernel->parameter_count == WG_MAX_PARAMETERS)
-        return wg_set_error(yaml->status, WG_BAD_INPUT, "more than the limit of %d parameters",
-                            WG_MAX_PARAMETERS);
-    kernel->parameters[kernel->parameter_count++] = p;
-    return true;
+    wg_parameter p = {0};
+    return wg_read_yaml_mapping(section->pool, yaml, &table, &p) &&
+           add_parameter(section->field, p, yaml->status);
 }
 
 static bool parameters_section(const wg_option_value *section)
@@ -135,18 +134,26 @@ static const wg_yaml_table kernel_table = {
 
 /* The first subalgo is scored, and all are held out. Others have another kernel, and the policy
  * means nothing to them, so a filter drops their rows even if -a asks for them. */
-static bool keep_to_subalgos(wg_pool *pool, wg_kernel *kernel, wg_status *status)
+static void keep_to_subalgos(wg_pool *pool, wg_kernel *kernel)
 {
     const wg_texts subalgos = wg_split(pool, kernel->subalgos, ",");
     wg_suite_settings *scored = &kernel->entry.settings;
-    scored->axes = wg_override_axes(pool, WG_TEXTS(wg_print(pool, "subalgo=%s", subalgos.at[0])),
-                                    scored->axes);
+    const wg_texts first = WG_TEXTS(wg_print(pool, "subalgo=%s", subalgos.at[0]));
+    scored->axes = wg_override_axes(pool, first, scored->axes);
     wg_add_text(pool, &scored->arguments, "--benchmark_filter=[,\"](%s)[,\"]",
                 wg_join(pool, subalgos, "|"));
-    return wg_axis_option(&(wg_option_value){.text = wg_print(pool, "subalgo=%s", kernel->subalgos),
-                                             .field = &kernel->held_out_axes,
-                                             .pool = pool,
-                                             .status = status});
+    const wg_texts all = WG_TEXTS(wg_print(pool, "subalgo=%s", kernel->subalgos));
+    kernel->held_out_axes = wg_override_axes(pool, all, kernel->held_out_axes);
+}
+
+static bool add_kernel(wg_pool *pool, wg_kernels *kernels, wg_kernel *kernel, wg_status *status)
+{
+    for (size_t i = 0; i < kernels->count; ++i)
+        if (strcmp(kernels->at[i].name, kernel->name) == 0)
+            return wg_set_error(status, WG_BAD_INPUT, "kernel %s is declared twice", kernel->name);
+    wg_add_text(pool, &kernel->separate_axes, "input_type");
+    WG_PUSH(pool, kernels->at, kernels->count, *kernel);
+    return true;
 }
 
 typedef struct ranges_file {
@@ -159,24 +166,18 @@ static bool read_kernel(wg_yaml *yaml, void *target)
 {
     const wg_option_value *section = target;
     const ranges_file *file = section->field;
-    wg_kernels *kernels = file->kernels;
     wg_kernel kernel = {.entry = {.file = file->path, .line = yaml->line}};
     if (!wg_read_yaml_mapping(section->pool, yaml, &kernel_table, &kernel))
         return false;
     yaml->line = kernel.entry.line;
-    if (!kernel.name || !kernel.header || kernel.parameter_count == 0)
+    if (!kernel.name || !kernel.header || kernel.count == 0)
         return wg_set_error(yaml->status, WG_BAD_INPUT,
                             "a kernel needs a 'name', a 'header' and 'parameters'");
-    if (kernel.subalgos && !keep_to_subalgos(section->pool, &kernel, yaml->status))
-        return false;
-    for (size_t i = 0; i < kernels->count; ++i)
-        if (strcmp(kernels->at[i].name, kernel.name) == 0)
-            return wg_set_error(yaml->status, WG_BAD_INPUT, "kernel %s is declared twice",
-                                kernel.name);
-    WG_PUSH(section->pool, kernels->at, kernels->count, kernel);
-    return kernels->count <= MAX_KERNELS ||
-           wg_set_error(yaml->status, WG_BAD_INPUT, "more than the limit of %d kernels",
-                        MAX_KERNELS);
+    wg_texts *axes = &kernel.entry.settings.axes;
+    *axes = wg_override_axes(section->pool, WG_TEXTS("impl=native"), *axes);
+    if (kernel.subalgos)
+        keep_to_subalgos(section->pool, &kernel);
+    return add_kernel(section->pool, file->kernels, &kernel, yaml->status);
 }
 
 static bool kernels_section(const wg_option_value *section)
@@ -212,34 +213,56 @@ static bool read_file(wg_pool *pool, wg_kernels *kernels, const char *path, wg_s
     return true;
 }
 
-static int is_yaml(const struct dirent *entry)
+/* A line of a source, which may be `// %RANGE% DEFINITION label low:high:step`. */
+static bool read_range_line(wg_pool *pool, wg_kernel *kernel, const char *line, wg_status *status)
 {
-    const char *extension = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && extension && strcmp(extension, ".yaml") == 0;
+    int start = 0;
+    if (sscanf(line, " // %%RANGE%%%n", &start) < 0 || start == 0)
+        return true;
+    wg_parameter p = {0};
+    char *rest = wg_print(pool, "%s", line + start);
+    for (size_t word = 0; word < 3 && rest; ++word) {
+        rest = wg_trim(rest);
+        const char *text = strsep(&rest, word < 2 ? " \t" : "");
+        if (!wg_set_option(pool, &parameter_options[word], &p, text, status))
+            return false;
+    }
+    return add_parameter(kernel, p, status);
 }
 
-static wg_texts shipped_ranges(wg_pool *pool, wg_status *status)
+static bool read_source(wg_pool *pool, wg_kernels *kernels, const char *path, wg_status *status)
 {
-    const char *folder = wg_print(pool, "%s/configs/tuning", wg_data_folder(pool));
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, is_yaml, alphasort);
-    wg_texts paths = {0};
-    for (int i = 0; i < count; ++i) {
-        wg_add_text(pool, &paths, "%s/%s", folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    if (paths.count == 0)
-        wg_set_error(status, WG_BAD_INPUT, "there are no ranges in %s", folder);
-    return paths;
+    const char *text = wg_read_input_file(pool, path, SOURCE_MIB, &(size_t){0}, status);
+    if (!text)
+        return false;
+    char *name = wg_as_utf8(pool, basename(path));
+    *strrchr(name, '.') = '\0';
+    wg_kernel kernel = {name, .recipe.source = wg_real_path(pool, path), .entry.file = path};
+    kernel.entry.line = 1;
+    /* Starting a variant costs more than measuring it with care. */
+    kernel.entry.settings.arguments = wg_split(pool, "--precision=0.2% --max_time=20ms", " ");
+    const wg_texts lines = wg_split(pool, text + strspn(text, "\xEF\xBB\xBF"), "\n");
+    for (size_t i = 0; i < lines.count; ++i)
+        if (!read_range_line(pool, &kernel, lines.at[i], status))
+            return wg_locate_error(status, "%s:%zu", path, i + 1);
+    if (kernel.count == 0)
+        return wg_set_error(status, WG_BAD_INPUT, "%s has no line // %%RANGE%% ...", path);
+    return add_kernel(pool, kernels, &kernel, status);
 }
 
 bool wg_read_ranges(wg_pool *pool, wg_kernels *kernels, wg_texts names, wg_status *status)
 {
-    *kernels = (wg_kernels){0};
-    if (names.count == 0)
-        names = shipped_ranges(pool, status);
-    for (size_t i = 0; i < names.count && status->code == WG_OK; ++i)
-        read_file(pool, kernels, wg_file_or_shipped(pool, names.at[i], "configs/tuning"), status);
+    const char *tree = wg_quote_for_glob(pool, wg_data_folder(pool));
+    const char *shipped = wg_print(pool, "%s/configs/tuning/*.yaml", tree);
+    if (names.count == 0 && (names = wg_files_matching(pool, shipped)).count == 0)
+        wg_set_error(status, WG_BAD_INPUT, "there are no ranges in %s", shipped);
+    for (size_t i = 0; i < names.count && status->code == WG_OK; ++i) {
+        const char *path = wg_file_or_shipped(pool, names.at[i], "configs/tuning");
+        const char *suffix = strrchr(path, '.');
+        if (suffix && wg_has_text(WG_TEXTS(".cu", ".hip", ".cpp", ".cc", ".cxx", ".c"), suffix))
+            read_source(pool, kernels, path, status);
+        else
+            read_file(pool, kernels, path, status);
+    }
     return status->code == WG_OK;
 }

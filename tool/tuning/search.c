@@ -1,190 +1,187 @@
+/* A search times base, tries variants until its share of the budget is spent, and holds the finals.
+ * Proposed variants wait in a queue. A source's compile there, while the first is measured. A
+ * policy's run together, case by case, so that a case's data is made once for all. */
 #include "tuning/search.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
+#include "bench_utils/base/fingerprint.h"
+#include "bench_utils/base/input_file.h"
 #include "tuning/finals.h"
 #include "tuning/proposals.h"
 
-/* A guided search learns only between batches, so its batches are small. */
-enum { GUIDED_BATCH = 8, MAX_BATCH = 32, LEADERS = 6 };
+enum { POLICY_BATCH = 8, VARIANTS_PER_BASE = 16, MAX_FINALS = 3, LIMIT_MIB = 4096 };
 
-/* A small budget tunes a few targets rather than none. */
-static const double MIN_SECONDS_PER_TARGET = 10;
+/* The finals take about as long as starting base and running it on all cases this often. */
+static const double PASSES_FOR_FINALS = 25;
+
 static const double MIN_TIMEOUT = 5;
 static const double BASE_TIMEOUT = 300;
 static const double SECONDS_BETWEEN_REPORTS = 30;
 
 typedef struct search {
-    wg_pool *pool;
     const wg_search_options *options;
     wg_target target;
-    wg_target held_out;
-    wg_policy_module module;
-    wg_trial_process process;
+    wg_trials trials;
     wg_stored_search stored;
-    double began;
-    double seconds_per_variant; /* that runs every case */
+    wg_proposer proposer;
+    double began, reported;
     uint64_t tried;
 } search;
 
-/* Times base against itself, to learn its values, the device and the cost. Cases that it cannot run
- * are left out. False if none is left, or no time. */
-static bool try_base(search *s)
+/* Tries base, to learn its values and the device. Cases that it cannot run are left out. */
+static bool try_base(search *s, const wg_target *all)
 {
-    const wg_target all = s->target;
-    s->target.cases = wg_take(s->pool, all.case_count, sizeof *all.cases);
-    s->target.weights = wg_take(s->pool, all.case_count, sizeof *all.weights);
+    wg_pool *pool = s->trials.pool;
+    s->target.cases = wg_take(pool, all->case_count, sizeof *all->cases);
+    s->stored.weights = wg_take(pool, all->case_count, sizeof(double));
     s->target.case_count = 0;
-    const double began = wg_monotonic_seconds();
-    for (size_t c = 0; c < all.case_count; ++c) {
-        const wg_trial trial = wg_try(s->pool, &s->process, all.cases[c].name, WG_BASE);
-        if (trial.state == WG_UNDECIDED)
-            return false;
+    for (size_t c = 0; c < all->case_count; ++c) {
+        s->target.cases[s->target.case_count] = all->cases[c];
+        const wg_trial trial = wg_try(&s->trials, s->target.case_count, NULL);
+        const wg_code code = trial.state == WG_WRONG ? WG_WRONG_RESULT : WG_ENVIRONMENT;
         if (trial.state == WG_UNABLE) {
             fprintf(stderr, "Left out %s\n", trial.message);
             continue;
         }
         if (trial.state != WG_TIMED)
-            return wg_set_error(s->process.status,
-                                trial.state == WG_WRONG ? WG_WRONG_RESULT : WG_ENVIRONMENT,
-                                "base fails on %s", trial.message);
-        s->stored.base = trial.base_policy;
-        s->target.weights[s->target.case_count] = all.weights[c];
-        s->target.cases[s->target.case_count++] = all.cases[c];
+            return trial.state != WG_UNDECIDED &&
+                   wg_set_error(s->trials.status, code, "base fails on %s", trial.message);
+        s->stored.base = all->space.kernel->header ? trial.values : WG_SOURCE_BASE;
+        s->stored.weights[s->target.case_count++] = all->cases[c].weight;
+        wg_add_text(pool, &s->stored.cases, "%s", all->cases[c].name);
     }
-    s->seconds_per_variant = wg_monotonic_seconds() - began - s->process.seconds_to_start;
-    s->process.timeout = s->options->timeout > 0 ? s->options->timeout
-                                                 : fmax(MIN_TIMEOUT, 10 * s->seconds_per_variant);
     return s->target.case_count > 0;
 }
 
-/* False when there is no variant left. */
-static bool run_batch(search *s, wg_proposer *proposer, wg_cutoff *cutoff, size_t most)
+/* Results expire with this. A commit tells builds apart only if it is all that they are made of. */
+static const char *revision_of(wg_pool *pool, const wg_target *target, const char *commit)
 {
     WG_SCOPED wg_pool scratch = {0};
-    wg_leader leaders[LEADERS];
-    const size_t leader_count = cutoff ? wg_find_leaders(&s->stored, leaders, LEADERS) : 0;
-    if (leader_count > 0)
-        cutoff->leading_score = leaders[0].score;
-    wg_variant variants[MAX_BATCH];
-    const size_t count = wg_propose(proposer, leaders, leader_count, variants, most);
-    wg_run_trials(&scratch, &s->process, &s->target, cutoff, variants, count);
-    for (size_t i = 0; i < count; ++i)
-        s->tried += variants[i].state != WG_UNDECIDED;
-    return wg_store_variants(&s->stored, variants, count) && count > 0;
+    const wg_kernel *kernel = target->space.kernel;
+    if (!kernel->header || (kernel->is_ours && wg_is_one_build(commit)))
+        return kernel->header ? commit : kernel->recipe.key;
+    size_t bytes = 0;
+    const char *program =
+        wg_read_input_file(&scratch, target->command.at[0], LIMIT_MIB, &bytes, &(wg_status){0});
+    return wg_print(pool, "%s+%" PRIx64, commit,
+                    wg_extend_fingerprint(0, program, program ? bytes : 0));
 }
 
-static void report_progress(const search *s, const char *ending)
+static void open_search(search *s)
 {
-    const double seconds = wg_monotonic_seconds() - s->began;
+    wg_stored_search *stored = &s->stored;
+    stored->run = s->trials.context;
+    stored->run.revision = revision_of(stored->pool, &s->target, stored->run.revision);
+    stored->run.date = "";
+    wg_open_search(stored);
+    wg_variant *base = wg_variant_of(stored, stored->base, "base");
+    for (size_t c = 0; c < stored->cases.count; ++c)
+        base->speedups[c] = 1;
+    wg_settle_variant(stored, base, WG_TIMED, "");
+}
+
+static void run_batch(search *s, wg_variant *const *batch, size_t count)
+{
+    for (size_t c = 0; c < s->target.case_count; ++c) {
+        for (size_t i = 0; i < count; ++i) {
+            wg_variant *v = batch[i];
+            const bool is_next = isnan(v->speedups[c]) && (c == 0 || !isnan(v->speedups[c - 1]));
+            if (!is_next || !wg_should_go_on(&s->proposer, v))
+                continue;
+            const wg_trial trial = wg_try(&s->trials, c, v->values);
+            const bool has_more = trial.state == WG_TIMED && c + 1 < s->target.case_count;
+            v->speedups[c] = trial.state == WG_TIMED ? trial.speedup : NAN;
+            wg_settle_variant(&s->stored, v, has_more ? WG_DROPPED : trial.state, trial.message);
+        }
+    }
+}
+
+static void report_progress(search *s, const char *ending)
+{
+    const double seconds = (s->reported = wg_monotonic_seconds()) - s->began;
     fprintf(stderr, "%s: %" PRIu64 " variants in %.1f s, %.0f a minute%s\n", s->target.name,
             s->tried, seconds, 60 * (double)s->tried / seconds, ending);
 }
 
 static void explore(search *s, double until)
 {
-    const bool is_guided = !s->options->is_brute_force;
-    wg_cutoff cutoff = {.bests = wg_find_case_bests(s->pool, &s->stored)};
-    wg_proposer proposer = {.search = &s->stored,
-                            .bests = cutoff.bests,
-                            .seed = s->options->query.settings.seed.value,
-                            .retries_dropped = !is_guided};
-    for (double next_report = s->began + SECONDS_BETWEEN_REPORTS;;) {
-        const double now = wg_monotonic_seconds();
-        const double room = fmin(ceil((until - now) / s->seconds_per_variant),
-                                 is_guided ? GUIDED_BATCH : MAX_BATCH);
-        if (room < 1 || !run_batch(s, &proposer, is_guided ? &cutoff : NULL, (size_t)room))
-            return;
-        if (now > next_report) {
+    const wg_kernel *kernel = s->target.space.kernel;
+    s->proposer = (wg_proposer){&s->stored, &s->target, .is_guided = !s->options->is_brute_force,
+                                .seed = s->trials.seed, .earlier = s->stored.count};
+    const size_t room = kernel->header ? POLICY_BATCH : s->options->jobs + 1;
+    wg_variant *queue[room];
+    size_t count = 0;
+    wg_child compilers;
+    if (!wg_start_compilers(&compilers, &kernel->recipe, s->options->jobs, s->trials.status))
+        return;
+    for (double now; (now = wg_monotonic_seconds()) < until && s->trials.status->code == WG_OK;) {
+        while (count < room && (queue[count] = wg_propose(&s->proposer)))
+            wg_compile_ahead(&compilers, queue[count++]->values);
+        if (count == 0)
+            break;
+        if (s->tried % VARIANTS_PER_BASE == 0)
+            wg_time_base(&s->trials);
+        const size_t taken = kernel->header ? count : 1;
+        run_batch(s, queue, taken);
+        s->tried += taken;
+        count -= taken;
+        memmove(queue, queue + taken, count * sizeof(wg_variant *));
+        if (now > s->reported + SECONDS_BETWEEN_REPORTS)
             report_progress(s, ", so far");
-            next_report = now + SECONDS_BETWEEN_REPORTS;
-        }
     }
+    wg_stop_compilers(s->trials.pool, &compilers);
+    wg_end_trials(&s->trials);
 }
 
-/* `share` is this target's part of the budget. Only the finals may run beyond it. */
-static void explore_and_confirm(search *s, double share)
-{
-    const wg_finals finals = {.search = &s->stored,
-                              .process = &s->process,
-                              .held_out = &s->held_out,
-                              .seed = s->options->query.settings.seed.value,
-                              .threshold = s->options->threshold};
-    const double needed = wg_seconds_for_finals(&finals, s->seconds_per_variant);
-    explore(s, s->began + share - (wg_has_finalists(&finals) ? needed : fmin(needed, share / 2)));
-    wg_end_trials(&s->process);
-    wg_run_finals(&finals);
-    const char *ending = "";
-    if (wg_monotonic_seconds() > s->process.deadline && wg_has_finalists(&finals))
-        ending = wg_print(s->pool, "; the budget ended before the finals, which take about %.0f s",
-                          ceil(needed));
-    if (s->process.status->code == WG_OK)
-        report_progress(s, ending);
-}
-
-/* False if it was not even begun. */
-static bool search_target(wg_database *db, const wg_target *target,
-                          const wg_search_options *options, const char *device, double share,
-                          double deadline)
+bool wg_search_target(wg_database *db, const wg_target *target, const wg_search_options *options,
+                      const char *device, double share, double deadline)
 {
     WG_SCOPED wg_pool pool = {0};
-    search s = {
-        .pool = &pool, .options = options, .target = *target, .began = wg_monotonic_seconds()};
-    s.stored = (wg_stored_search){.db = db, .target = &s.target, .noted_at = s.began};
-    s.process = (wg_trial_process){&pool,     target->command,     device, BASE_TIMEOUT, deadline,
-                                   &s.module, .status = db->status};
-    const bool is_begun =
-        s.began < deadline &&
-        wg_select_held_out(&pool, &s.held_out, target, &options->query, db->status) &&
-        wg_open_module(&pool, &s.module, &target->space, options->work, db->status) &&
-        try_base(&s) && wg_open_search(&s.stored, &s.process.context);
-    if (is_begun)
-        explore_and_confirm(&s, share);
-    wg_end_trials(&s.process);
-    return is_begun;
-}
-
-bool wg_search_targets(wg_database *db, const wg_targets *targets, const wg_search_options *options,
-                       const char *device)
-{
-    WG_SCOPED wg_pool scratch = {0};
-    const double deadline = wg_monotonic_seconds() + options->budget;
-    int64_t *spent = wg_take(&scratch, targets->count, sizeof *spent);
-    for (size_t i = 0; i < targets->count; ++i)
-        spent[i] = wg_milliseconds_spent(db, &targets->at[i]);
-    size_t missed = 0;
-    for (size_t left = targets->count; left > 0 && db->status->code == WG_OK; --left) {
-        /* The least searched first, so that short runs add up to a long one. */
-        size_t next = 0;
-        for (size_t i = 1; i < targets->count; ++i)
-            next = spent[i] < spent[next] ? i : next;
-        spent[next] = INT64_MAX;
-        const double rest = deadline - wg_monotonic_seconds();
-        const double share =
-            rest / fmax(1, fmin((double)left, floor(rest / MIN_SECONDS_PER_TARGET)));
-        missed += !search_target(db, &targets->at[next], options, device, share, deadline);
+    const double began = wg_monotonic_seconds();
+    search s = {options, *target, .began = began, .reported = began};
+    const uint64_t seed = options->query.settings.seed.value;
+    s.trials = (wg_trials){&pool, &s.target, db->status, device, seed, .deadline = deadline};
+    s.trials.timeout = BASE_TIMEOUT;
+    s.stored = (wg_stored_search){&pool, db, .kernel = target->space.kernel->name,
+                                  .type = target->type, .noted_at = began};
+    wg_target held_out;
+    if (!try_base(&s, target) ||
+        !wg_select_held_out(&pool, &held_out, target, &options->query, db->status)) {
+        wg_end_trials(&s.trials);
+        return false;
     }
-    if (missed > 0 && wg_monotonic_seconds() > deadline && db->status->code == WG_OK)
-        fprintf(stderr,
-                "The budget did not reach %zu of %zu kernels and types. The same command goes on "
-                "with those.\n",
-                missed, targets->count);
-    else if (missed > 0 && missed == targets->count)
-        wg_set_error(db->status, WG_ENVIRONMENT, "every case was skipped");
-    return db->status->code == WG_OK;
-}
-
-bool wg_precompile_targets(const wg_targets *targets, const char *work, wg_status *status)
-{
-    for (const wg_target *t = targets->at; t < targets->at + targets->count; ++t) {
-        WG_SCOPED wg_pool scratch = {0};
-        wg_policy_module module;
-        if (!wg_open_module(&scratch, &module, &t->space, work, status))
-            return false;
-        const uint64_t valid = wg_count_valid_variants(&module);
-        printf("%s: %" PRIu64 " compiled and %" PRIu64 " uncompilable, of %" PRIu64 " variants\n",
-               t->name, valid, t->space.size - valid, t->space.size);
+    open_search(&s);
+    const double pass = wg_monotonic_seconds() - began;
+    s.trials.timeout = options->timeout > 0 ? options->timeout : fmax(MIN_TIMEOUT, 10 * pass);
+    /* If the finalists fail, variants that were dropped for their sake are back in the running. */
+    for (int turn = 0, is_open = true; is_open && turn < MAX_FINALS; ++turn) {
+        explore(&s, began + share - fmin(share / 2, PASSES_FOR_FINALS * pass));
+        wg_share_failures(db);
+        wg_load_variants(&s.stored);
+        is_open = wg_run_finals(&(wg_finals){&s.stored, &s.trials, &held_out, options->threshold});
     }
+    wg_share_failures(db);
+    report_progress(&s, "");
     return true;
+}
+
+uint64_t wg_precompile(const wg_space *space, uint64_t jobs, wg_status *status)
+{
+    WG_SCOPED wg_pool pool = {0};
+    const wg_recipe *recipe = &space->kernel->recipe;
+    wg_child compilers;
+    if (!wg_start_compilers(&compilers, recipe, jobs, status))
+        return 0;
+    uint64_t valid = 0;
+    for (uint64_t i = 0, ahead = 0; i < space->size && status->code == WG_OK; ++i) {
+        for (; ahead < space->size && ahead <= i + 2 * jobs; ++ahead)
+            wg_compile_ahead(&compilers, wg_values_text(&pool, space, ahead));
+        const char *values = wg_values_text(&pool, space, i);
+        valid += wg_compile(&pool, recipe, values, INFINITY, status).program != NULL;
+    }
+    wg_stop_compilers(&pool, &compilers);
+    return valid;
 }

@@ -1,88 +1,150 @@
 #include "tuning/search_store.h"
 
 #include <math.h>
-#include <string.h>
 
-#include <warpgauge/bench.h>
-
+#include "bench_utils/base/values.h"
 #include "reporters/fields.h"
-#include "tuning/score.h"
 
 #define NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
 #define KEY "device, toolkit, revision, timing_mode, kernel, type, base, cases"
-#define VARIANT_COLUMNS "policy, label, state, message, score, merit, speedups, finals"
+#define SEARCH_COLUMNS KEY ", architecture, date, seconds"
+#define VARIANT_COLUMNS "policy, label, state, message, score, merit, finals, speedups, rounds"
 
-static void store(const wg_stored_search *s, const wg_variant *v)
+static const char *list_text(wg_pool *pool, const double *numbers, size_t count)
+{
+    json_t *list = wg_own_json(pool, json_array());
+    for (size_t i = 0; i < count; ++i)
+        json_array_append_new(list, wg_number_or_null(numbers[i]));
+    return wg_json_text(pool, list, JSON_COMPACT);
+}
+
+static void read_list(const char *text, double *numbers, size_t count)
+{
+    json_t *list = json_loads(text, 0, NULL);
+    for (size_t i = 0; i < count; ++i) {
+        const json_t *number = json_array_get(list, i);
+        numbers[i] = json_is_number(number) ? json_number_value(number) : NAN;
+    }
+    json_decref(list);
+}
+
+wg_stored_searches wg_load_searches(wg_pool *pool, wg_database *db)
+{
+    wg_stored_searches all = {0};
+    if (!db->has_tuning)
+        return all;
+    static const char sql[] = "SELECT " SEARCH_COLUMNS ", id FROM searches ORDER BY date";
+    const wg_cursor rows = wg_query(db, sql, "");
+    wg_stored_search s = {.pool = pool, .db = db};
+    for (const char *cases;
+         wg_fetch(pool, rows, "ssssssssssfi", &s.run.device, &s.run.toolkit, &s.run.revision,
+                  &s.run.timing_mode, &s.kernel, &s.type, &s.base, &cases, &s.run.architecture,
+                  &s.run.date, &s.seconds, &s.id);) {
+        s.cases = wg_texts_from_json(pool, wg_own_json(pool, json_loads(cases, 0, NULL)));
+        WG_PUSH(pool, all.at, all.count, s);
+    }
+    return all;
+}
+
+wg_variant *wg_variant_of(wg_stored_search *search, const char *values, const char *label)
+{
+    if (wg_map_has(search->known, values))
+        return search->variants[wg_map_get(search->known, values)];
+    wg_variant *v = wg_take(search->pool, 1, sizeof *v);
+    *v = (wg_variant){
+        wg_print(search->pool, "%s", values), label, WG_UNDECIDED, "", .score = NAN, .merit = NAN};
+    v->speedups = wg_take(search->pool, search->cases.count + 1, sizeof *v->speedups);
+    read_list("[]", v->speedups, search->cases.count);
+    search->variants = wg_grow(search->pool, search->variants, search->count, sizeof(wg_variant *));
+    wg_map_put(search->pool, &search->known, values, search->count);
+    return search->variants[search->count++] = v;
+}
+
+void wg_load_variants(wg_stored_search *search)
+{
+    /* A confirmed variant comes first, or a lucky score would outrank one that has held up. */
+    static const char sql[] =
+        "SELECT " VARIANT_COLUMNS " FROM variants WHERE search = ? ORDER BY score IS NULL, "
+        "state = 'dropped', state != 'confirmed', score DESC, label != 'base', state IN "
+        "('skipped', 'uncompilable'), CASE WHEN score IS NULL THEN state END DESC, label";
+    const wg_cursor rows = wg_query(search->db, sql, "i", search->id);
+    search->count = 0;
+    search->known = (wg_map){0};
+    wg_variant v;
+    for (const char *word, *speedups, *rounds;
+         wg_fetch(search->pool, rows, "ssssffiss", &v.values, &v.label, &word, &v.message, &v.score,
+                  &v.merit, &v.finals, &speedups, &rounds);) {
+        uint32_t state = WG_UNABLE;
+        wg_parse_word(word, WG_VARIANT_STATES, &state, search->db->status);
+        v.state = (wg_variant_state)state;
+        v.finals = (uint64_t)v.finals < WG_MAX_ROUNDS ? v.finals : WG_MAX_ROUNDS;
+        wg_variant *added = wg_variant_of(search, v.values, v.label);
+        read_list(speedups, v.speedups = added->speedups, search->cases.count);
+        read_list(rounds, v.rounds, WG_MAX_ROUNDS);
+        *added = v;
+    }
+}
+
+void wg_open_search(wg_stored_search *s)
+{
+    const json_t *cases = wg_own_json(s->pool, wg_texts_to_json(s->cases));
+    static const char *const statements[] = {
+        "INSERT INTO searches (" SEARCH_COLUMNS
+        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (" KEY
+        ") DO UPDATE SET date = max(date, ?10), seconds = max(seconds, ?11)",
+        "SELECT id, ?11 FROM searches WHERE (" KEY ") = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"};
+    for (size_t i = 0; i < WG_LENGTH(statements); ++i)
+        s->id = wg_execute(s->db, statements[i], "ssssssssssf", s->run.device, s->run.toolkit,
+                           s->run.revision, s->run.timing_mode, s->kernel, s->type, s->base,
+                           wg_json_text(s->pool, cases, JSON_COMPACT), s->run.architecture,
+                           s->run.date, s->seconds);
+    wg_load_variants(s);
+}
+
+static void put_variant(const wg_stored_search *s, const wg_variant *v)
 {
     WG_SCOPED wg_pool scratch = {0};
-    const wg_target *target = s->target;
-    const size_t count = target->case_count;
-    const bool is_base = v->number == WG_BASE;
-    const char *policy = is_base ? s->base : wg_policy_text(&scratch, &target->space, v->number);
-    const char *label = is_base ? "base" : wg_variant_label(&scratch, &target->space, v->number);
-    json_t *speedups = wg_own_json(&scratch, json_array());
-    for (size_t i = 0; i < count; ++i)
-        json_array_append_new(speedups, wg_number_or_null(v->speedups[i]));
-    const double score =
-        v->state <= WG_DROPPED ? wg_score(v->speedups, target->weights, count) : NAN;
-    double merit = NAN;
-    if (v->state <= WG_TIMED && v->state != WG_LOSES)
-        merit = wg_merit(score, v->speedups[wg_extreme_case(v->speedups, count, false)],
-                         wg_count_changes(policy, s->base));
     wg_execute(s->db,
                "REPLACE INTO variants (search, " VARIANT_COLUMNS
-               ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-               "issssffsi", s->id, policy, label, WG_VARIANT_STATES[v->state], v->message, score,
-               merit, wg_json_text(&scratch, speedups, JSON_COMPACT), (int64_t)v->finals);
+               ") VALUES (?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?)",
+               "issssffiss", s->id, v->values, v->label, WG_VARIANT_STATES[v->state], v->message,
+               v->score, v->merit, v->finals, list_text(&scratch, v->speedups, s->cases.count),
+               list_text(&scratch, v->rounds, (size_t)v->finals));
 }
 
-bool wg_store_variants(wg_stored_search *search, const wg_variant *variants, size_t count)
+void wg_settle_variant(wg_stored_search *s, wg_variant *v, wg_variant_state state,
+                       const char *message)
 {
+    if (state == WG_UNDECIDED)
+        return;
+    v->state = state;
+    v->message = message;
+    wg_score_variant(v, s->weights, s->cases.count, s->base);
     const double now = wg_monotonic_seconds();
-    wg_begin(search->db, true);
-    for (size_t i = 0; i < count; ++i)
-        if (variants[i].state != WG_UNDECIDED)
-            store(search, &variants[i]);
-    wg_execute(search->db, "UPDATE searches SET date = " NOW ", seconds = seconds + ? WHERE id = ?",
-               "fi", now - search->noted_at, search->id);
-    search->noted_at = now;
-    return wg_commit(search->db);
+    wg_begin(s->db, true);
+    put_variant(s, v);
+    wg_execute(s->db, "UPDATE searches SET date = " NOW ", seconds = seconds + ? WHERE id = ?",
+               "fi", now - s->noted_at, s->id);
+    s->noted_at = now;
+    wg_commit(s->db);
 }
 
-bool wg_open_search(wg_stored_search *search, const wg_run_context *context)
+size_t wg_find_leaders(const wg_stored_search *search, wg_variant **leaders, size_t most)
 {
     WG_SCOPED wg_pool scratch = {0};
-    const wg_target *target = search->target;
-    json_t *names = wg_own_json(&scratch, json_array());
-    double *ones = wg_take(&scratch, target->case_count, sizeof *ones);
-    for (size_t i = 0; i < target->case_count; ++i) {
-        json_array_append_new(names, json_string(target->cases[i].name));
-        ones[i] = 1;
-    }
-    static const char *const statements[] = {
-        "INSERT OR IGNORE INTO searches (architecture, " KEY ", date, seconds) "
-        "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '', 0)",
-        "SELECT id FROM searches WHERE (" KEY ") = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"};
-    for (size_t i = 0; i < WG_LENGTH(statements); ++i)
-        search->id = wg_execute(search->db, statements[i], "sssssssss", context->architecture,
-                                context->device, context->toolkit, context->revision,
-                                context->timing_mode, target->space.kernel->name, target->type,
-                                search->base, wg_json_text(&scratch, names, JSON_COMPACT));
-    const wg_variant base = {.number = WG_BASE, .state = WG_TIMED, .speedups = ones};
-    return wg_store_variants(search, &base, 1);
+    /* Those without merit come too, so that a search can climb towards a base that beats them. */
+    const wg_cursor rows =
+        wg_query(search->db,
+                 "SELECT policy FROM variants WHERE search = ? AND score NOT NULL AND policy != ? "
+                 "ORDER BY merit DESC, state = 'dropped', score DESC LIMIT ?",
+                 "isi", search->id, WG_SOURCE_BASE, (int64_t)most);
+    size_t count = 0;
+    for (const char *values; wg_fetch(&scratch, rows, "s", &values);)
+        if (wg_map_has(search->known, values))
+            leaders[count++] = search->variants[wg_map_get(search->known, values)];
+    return count;
 }
 
-bool wg_is_tried(const wg_stored_search *search, uint64_t variant, bool counts_dropped)
-{
-    WG_SCOPED wg_pool scratch = {0};
-    return wg_execute(
-        search->db,
-        "SELECT 1 FROM variants WHERE search = ? AND policy = ? AND (? OR state != 'dropped')",
-        "isi", search->id, wg_policy_text(&scratch, &search->target->space, variant),
-        (int64_t)counts_dropped);
-}
-
-/* A policy that fails on some cases of a build is no candidate on others. */
 #define FAILED_ELSEWHERE                                                                           \
     "FROM searches AS mine "                                                                       \
     "JOIN searches AS other USING (device, toolkit, revision, kernel, type) "                      \
@@ -94,89 +156,35 @@ void wg_share_failures(wg_database *db)
     wg_execute(db,
                "UPDATE variants SET (state, message, score, merit) = "
                "(SELECT failed.state, failed.message, NULL, NULL " FAILED_ELSEWHERE ") "
-               "WHERE score NOT NULL AND label != 'base' AND EXISTS (SELECT 1 " FAILED_ELSEWHERE
-               ")",
+               "WHERE label != 'base' AND score NOT NULL AND (SELECT 1 " FAILED_ELSEWHERE ")",
                "");
 }
 
-size_t wg_find_leaders(const wg_stored_search *search, wg_leader *leaders, size_t most)
+/* A grave failure counts most, then the rounds of the finals, then how far it got. */
+static int64_t standing_of(const wg_variant *v)
 {
-    WG_SCOPED wg_pool scratch = {0};
-    const wg_space *space = &search->target->space;
-    const wg_cursor rows =
-        wg_query(search->db,
-                 "SELECT policy, finals, state = 'confirmed', score FROM variants "
-                 "WHERE search = ? AND merit NOT NULL ORDER BY merit DESC LIMIT ?",
-                 "ii", search->id, (int64_t)most);
-    size_t count = 0;
-    const char *policy;
-    int64_t finals;
-    int64_t is_confirmed;
-    for (double score; wg_fetch(&scratch, rows, "siif", &policy, &finals, &is_confirmed, &score);) {
-        const uint64_t number = wg_nearest_variant(space, policy);
-        const bool is_exact = strcmp(wg_policy_text(&scratch, space, number), policy) == 0;
-        leaders[count++] = (wg_leader){number, is_exact, finals > 0, is_confirmed, score};
-    }
-    return count;
-}
-
-wg_case_best *wg_find_case_bests(wg_pool *pool, const wg_stored_search *search)
-{
-    const wg_target *target = search->target;
-    wg_case_best *bests = wg_take(pool, target->case_count, sizeof *bests);
-    const wg_cursor rows =
-        wg_query(search->db,
-                 "SELECT key, ifnull(max(value), 0), policy FROM variants, json_each(speedups) "
-                 "WHERE search = ? AND score NOT NULL AND key BETWEEN 0 AND ? GROUP BY key",
-                 "ii", search->id, (int64_t)target->case_count - 1);
-    int64_t c;
-    double speedup;
-    for (const char *policy; wg_fetch(pool, rows, "ifs", &c, &speedup, &policy);)
-        bests[c] = (wg_case_best){speedup, wg_nearest_variant(&target->space, policy)};
-    return bests;
-}
-
-int64_t wg_milliseconds_spent(wg_database *db, const wg_target *target)
-{
-    return wg_execute(db,
-                      "SELECT 1000 * total(seconds) FROM searches WHERE kernel = ? AND type = ?",
-                      "ss", target->space.kernel->name, target->type);
-}
-
-static void copy_searches(wg_database *db)
-{
-    wg_begin(db, false);
-    wg_execute(db,
-               "INSERT INTO main.searches (architecture, " KEY ", date, seconds) "
-               "SELECT architecture, " KEY ", date, seconds FROM other.searches WHERE 1 "
-               "ON CONFLICT (" KEY ") DO UPDATE SET date = max(date, excluded.date), "
-               "seconds = max(seconds, excluded.seconds)",
-               "");
-    wg_execute(db,
-               "REPLACE INTO main.variants (search, " VARIANT_COLUMNS ") "
-               "SELECT mine.id, " VARIANT_COLUMNS " FROM other.variants AS new "
-               "JOIN other.searches AS theirs ON theirs.id = new.search "
-               "JOIN main.searches AS mine USING (" KEY ") "
-               "WHERE NOT EXISTS (SELECT 1 FROM main.variants AS old "
-               "WHERE old.search = mine.id AND old.policy = new.policy AND "
-               "(old.state IN ('hung', 'crashed', 'wrong'), old.finals, old.state = 'timed') >= "
-               "(new.state IN ('hung', 'crashed', 'wrong'), new.finals, new.state = 'timed'))",
-               "");
-    wg_share_failures(db);
-    wg_commit(db);
+    const bool is_grave = v->state >= WG_HUNG && v->state <= WG_WRONG;
+    return is_grave ? INT64_MAX : v->finals * WG_UNDECIDED - v->state;
 }
 
 bool wg_merge_searches(wg_database *db, const char *path)
 {
-    WG_SCOPED wg_pool scratch = {0};
-    const wg_database *other = wg_open_database(&scratch, path, WG_TO_READ, db->status);
+    WG_SCOPED wg_pool pool = {0};
+    wg_database *other = wg_open_database(&pool, path, WG_TO_READ, db->status);
     if (!other || !other->has_tuning)
         return wg_set_error(db->status, WG_BAD_INPUT, "%s holds no tuning results", path);
-    const char *file = sqlite3_db_filename(other->handle, "main");
-    if (strcmp(file, sqlite3_db_filename(db->handle, "main")) != 0) {
-        wg_execute(db, "ATTACH ? AS other", "s", file);
-        copy_searches(db);
-        wg_execute(db, "DETACH other", "");
+    const wg_stored_searches all = wg_load_searches(&pool, other);
+    for (wg_stored_search *theirs = all.at; theirs < all.at + all.count; ++theirs) {
+        wg_stored_search mine = *theirs;
+        mine.db = db;
+        wg_load_variants(theirs);
+        wg_begin(db, true);
+        wg_open_search(&mine);
+        for (wg_variant **v = theirs->variants; v < theirs->variants + theirs->count; ++v)
+            if (standing_of(*v) >= standing_of(wg_variant_of(&mine, (*v)->values, "")))
+                put_variant(&mine, *v);
+        wg_commit(db);
     }
+    wg_share_failures(db);
     return db->status->code == WG_OK;
 }

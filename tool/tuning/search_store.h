@@ -1,48 +1,51 @@
-/* One search's rows in the store, while it goes on. */
+/* The searches in the store. One that is open is also in memory, and is written through. */
 #ifndef WG_SEARCH_STORE_H
 #define WG_SEARCH_STORE_H
 
 #include "history/database.h"
-#include "results/results.h"
-#include "tuning/targets.h"
 #include "tuning/variant.h"
 
+/* tuning_schema.sql explains the fields. */
 typedef struct wg_stored_search {
+    wg_pool *pool;
     wg_database *db;
-    const wg_target *target;
-    const char *base; /* as wg_policy_text */
     int64_t id;
-    double noted_at; /* on the monotonic clock: until when its time has been added up */
+    wg_run_context run; /* its device, architecture, toolkit, revision, timing mode and date */
+    const char *kernel, *type, *base;
+    wg_texts cases;
+    const char *verdict; /* once it is ranked */
+    double *weights;     /* by case, while it is searched */
+    double seconds;
+    double noted_at;       /* on the monotonic clock: until when `seconds` has been added up */
+    wg_variant **variants; /* as loaded: the ranked ones, then the dropped, then the failures */
+    size_t count;
+    wg_map known; /* their places by their values */
 } wg_stored_search;
 
-/* One of the best variants so far. */
-typedef struct wg_leader {
-    uint64_t number; /* of the nearest variant in the space */
-    bool is_exact;   /* false for base, or a variant of earlier ranges, that lies outside it */
-    bool is_finalist;
-    bool is_confirmed;
-    double score;
-} wg_leader;
+typedef struct wg_stored_searches {
+    wg_stored_search *at;
+    size_t count;
+} wg_stored_searches;
 
-/* Finds the search that this device, build and selection belong to, or adds it with its base. */
-bool wg_open_search(wg_stored_search *search, const wg_run_context *context);
+/* The oldest first, and without their variants. */
+wg_stored_searches wg_load_searches(wg_pool *pool, wg_database *db);
+void wg_load_variants(wg_stored_search *search);
 
-bool wg_is_tried(const wg_stored_search *search, uint64_t variant, bool counts_dropped);
+/* Finds the search with this key or adds it, and loads its variants. */
+void wg_open_search(wg_stored_search *search);
 
-/* Those that are decided, in one transaction. */
-bool wg_store_variants(wg_stored_search *search, const wg_variant *variants, size_t count);
+/* The one with these values. If it is new, it is untried, and so far only in memory. */
+wg_variant *wg_variant_of(wg_stored_search *search, const char *values, const char *label);
+
+/* Scores it and stores it, unless the state is WG_UNDECIDED. An interruption then loses nothing. */
+void wg_settle_variant(wg_stored_search *search, wg_variant *v, wg_variant_state state,
+                       const char *message);
+
+/* The most promising variants, the best first. A source's base has no values, and is none. */
+size_t wg_find_leaders(const wg_stored_search *search, wg_variant **leaders, size_t most);
 
 /* Marks a variant wrong or crashed in every search of its device, build, kernel and type. */
 void wg_share_failures(wg_database *db);
-
-/* Those of the highest merit, base among them. Returns how many. */
-size_t wg_find_leaders(const wg_stored_search *search, wg_leader *leaders, size_t most);
-
-/* One for each case. */
-wg_case_best *wg_find_case_bests(wg_pool *pool, const wg_stored_search *search);
-
-/* On any device and build. */
-int64_t wg_milliseconds_spent(wg_database *db, const wg_target *target);
 
 /* Copies another store's searches. Of a variant that both have, a failure or a finalist counts. */
 bool wg_merge_searches(wg_database *db, const char *path);

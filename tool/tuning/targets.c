@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/files.h"
-#include "bench_utils/base/statistics.h"
-#include "tuning/score.h"
+#include "bench_utils/base/fingerprint.h"
+#include "tuning/variant.h"
 
 wg_target *wg_find_target(const wg_targets *targets, const char *kernel, const char *type)
 {
@@ -15,33 +15,32 @@ wg_target *wg_find_target(const wg_targets *targets, const char *kernel, const c
 }
 
 static void add_case(wg_pool *pool, wg_targets *targets, const wg_kernel *kernel,
-                     const wg_selected_case *selected)
+                     const wg_row_identity *row, wg_texts command)
 {
-    const wg_row_identity *row = &selected->rows[0];
     const wg_row_size size = wg_size_of_row(row->key);
-    const char *type_name = wg_print(pool, "%s", size.type_name);
+    const json_t *axes = json_array_get(wg_own_json(pool, json_loads(row->key, 0, NULL)), 1);
+    wg_texts values = {0};
+    for (size_t i = 0; i < kernel->separate_axes.count; ++i)
+        if (json_object_get(axes, kernel->separate_axes.at[i]))
+            wg_add_text(pool, &values, "%s", wg_text_at(axes, kernel->separate_axes.at[i], ""));
+    const char *type = wg_join(pool, values, ",");
     const wg_space space = wg_space_of(kernel, wg_type_size(size.type));
     if (space.count == 0)
         return;
-    wg_target *target = wg_find_target(targets, kernel->name, type_name);
+    wg_target *target = wg_find_target(targets, kernel->name, type);
     if (!target) {
+        const char *name = wg_print(pool, "%s%s%s", kernel->name, type[0] ? " " : "", type);
         WG_PUSH(pool, targets->at, targets->count,
-                (wg_target){.space = space,
-                            .type = type_name,
-                            .name = wg_print(pool, "%s%s%s", kernel->name, type_name[0] ? " " : "",
-                                             type_name),
-                            .command = selected->job->command,
-                            .part_count = 1});
+                (wg_target){space, type, name, command, .part_count = 1});
         target = &targets->at[targets->count - 1];
     }
-    const wg_tuning_case c = {row->name, size.elements};
+    const wg_tuning_case c = {row->name, .size = size.elements};
     WG_PUSH(pool, target->cases, target->case_count, c);
     size_t i = target->case_count - 1;
     for (; i > 0 && target->cases[i - 1].size > c.size; --i)
         target->cases[i] = target->cases[i - 1];
     target->cases[i] = c;
-    if (i == 0)
-        target->has_elements = size.has_elements_axis;
+    target->has_elements = i == 0 ? size.has_elements_axis : target->has_elements;
 }
 
 /* The kernels are the entries of a suite, so that -R, -a and --P0 work as they do for `run`. */
@@ -52,62 +51,58 @@ static bool select_cases(wg_pool *pool, wg_targets *targets, wg_kernels kernels,
     wg_suite suite = {.path = "the ranges",
                       .name = "tune",
                       .p0 = wg_print(pool, "%s/configs/p0.yaml", wg_data_folder(pool)),
-                      .settings = {.axes = WG_TEXTS("impl=native"),
-                                   .arguments = WG_TEXTS("--precision=0.5%", "--max_time=8ms",
-                                                         "--benchmark_min_warmup_time=0")}};
+                      .settings.arguments = WG_TEXTS("--precision=0.5%", "--max_time=8ms",
+                                                     "--benchmark_min_warmup_time=0")};
     for (size_t i = 0; i < kernels.count; ++i)
         WG_PUSH(pool, suite.entries, suite.entry_count, kernels.at[i].entry);
     wg_selection selection;
-    *targets = (wg_targets){0};
     if (!wg_select(pool, &selection, &suite, query, status))
         return false;
     for (const wg_selected_case *c = selection.cases; c < selection.cases + selection.count; ++c) {
-        if (c->row_count > 1 || strcmp(c->rows[0].impl, "native") != 0)
+        const wg_kernel *kernel = &kernels.at[c->job->entry - suite.entries];
+        if (kernel->header && (c->row_count > 1 || strcmp(c->rows[0].impl, "native") != 0))
             return wg_set_error(status, WG_BAD_INPUT, "only impl=native can be tuned");
-        add_case(pool, targets, &kernels.at[c->job->entry - suite.entries], c);
+        /* Benchmarks of one program that have the same axes come as one case. */
+        for (const wg_row_identity *row = c->rows; row < c->rows + c->row_count; ++row)
+            if (strcmp(row->impl, c->rows[0].impl) == 0)
+                add_case(pool, targets, kernel, row, c->job->command);
     }
     return targets->count > 0 ||
            wg_set_error(status, WG_BAD_INPUT, "no parameter matters to the selected types");
+}
+
+/* How many of the target's sizes are smaller. */
+static size_t rank_of(const wg_target *target, double size)
+{
+    size_t rank = 0;
+    for (size_t i = 0; i < target->size_count; ++i)
+        rank += target->sizes[i] < size;
+    return rank;
 }
 
 /* A size's weight follows from its rank among all that are declared or selected, so that it stays
  * the same when other sizes are left out. */
 static void weigh_cases(wg_pool *pool, wg_target *target, const wg_targets *declared)
 {
-    double *sizes = NULL;
-    size_t count = 0;
     for (size_t i = 0; i <= declared->count; ++i) {
         const wg_target *t = i < declared->count ? &declared->at[i] : target;
         for (size_t j = 0; t->space.kernel == target->space.kernel && j < t->case_count; ++j)
-            WG_PUSH(pool, sizes, count, t->cases[j].size);
+            if (rank_of(target, t->cases[j].size) == rank_of(target, t->cases[j].size + 1))
+                WG_PUSH(pool, target->sizes, target->size_count, t->cases[j].size);
     }
-    if (!sizes)
-        return;
-    wg_sort_samples(sizes, count);
-    size_t distinct = 1;
-    for (size_t i = 1; i < count; ++i)
-        if (sizes[i] != sizes[distinct - 1])
-            sizes[distinct++] = sizes[i];
-    target->sizes = sizes;
-    target->size_count = distinct;
-    target->weights = wg_take(pool, target->case_count, sizeof *target->weights);
-    for (size_t i = 0, rank = 0; i < target->case_count; ++i) {
-        while (sizes[rank] < target->cases[i].size)
-            ++rank;
-        target->weights[i] = wg_size_weight(rank, distinct);
-    }
+    for (wg_tuning_case *c = target->cases; c < target->cases + target->case_count; ++c)
+        c->weight = wg_size_weight(rank_of(target, c->size), target->size_count);
 }
 
 bool wg_select_targets(wg_pool *pool, wg_targets *targets, wg_kernels kernels,
                        const wg_suite_query *query, wg_status *status)
 {
-    wg_targets declared;
-    if (!select_cases(pool, &declared, kernels, &(wg_suite_query){.build = query->build}, status) ||
-        !select_cases(pool, targets, kernels, query, status))
-        return false;
+    wg_targets declared = {0};
+    if (select_cases(pool, &declared, kernels, &(wg_suite_query){.build = query->build}, status))
+        select_cases(pool, targets, kernels, query, status);
     for (size_t i = 0; i < targets->count; ++i)
         weigh_cases(pool, &targets->at[i], &declared);
-    return true;
+    return status->code == WG_OK;
 }
 
 /* A tiny size, a third of each size, and since a policy serves them all, the unselected ones. */
@@ -115,13 +110,12 @@ static const char *held_out_sizes(wg_pool *pool, const wg_target *target)
 {
     enum { TINY = 101 };
     const char *sizes = wg_print(pool, "elements=%d", TINY);
-    for (size_t i = 0, c = 0; i < target->size_count; ++i) {
-        const double size = target->sizes[i];
-        sizes = wg_print(pool, "%s, %.0f", sizes, size / 3 + 1);
-        while (c + 1 < target->case_count && target->cases[c].size < size)
-            ++c;
-        if (target->cases[c].size != size)
-            sizes = wg_print(pool, "%s, %.0f", sizes, size);
+    for (const double *size = target->sizes; size < target->sizes + target->size_count; ++size) {
+        bool is_selected = false;
+        for (size_t c = 0; c < target->case_count; ++c)
+            is_selected |= target->cases[c].size == *size;
+        sizes = wg_print(pool, is_selected ? "%s, %.0f" : "%s, %.0f, %.0f", sizes, *size / 3 + 1,
+                         *size);
     }
     return sizes;
 }
@@ -136,17 +130,16 @@ bool wg_select_held_out(wg_pool *pool, wg_target *held_out, const wg_target *tar
     if (target->has_elements)
         *axes = wg_override_axes(pool, *axes, WG_TEXTS(held_out_sizes(pool, target)));
     *axes = wg_override_axes(pool, *axes, kernel.held_out_axes);
-    if (target->type[0])
-        *axes =
-            wg_override_axes(pool, *axes, WG_TEXTS(wg_print(pool, "input_type=%s", target->type)));
     const wg_suite_query timing = {.build = query->build,
                                    .settings.arguments = query->settings.arguments};
-    wg_targets found;
-    if (!select_cases(pool, &found, (wg_kernels){&kernel, 1}, &timing, status) || !found.at)
-        return wg_locate_error(status, "guards");
-    *held_out = found.at[0];
+    wg_targets all = {0};
+    /* A source need not take other sizes than its own. */
+    select_cases(pool, &all, (wg_kernels){&kernel, 1}, &timing,
+                 kernel.header ? status : &(wg_status){0});
+    const wg_target *found = wg_find_target(&all, kernel.name, target->type);
+    *held_out = found ? *found : *target;
     held_out->space = target->space;
-    return true;
+    return status->code == WG_OK || wg_locate_error(status, "guards");
 }
 
 /* Shards take whole targets if there are enough, because a guided search needs all the neighbours
@@ -165,7 +158,7 @@ void wg_keep_targets_of_shard(wg_targets *targets, uint64_t shard, uint64_t shar
     }
 }
 
-bool wg_is_in_part(const wg_target *target, uint64_t variant)
+bool wg_is_in_part(const wg_target *target, const char *values)
 {
-    return wg_permute(target->space.size, 0, variant) % target->part_count == target->part;
+    return wg_scramble(wg_fingerprint(values)) % target->part_count == target->part;
 }

@@ -8,19 +8,18 @@
 
 typedef struct wg_tuning_case {
     const char *name; /* of its row */
-    double size;
+    double size, weight;
 } wg_tuning_case;
 
 typedef struct wg_target {
     wg_space space;
-    const char *type; /* "" where the benchmark has no input_type */
+    const char *type; /* its values on the separate axes, joined by commas; or "" */
     const char *name; /* "scan int32_t" */
     wg_texts command;
     bool has_elements;     /* the axis */
     wg_tuning_case *cases; /* the smallest first */
-    double *weights;       /* by case */
     size_t case_count;
-    const double *sizes; /* the declared and the selected ones, ascending */
+    double *sizes; /* the declared and the selected ones */
     size_t size_count;
     /* Where shards outnumber targets, each takes a part of the variants. */
     uint64_t part;
@@ -41,7 +40,7 @@ bool wg_select_held_out(wg_pool *pool, wg_target *held_out, const wg_target *tar
                         const wg_suite_query *query, wg_status *status);
 
 void wg_keep_targets_of_shard(wg_targets *targets, uint64_t shard, uint64_t shard_count);
-bool wg_is_in_part(const wg_target *target, uint64_t variant);
+bool wg_is_in_part(const wg_target *target, const char *values);
 
 /* NULL if there is none. */
 wg_target *wg_find_target(const wg_targets *targets, const char *kernel, const char *type);

@@ -1,143 +1,131 @@
 #include "tuning/trials.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "running/benchmark.h"
-#include "tuning/score.h"
 
-static const double SECONDS_TO_START = 300;
+static const double SECONDS_TO_START = 30;
+static const wg_trial UNDECIDED = {.state = WG_UNDECIDED};
 
-/* By how much one quick trial may be off, or a case's best speed-up be beaten. */
-static const double LEEWAY = 0.03;
+/* Base's time is averaged over about this many processes, so that it still follows a drift. */
+enum { BASE_MEMORY = 4 };
 
-static wg_ending end(wg_trial_process *p)
+void wg_end_trials(wg_trials *t)
 {
-    p->is_running = false;
-    return wg_end_child(p->pool, &p->benchmark);
+    if (t->running)
+        wg_end_child(t->pool, &t->benchmark);
+    t->running = NULL;
 }
 
-void wg_end_trials(wg_trial_process *process)
+static wg_trial failure(wg_trials *t, wg_variant_state state, size_t c, const char *cause)
 {
-    if (process->is_running)
-        end(process);
+    const char *row = t->target->cases[c].name;
+    return (wg_trial){state, .message = wg_print(t->pool, "%s: %s", row, cause)};
 }
 
-static bool start(wg_pool *pool, wg_trial_process *p)
+/* The variant is to blame, unless the device does not open or the budget has ended. */
+static wg_trial without_answer(wg_trials *t, size_t c, bool has_started)
 {
-    const double began = wg_monotonic_seconds();
-    const wg_texts command = wg_concat(pool, p->command, WG_TEXTS("--variants"));
-    p->is_running = wg_start_benchmark(&p->benchmark, command, p->device, p->status);
-    if (!p->is_running)
-        return false;
-    const json_t *context = wg_await_context(pool, &p->benchmark, began + SECONDS_TO_START);
-    p->seconds_to_start = wg_monotonic_seconds() - began;
-    if (context) {
-        p->context = wg_parse_context(p->pool, context);
-        return true;
+    const wg_ending ending = wg_end_child(t->pool, &t->benchmark);
+    const bool is_to_blame = has_started || (t->running[0] && ending.status != WG_ENVIRONMENT);
+    t->running = NULL;
+    if (ending.is_late && wg_monotonic_seconds() >= t->deadline)
+        return UNDECIDED;
+    const char *cause = wg_why_no_result(t->pool, ending, is_to_blame, t->timeout, t->status);
+    const wg_variant_state state = ending.status == WG_BAD_INPUT ? WG_UNABLE : WG_CRASHED;
+    return cause ? failure(t, ending.is_late ? WG_HUNG : state, c, cause) : UNDECIDED;
+}
+
+/* As bench_utils/plan/variants.h describes it. */
+static const char *request_for(wg_pool *pool, const wg_target *target, size_t c, const char *values)
+{
+    const wg_texts assignments = wg_split(pool, values ? values : "", ",");
+    const char *text = wg_print(pool, "%s" WG_NAME_SUFFIX, target->cases[c].name);
+    for (size_t i = 0; target->space.kernel->header && i < target->space.count; ++i) {
+        const wg_parameter *p = target->space.parameters[i];
+        const bool is_set = values && i < assignments.count;
+        text = wg_print(pool, "%s\t%s %s", text, p->layout,
+                        is_set ? assignments.at[i] : p->definition);
     }
-    const char *cause = wg_why_no_result(pool, end(p), false, SECONDS_TO_START, p->status);
-    return cause && wg_set_error(p->status, WG_ENVIRONMENT, "%s", cause);
+    return wg_print(pool, "%s\n", text);
 }
 
-static wg_trial failure(wg_pool *pool, wg_variant_state state, const char *row, const char *cause)
+static wg_trial ask(wg_trials *t, size_t c, const char *values)
 {
-    return (wg_trial){.state = state, .message = wg_print(pool, "%s: %s", row, cause)};
+    WG_SCOPED wg_pool scratch = {0};
+    const double until = fmin(wg_monotonic_seconds() + t->timeout, t->deadline);
+    wg_tell_child(&t->benchmark, request_for(&scratch, t->target, c, values));
+    json_t *answer = wg_await_row(&scratch, &t->benchmark, until);
+    wg_result row;
+    if (!answer || !wg_parse_row(&scratch, &row, answer, t->status))
+        return without_answer(t, c, true);
+    if (row.state == WG_MEASURED && row.is_verified)
+        return (wg_trial){WG_TIMED, "", wg_copy_text_at(t->pool, answer, "label", ""),
+                          row.observations->seconds, NAN};
+    const char *cause = row.message ? row.message : "the benchmark has no check";
+    if (row.state != WG_BROKEN && !strstr(cause, WG_CANNOT_LAUNCH))
+        return failure(t, WG_UNABLE, c, cause);
+    wg_end_trials(t);
+    return failure(t, row.state == WG_BROKEN ? WG_WRONG : WG_UNLAUNCHABLE, c, cause);
 }
 
-static wg_trial without_answer(wg_pool *pool, wg_trial_process *p, const char *row,
-                               bool is_cut_short)
+/* Starts the program that these values need, unless it runs already. */
+static wg_trial start_and_ask(wg_trials *t, size_t c, const char *values)
 {
-    const wg_ending ending = end(p);
-    /* Bad input is a module that cannot be loaded, which says nothing of its policy. */
-    const char *cause =
-        wg_why_no_result(pool, ending, ending.status != WG_BAD_INPUT, p->timeout, p->status);
-    if (!cause || (ending.is_late && is_cut_short))
-        return (wg_trial){.state = WG_UNDECIDED};
-    return failure(pool, ending.is_late ? WG_HUNG : WG_CRASHED, row, cause);
+    const wg_kernel *kernel = t->target->space.kernel;
+    const char *built_with = values && !kernel->header ? values : "";
+    if (t->running && strcmp(t->running, built_with) == 0)
+        return ask(t, c, values);
+    wg_end_trials(t);
+    wg_build build = {.program = t->target->command.at[0]};
+    if (built_with[0])
+        build = wg_compile(t->pool, &kernel->recipe, values, t->deadline, t->status);
+    if (!build.program)
+        return build.error ? (wg_trial){WG_UNCOMPILABLE, .message = build.error} : UNDECIDED;
+    wg_texts command = wg_concat(t->pool, t->target->command, WG_TEXTS("--variants"));
+    wg_add_text(t->pool, &command, "--seed=%" PRIu64, t->seed);
+    command.at[0] = build.program;
+    if (!wg_start_benchmark(&t->benchmark, command, t->device, t->status))
+        return UNDECIDED;
+    t->running = built_with;
+    const double until = fmin(wg_monotonic_seconds() + SECONDS_TO_START + t->timeout, t->deadline);
+    const json_t *context = wg_await_context(t->pool, &t->benchmark, until);
+    if (context && !t->context.device)
+        t->context = wg_parse_context(t->pool, context);
+    return context ? ask(t, c, values) : without_answer(t, c, false);
 }
 
-wg_trial wg_try(wg_pool *pool, wg_trial_process *process, const char *row, uint64_t variant)
+wg_trial wg_try(wg_trials *t, size_t c, const char *values)
 {
-    enum { BASE, VARIANT, ROW_COUNT };
-    if (process->status->code != WG_OK || wg_monotonic_seconds() > process->deadline ||
-        (!process->is_running && !start(pool, process)))
-        return (wg_trial){.state = WG_UNDECIDED};
-    const double until = wg_monotonic_seconds() + process->timeout;
-    const wg_policy_module *module = process->module;
-    const char *values = variant == WG_BASE ? "" : wg_policy_text(pool, module->space, variant);
-    wg_tell_child(&process->benchmark,
-                  wg_print(pool, "%s" WG_NAME_SUFFIX "\t%s\n%s\n", row, module->path, values));
-    wg_result rows[ROW_COUNT];
-    for (size_t i = 0; i < ROW_COUNT; ++i) {
-        json_t *answer = wg_await_row(pool, &process->benchmark, fmin(until, process->deadline));
-        if (!answer)
-            return without_answer(pool, process, row, process->deadline < until);
-        if (!wg_parse_row(pool, &rows[i], answer, process->status))
-            return (wg_trial){.state = WG_UNDECIDED};
-    }
+    const wg_space *space = &t->target->space;
+    if (t->status->code != WG_OK || wg_monotonic_seconds() > t->deadline)
+        return UNDECIDED;
+    const char *rule = values ? wg_broken_rule(space, wg_nearest_variant(space, values)) : NULL;
+    if (rule)
+        return (wg_trial){WG_UNCOMPILABLE, .message = rule};
+    wg_trial trial = start_and_ask(t, c, values);
+    if (trial.state != WG_TIMED || !values)
+        return trial;
     /* Base passes alone, so if it fails here, the variant has damaged what they share. */
-    const wg_result *broken = &rows[rows[VARIANT].state == WG_BROKEN ? VARIANT : BASE];
-    if (broken->state == WG_BROKEN) {
-        end(process);
-        return failure(pool, WG_WRONG, row, broken->message);
-    }
-    for (const wg_result *r = rows; r < rows + ROW_COUNT; ++r)
-        if (r->state != WG_MEASURED || !r->is_verified)
-            return failure(pool, WG_UNABLE, row,
-                           r->message ? r->message : "the benchmark has no check");
-    return (wg_trial){.state = WG_TIMED,
-                      .speedup =
-                          rows[BASE].observations->seconds / rows[VARIANT].observations->seconds,
-                      .base_policy = rows[BASE].label ? rows[BASE].label : ""};
+    wg_trial base = {WG_TIMED, .seconds = t->base_timings ? t->base_seconds[c] : NAN};
+    if (space->kernel->header)
+        base = ask(t, c, NULL);
+    trial.speedup = base.seconds / trial.seconds;
+    return base.state == WG_TIMED ? trial : base;
 }
 
-/* Even as the best in each case still to come, it would not lead or could not be applied. */
-static bool is_clear_loser(const wg_target *target, const wg_cutoff *cutoff, const double *speedups,
-                           size_t done)
+void wg_time_base(wg_trials *t)
 {
-    double hoped = 0;
-    double total = 0;
-    for (size_t i = 0; i < target->case_count; ++i) {
-        hoped +=
-            target->weights[i] * (i < done ? speedups[i] : cutoff->bests[i].speedup * (1 + LEEWAY));
-        total += target->weights[i];
+    if (t->base_timings++ == 0)
+        t->base_seconds = wg_take(t->pool, t->target->case_count, sizeof *t->base_seconds);
+    for (size_t c = 0; !t->target->space.kernel->header && c < t->target->case_count; ++c) {
+        const wg_trial trial = wg_try(t, c, NULL);
+        const double weight = 1 / fmin(t->base_timings, BASE_MEMORY);
+        if (trial.state == WG_TIMED)
+            t->base_seconds[c] += weight * (trial.seconds - t->base_seconds[c]);
+        else if (trial.state != WG_UNDECIDED)
+            wg_set_error(t->status, WG_ENVIRONMENT, "base now fails on %s", trial.message);
     }
-    hoped /= total;
-    return hoped < cutoff->leading_score || speedups[done - 1] < wg_least_speedup(hoped) - LEEWAY;
-}
-
-/* False once nothing more can be decided. */
-static bool run_case(wg_pool *pool, wg_trial_process *process, const wg_target *target,
-                     wg_cutoff *cutoff, wg_variant *v, size_t c)
-{
-    const wg_trial trial = wg_try(pool, process, target->cases[c].name, v->number);
-    if (trial.state != WG_TIMED) {
-        v->state = trial.state;
-        v->message = trial.message;
-        return trial.state != WG_UNDECIDED;
-    }
-    v->speedups[c] = trial.speedup;
-    if (cutoff && trial.speedup > cutoff->bests[c].speedup)
-        cutoff->bests[c] = (wg_case_best){trial.speedup, v->number};
-    if (c + 1 == target->case_count)
-        v->state = WG_TIMED;
-    else if (cutoff && is_clear_loser(target, cutoff, v->speedups, c + 1))
-        v->state = WG_DROPPED;
-    return true;
-}
-
-void wg_run_trials(wg_pool *pool, wg_trial_process *process, const wg_target *target,
-                   wg_cutoff *cutoff, wg_variant *variants, size_t count)
-{
-    for (wg_variant *v = variants; v < variants + count; ++v) {
-        v->speedups = wg_take(pool, target->case_count, sizeof(double));
-        for (size_t c = 0; c < target->case_count; ++c)
-            v->speedups[c] = NAN;
-        if (v->state == WG_UNDECIDED && (v->message = wg_broken_rule(process->module, v->number)))
-            v->state = WG_UNCOMPILABLE;
-    }
-    for (size_t c = 0; c < target->case_count; ++c)
-        for (wg_variant *v = variants; v < variants + count; ++v)
-            if (v->state == WG_UNDECIDED && !run_case(pool, process, target, cutoff, v, c))
-                return;
 }

@@ -1,48 +1,41 @@
-/* A trial checks one variant on one case, and times it beside base. Trials run in a benchmark that
- * is kept running with --variants, and is restarted after a crash, a hang or a wrong result. */
+/* A trial checks one variant on one case, and then times it. It runs in a benchmark that waits for
+ * requests with --variants. All variants of a policy share one process, which times base after
+ * each, and is restarted after a failure. Each variant of a source is a program of its own, so its
+ * base is timed now and then, by wg_time_base. */
 #ifndef WG_TRIALS_H
 #define WG_TRIALS_H
 
-#include "base/child.h"
 #include "results/results.h"
-#include "tuning/policy_module.h"
 #include "tuning/targets.h"
 #include "tuning/variant.h"
 
-typedef struct wg_trial_process {
+typedef struct wg_trials {
     wg_pool *pool;
-    wg_texts command;
+    const wg_target *target;
+    wg_status *status;
     const char *device;
+    uint64_t seed;
     double timeout;  /* of one trial */
     double deadline; /* on the monotonic clock; a trial that it cuts short decides nothing */
-    const wg_policy_module *module;
-    wg_status *status;
-    /* The first trial sets the rest. */
+    /* Trials set the rest. */
     wg_child benchmark;
-    bool is_running;
+    const char *running; /* the values with which it was built, or ""; NULL if none runs */
     wg_run_context context;
-    double seconds_to_start;
-} wg_trial_process;
+    double *base_seconds; /* of a source, by case */
+    uint32_t base_timings;
+} wg_trials;
 
 typedef struct wg_trial {
-    wg_variant_state state;  /* WG_TIMED, WG_UNDECIDED or a failure */
-    const char *message;     /* of a failure: the row, and the cause */
-    double speedup;          /* base's median over the variant's */
-    const char *base_policy; /* as wg_policy_text */
+    wg_variant_state state; /* WG_TIMED, WG_UNDECIDED or a failure */
+    const char *message;    /* the cause of a failure, or "" */
+    const char *values;     /* of a policy, as the benchmark had them */
+    double seconds;
+    double speedup; /* NaN if base has not been timed */
 } wg_trial;
 
-wg_trial wg_try(wg_pool *pool, wg_trial_process *process, const char *row, uint64_t variant);
-void wg_end_trials(wg_trial_process *process);
-
-/* What a variant must stay in reach of, or be dropped. */
-typedef struct wg_cutoff {
-    double leading_score;
-    wg_case_best *bests; /* by case */
-} wg_cutoff;
-
-/* Tries the undecided variants, case by case, so that a case's data is made once for all. Each ends
- * timed, failed, dropped (unless `cutoff` is NULL) or, if the time runs out, still undecided. */
-void wg_run_trials(wg_pool *pool, wg_trial_process *process, const wg_target *target,
-                   wg_cutoff *cutoff, wg_variant *variants, size_t count);
+/* On the case `c` of the target. NULL values stand for base. */
+wg_trial wg_try(wg_trials *trials, size_t c, const char *values);
+void wg_time_base(wg_trials *trials);
+void wg_end_trials(wg_trials *trials);
 
 #endif

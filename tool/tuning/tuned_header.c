@@ -1,7 +1,6 @@
 #include "tuning/tuned_header.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,189 +8,187 @@
 
 #include "base/files.h"
 #include "bench_utils/base/input_file.h"
-#include "bench_utils/base/values.h"
+#include "tuning/ranges.h"
 
 enum { LIMIT_MIB = 1 };
 
 static const char HEADING[] = "/* Written by `warpgauge tune --apply`. See docs/tuning.md. */\n";
 
-/* Nothing that could end the comment, or its line. */
-static const char *for_comment(wg_pool *pool, const char *stored)
+typedef struct header {
+    wg_pool *pool;
+    wg_texts lines;
+} header;
+
+/* Nothing that could end a comment or its line; or only what a macro's name may have. */
+static const char *plain(wg_pool *pool, const char *stored, bool is_macro)
 {
     char *text = wg_print(pool, "%.100s", stored);
     for (char *at = text; *at; ++at)
-        if (!isalnum((unsigned char)*at) && !strchr(" _.,:+-()", *at))
+        if (isalnum((unsigned char)*at))
+            *at = (char)(is_macro ? toupper(*at) : *at);
+        else if (is_macro || !strchr(" _.,:+-()", *at))
             *at = '_';
     return text;
 }
 
-/* int32_t is WG_INT32. NULL for a name that is no type. */
-static const char *constant_for(wg_pool *pool, const char *type_name)
-{
-    wg_type type = WG_NO_TYPE;
-    if (!wg_parse_type(type_name, &type, &(wg_status){0}))
-        return type_name[0] ? NULL : "WG_NO_TYPE";
-    char *name = wg_print(pool, "WG_%s", wg_split(pool, wg_type_name(type), "_").at[0]);
-    for (char *at = name; *at; ++at)
-        *at = (char)toupper((unsigned char)*at);
-    return name;
-}
-
-/* Whatever white space the line has. `prefix` has none. */
+/* The line may have more white space than the prefix. */
 static bool starts_with(const char *line, const char *prefix)
 {
-    for (; *prefix; ++line)
-        if (!isspace((unsigned char)*line) && *line != *prefix++)
-            return false;
-    return true;
+    for (; *prefix && (*line == *prefix || isspace((unsigned char)*line)); ++line)
+        prefix += *line == *prefix;
+    return !*prefix;
 }
 
-/* Replaces each line that has this prefix, or else inserts at `*place`, which moves past it. */
-static void put_line(wg_pool *pool, wg_texts *lines, size_t *place, const char *prefix,
-                     const char *line)
+/* Replaces each line that has this prefix, or else adds one. */
+static void put_line(header *h, const char *prefix, const char *line)
 {
-    bool is_put = false;
-    for (size_t i = 0; i < lines->count; ++i) {
-        if (starts_with(lines->at[i], prefix)) {
-            lines->at[i] = line;
-            *place = i + 1;
-            is_put = true;
-        }
-    }
-    if (is_put)
-        return;
-    WG_PUSH(pool, lines->at, lines->count, line);
-    for (size_t i = lines->count - 1; i > *place; --i)
-        lines->at[i] = lines->at[i - 1];
-    lines->at[(*place)++] = line;
+    for (size_t i = 0; i < h->lines.count; ++i)
+        if (starts_with(h->lines.at[i], prefix))
+            h->lines.at[i] = line;
+    if (!wg_has_text(h->lines, line))
+        WG_PUSH(h->pool, h->lines.at, h->lines.count, line);
+}
+
+/* The guard lets a later search define the macro, wherever the header is included. */
+static void put_define(header *h, const char *macro, const char *value)
+{
+    const char *guard = wg_print(h->pool, "#ifndef %s /* tuned */", macro);
+    const char *define = wg_print(h->pool, "#define %s ", macro);
+    const char *end = wg_print(h->pool, "#endif /* %s */", macro);
+    put_line(h, guard, guard);
+    put_line(h, define, wg_print(h->pool, "%s%s", define, value));
+    put_line(h, end, end);
 }
 
 /* The gain may not hold with values that were not searched, or at another revision. */
-static void warn_of_doubts(wg_pool *pool, wg_texts lines, const wg_ranked_search *s,
-                           const char *type, size_t value_count)
+static void warn_of_doubts(const header *h, const wg_stored_search *s, const char *type,
+                           size_t count)
 {
-    size_t in_header = 0;
-    for (size_t i = 0; i < lines.count; ++i)
-        in_header += starts_with(lines.at[i], wg_print(pool, "WG_TUNED(%s,%s,", s->kernel, type));
-    if (in_header > value_count)
-        fprintf(stderr,
-                "warning: the header has further values for %s, %s. Unless the searched build had "
-                "them too, make and search again.\n",
-                s->kernel, type);
-    if (strcmp(s->revision, wg_revision) != 0)
+    for (size_t i = 0; i < h->lines.count; ++i)
+        if (starts_with(h->lines.at[i], wg_print(h->pool, "WG_TUNED(%s,%s,", s->kernel, type)) &&
+            count-- == 0)
+            fprintf(stderr,
+                    "warning: the header has further values for %s, %s. Unless the searched build "
+                    "had them too, make and search again.\n",
+                    s->kernel, type);
+    if (strcmp(wg_split(h->pool, s->run.revision, "+").at[0], wg_revision) != 0)
         fprintf(stderr, "warning: %s, %s was searched at revision %s, and this is %s.\n", s->kernel,
-                type, for_comment(pool, s->revision), wg_revision);
+                type, plain(h->pool, s->run.revision, false), wg_revision);
 }
 
-/* False if a name from the store is not fit for C code. */
-static bool put_winner(wg_pool *pool, wg_texts *lines, const wg_ranked_search *s)
+/* A source's macros end in the type. If it has only one search, the bare names are defined too.
+ * False if a name from the store is not fit for C code. */
+static bool put_winner(header *h, const wg_stored_search *s, bool is_only_search)
 {
-    const wg_ranked_variant *winner = &s->variants.at[0];
-    const char *type = constant_for(pool, s->type);
-    if (!type || !wg_is_identifier(s->kernel))
-        return false;
-    size_t place = lines->count;
-    put_line(pool, lines, &place, wg_print(pool, "/*%s,%s:", s->kernel, type),
-             wg_print(pool, "/* %s, %s: %.3f (%.3f to %.3f) in %zu cases on %s */", s->kernel, type,
-                      winner->score, winner->worst, winner->best, s->cases.count,
-                      for_comment(pool, s->device)));
-    size_t count = 0;
-    const char *policy = winner->policy;
-    char field[64];
-    for (uint64_t value = 0; wg_next_value(&policy, field, &value); ++count) {
-        if (!wg_is_identifier(field) || value > WG_MAX_COUNT)
+    wg_pool *pool = h->pool;
+    const wg_variant *v = s->variants[0];
+    const bool is_source = strcmp(s->base, WG_SOURCE_BASE) == 0;
+    const char *kernel = plain(pool, s->kernel, false);
+    const char *type = plain(pool, s->type, true);
+    if (!is_source)
+        type = wg_print(pool, "WG_%s", type[0] ? wg_split(pool, type, "_").at[0] : "NO_TYPE");
+    put_line(h, wg_print(pool, "/*%s,%s:", kernel, type),
+             wg_print(pool, "/* %s, %s: %.3f (%.3f to %.3f) in %zu cases on %s */", kernel, type,
+                      v->score, v->speedups[wg_extreme_case(v->speedups, s->cases.count, false)],
+                      v->speedups[wg_extreme_case(v->speedups, s->cases.count, true)],
+                      s->cases.count, plain(pool, s->run.device, false)));
+    json_t *values = wg_parse_values(pool, v->values);
+    const char *name;
+    const json_t *number;
+    json_object_foreach (values, name, number) {
+        const char *value = wg_json_text(pool, number, 0);
+        if (!wg_is_identifier(name) || !(is_source || wg_is_identifier(kernel)))
             return false;
-        put_line(
-            pool, lines, &place, wg_print(pool, "WG_TUNED(%s,%s,%s,", s->kernel, type, field),
-            wg_print(pool, "WG_TUNED(%s, %s, %s, %" PRIu64 ")", s->kernel, type, field, value));
+        if (!is_source)
+            put_line(h, wg_print(pool, "WG_TUNED(%s,%s,%s,", kernel, type, name),
+                     wg_print(pool, "WG_TUNED(%s, %s, %s, %s)", kernel, type, name, value));
+        if (is_source && type[0])
+            put_define(h, wg_print(pool, "%s_%s", name, type), value);
+        if (is_source && (is_only_search || !type[0]))
+            put_define(h, name, value);
     }
-    warn_of_doubts(pool, *lines, s, type, count);
+    if (!is_source)
+        warn_of_doubts(h, s, type, json_object_size(values));
     return true;
 }
 
-static bool read_lines(wg_pool *pool, const char *path, wg_texts *lines, wg_status *status)
+static bool read_header(header *h, const char *path, wg_status *status)
 {
     size_t length = 0;
     const char *text = "";
     if (access(path, F_OK) == 0 &&
-        !(text = wg_read_input_file(pool, path, LIMIT_MIB, &length, status)))
+        !(text = wg_read_input_file(h->pool, path, LIMIT_MIB, &length, status)))
         return false;
     const bool is_tuned = strstr(text, "\nWG_TUNED") || starts_with(text, "WG_TUNED(") ||
                           starts_with(text, "/*Writtenby`warpgauge");
     if (length > 0 && (strlen(text) < length || !wg_is_utf8(text) || !is_tuned))
         return wg_set_error(status, WG_BAD_INPUT,
                             "%s is no tuned header in UTF-8: write to another file", path);
-    *lines = wg_split(pool, length > 0 ? text : HEADING, "\n");
-    lines->count -= !lines->at[lines->count - 1][0];
+    h->lines = wg_split(h->pool, length > 0 ? text : HEADING, "\n");
+    h->lines.count -= !h->lines.at[h->lines.count - 1][0];
     return true;
 }
 
-bool wg_check_header_path(const char *path, wg_status *status)
+bool wg_check_header_path(const char *path, bool is_for_policies, wg_status *status)
 {
     WG_SCOPED wg_pool scratch = {0};
     if (path)
-        return read_lines(&scratch, path, &(wg_texts){0}, status);
-    return access(wg_print(&scratch, "%s/Makefile", wg_data_folder(&scratch)), F_OK) == 0 ||
+        return read_header(&(header){.pool = &scratch}, path, status);
+    return !is_for_policies ||
+           access(wg_print(&scratch, "%s/Makefile", wg_data_folder(&scratch)), F_OK) == 0 ||
            wg_set_error(status, WG_BAD_INPUT,
                         "an installed copy is not rebuilt: name a source tree's "
                         "configs/tuned/ARCH.h with -o");
 }
 
-static bool write_header(wg_pool *pool, wg_ranking gains, const char *architecture,
-                         const char *path, wg_status *status)
+static const char *own_header(wg_pool *pool, const wg_stored_search *s)
 {
-    if (!wg_is_identifier(architecture))
-        return wg_set_error(status, WG_BAD_INPUT, "'%.80s' is no architecture's name",
-                            architecture);
-    if (!path)
-        path = wg_print(pool, "%s/configs/tuned/%s.h", wg_data_folder(pool), architecture);
-    wg_texts lines = {0};
-    if (!read_lines(pool, path, &lines, status))
-        return false;
-    const char *device = NULL;
-    size_t count = 0;
-    for (const wg_ranked_search *s = gains.searches; s < gains.searches + gains.count; ++s) {
-        if (strcmp(s->architecture, architecture) != 0)
-            continue;
-        /* One header cannot serve two models, such as an H100 and an H200, with each one's gains.
-         */
-        if (device && strcmp(device, s->device) != 0)
-            return wg_set_error(status, WG_BAD_INPUT,
-                                "%.100s and %.100s share a header: choose one with --device-name",
-                                device, s->device);
-        if (!put_winner(pool, &lines, s))
-            return wg_set_error(
-                status, WG_BAD_INPUT,
-                "the store is corrupt: a kernel, type or parameter has no plain name");
-        device = s->device;
-        ++count;
-    }
-    if (!wg_save_text(path, wg_print(pool, "%s\n", wg_join(pool, lines, "\n")), status))
-        return false;
-    fprintf(stderr, "Wrote %zu tuned policies to %s, for the next `make`.\n", count, path);
-    return true;
+    if (strcmp(s->base, WG_SOURCE_BASE) == 0)
+        return wg_print(pool, "%s.tuned.h", plain(pool, s->kernel, false));
+    const char *architecture = plain(pool, s->run.architecture, false);
+    return wg_print(pool, "%s/configs/tuned/%s.h", wg_data_folder(pool), architecture);
 }
 
-bool wg_apply_gains(wg_ranking ranking, double threshold, const char *path, wg_status *status)
+static bool is_gain(const wg_stored_search *s, double threshold)
 {
-    WG_SCOPED wg_pool scratch = {0};
-    wg_ranking gains = {0};
-    wg_texts architectures = {0};
-    for (size_t i = 0; i < ranking.count; ++i) {
-        const wg_ranked_search *s = &ranking.searches[i];
-        const wg_ranked_variant *first = s->variants.at;
-        if (!first || strcmp(first->state, "confirmed") != 0 || first->score < 1 + threshold)
+    return strcmp(s->verdict, "confirmed") == 0 && s->variants[0]->score >= 1 + threshold;
+}
+
+bool wg_apply_gains(wg_stored_searches ranking, double threshold, const char *path,
+                    wg_status *status)
+{
+    WG_SCOPED wg_pool pool = {0};
+    const wg_stored_search *end = ranking.at + ranking.count;
+    bool has_gains = false;
+    for (const wg_stored_search *s = ranking.at; s < end; ++s) {
+        if (!is_gain(s, threshold))
             continue;
-        WG_PUSH(&scratch, gains.searches, gains.count, *s);
-        if (!wg_has_text(architectures, s->architecture))
-            wg_add_text(&scratch, &architectures, "%s", s->architecture);
+        const char *own = own_header(&pool, s);
+        size_t searches = 0;
+        for (const wg_stored_search *other = ranking.at; other < end; ++other) {
+            const bool shares_header = strcmp(own, own_header(&pool, other)) == 0;
+            searches += shares_header;
+            if (is_gain(other, threshold) && path && !shares_header)
+                wg_set_error(status, WG_BAD_INPUT, "the gains are for several headers: drop -o");
+            if (is_gain(other, threshold) && shares_header &&
+                strcmp(s->run.device, other->run.device) != 0)
+                wg_set_error(status, WG_BAD_INPUT,
+                             "%.100s and %.100s share a header: choose one with --device-name",
+                             s->run.device, other->run.device);
+        }
+        header h = {.pool = &pool};
+        const char *file = path ? path : own;
+        if (status->code != WG_OK || !wg_check_header_path(path, own[0] == '/', status) ||
+            !read_header(&h, file, status))
+            return false;
+        if (!put_winner(&h, s, searches == 1))
+            return wg_set_error(status, WG_BAD_INPUT, "the store is corrupt: a name is no C name");
+        if (!wg_save_text(file, wg_print(&pool, "%s\n", wg_join(&pool, h.lines, "\n")), status))
+            return false;
+        fprintf(stderr, "Wrote 1 tuned variant to %s, for the next build.\n", file);
+        has_gains = true;
     }
-    if (gains.count == 0)
+    if (!has_gains)
         fputs("No gain is confirmed beyond noise, so nothing is written.\n", stderr);
-    if (path && architectures.count > 1)
-        return wg_set_error(status, WG_BAD_INPUT,
-                            "the gains are of several architectures: drop -o");
-    for (size_t i = 0; i < architectures.count && status->code == WG_OK; ++i)
-        write_header(&scratch, gains, architectures.at[i], path, status);
     return status->code == WG_OK;
 }

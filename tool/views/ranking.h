@@ -1,16 +1,15 @@
-/* Tuning as text: what can be searched, and what was found. */
+/* Tuning as text or JSON: what can be searched, and what was found. */
 #ifndef WG_VIEWS_RANKING_H
 #define WG_VIEWS_RANKING_H
 
 #include "tuning/ranking.h"
 
-/* In the order of the words of --format. */
-typedef enum wg_ranking_format { WG_RANKING_HUMAN, WG_RANKING_JSON } wg_ranking_format;
+void wg_list_target(FILE *file, const wg_target *target, bool with_ranges);
+void wg_write_ranking(FILE *file, wg_stored_searches ranking, size_t top, bool as_json);
 
-void wg_list_targets(FILE *file, const wg_targets *targets);
-void wg_write_ranking(FILE *file, wg_ranking ranking, wg_ranking_format format);
-
-/* An array of the searches, as a new reference. */
-json_t *wg_ranking_fields(wg_ranking ranking);
+/* An array of the searches, as a new reference. docs/tuning.md has the keys. With `sample`, about
+ * that many variants stand for all in the charts: their score, whether dropped, and their values.
+ */
+json_t *wg_ranking_fields(wg_stored_searches ranking, size_t top, size_t sample);
 
 #endif

@@ -25,27 +25,6 @@ static const wg_page_room ROOM_OF_ANOTHER_BRANCH = {.runs = 60, .points = 60000}
 /* Of each tuning search. */
 enum { TOP_VARIANTS = 10, SAMPLED_VARIANTS = 400 };
 
-/* Each search gains a `sample`: a variant's score, whether it was dropped, and its values. */
-static json_t *searches_fields(wg_ranking ranking)
-{
-    json_t *searches = wg_ranking_fields(ranking);
-    for (size_t i = 0; i < ranking.count; ++i) {
-        json_t *sample = json_array();
-        for (size_t j = 0; j < ranking.searches[i].sample.count; ++j) {
-            const wg_ranked_variant *v = &ranking.searches[i].sample.at[j];
-            json_t *point =
-                json_pack("[ob]", wg_number_or_null(v->score), strcmp(v->state, "dropped") == 0);
-            const char *policy = v->policy;
-            char definition[64];
-            for (uint64_t value = 0; wg_next_value(&policy, definition, &value);)
-                json_array_append_new(point, json_integer((json_int_t)value));
-            json_array_append_new(sample, point);
-        }
-        json_object_set_new(json_array_get(searches, i), "sample", sample);
-    }
-    return searches;
-}
-
 static const char *fill_page(wg_pool *pool, const json_t *data)
 {
     const char *json = wg_own(pool, json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(6)), free);
@@ -120,8 +99,7 @@ static json_t *timelines_fields(wg_database *db, const char *branch, wg_report_q
 bool wg_write_report(wg_database *db, const char *path, wg_report_query query)
 {
     WG_SCOPED wg_pool scratch = {0};
-    const wg_ranking ranking = wg_rank_searches(
-        &scratch, db, (wg_ranking_query){.top = TOP_VARIANTS, .sample = SAMPLED_VARIANTS});
+    const wg_stored_searches ranking = wg_rank_searches(&scratch, db, NULL, NULL, WG_LEAST_GAIN);
     /* A store of tuning results need not have runs. */
     const bool needs_runs =
         ranking.count == 0 || query.branch || wg_execute(db, "SELECT max(id) FROM runs", "");
@@ -131,7 +109,8 @@ bool wg_write_report(wg_database *db, const char *path, wg_report_query query)
     while (wg_fetch(&scratch, rows, "s", &branch))
         ;
     json_t *data = wg_own_json(&scratch, timelines_fields(db, branch, query));
-    json_object_set_new(data, "searches", searches_fields(ranking));
+    json_object_set_new(data, "searches",
+                        wg_ranking_fields(ranking, TOP_VARIANTS, SAMPLED_VARIANTS));
     /* For the commands that the page suggests. Its folder is nobody else's business. */
     json_object_set_new(data, "database",
                         json_string(wg_as_utf8(&scratch, wg_program_name(db->path))));
