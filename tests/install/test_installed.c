@@ -358,6 +358,34 @@ TEST(both_instances_sort)
     assert_all_verified(run_json(0, "./beside -a elements=1000,100000 " BRIEFLY), 4);
 }
 
+TEST(the_tuner_builds_a_source_with_the_installed_line)
+{
+    succeed("sed 's/2:10:2/2/; s/8:24:8/8/' prefix/share/doc/warpgauge/examples/tuning/matmul.cu "
+            ">one.cu");
+    /* A GPU's compiler would take long, and the line is the one that builds the other examples. */
+    if (!strstr(succeed("pkg-config --variable=backend warpgauge"), "host")) {
+        print_message("Skipped: this is not the emulator.\n");
+        skip();
+    }
+    assert_contains(
+        succeed(
+            "PKG_CONFIG_PATH= prefix/bin/warpgauge tune one.cu --search=brute --threshold 99%%"),
+        "2 cases: 2 timed");
+}
+
+TEST(the_tuning_example_fits_cub)
+{
+    if (!strstr(succeed("pkg-config --variable=backend warpgauge"), "cuda")) {
+        print_message("Skipped: this is not the CUDA back end.\n");
+        skip();
+    }
+    /* CI has a later CCCL there than the toolkit's. */
+    succeed("$(pkg-config --variable=kernel_compiler warpgauge) --ptx -Werror all-warnings "
+            "-I\"$REPOSITORY/.deps/cccl/include/cccl\" $(pkg-config --cflags warpgauge) "
+            "-DTUNE_ITEMS_PER_THREAD=7 -DTUNE_THREADS_PER_BLOCK=160 "
+            "prefix/share/doc/warpgauge/examples/tuning/cub_reduce.cu");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -382,6 +410,8 @@ int main(void)
         cmocka_unit_test(the_first_releases_examples_build_and_run_unchanged),
         cmocka_unit_test(a_users_own_instances_of_the_vendors_library_link_beside_ours),
         cmocka_unit_test(both_instances_sort),
+        cmocka_unit_test(the_tuner_builds_a_source_with_the_installed_line),
+        cmocka_unit_test(the_tuning_example_fits_cub),
     };
     return cmocka_run_group_tests(tests, move_prefix, close_test_folder);
 }
