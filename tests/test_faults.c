@@ -52,6 +52,19 @@ TEST(only_a_benchmark_that_asks_gets_a_second_input)
     assert_string_equal(run("SECOND_INPUT=1 %s", traced).err, "HRnvFH(n)RFH(v)Rnv");
 }
 
+TEST(outputs_that_change_between_launches_fail_a_benchmark_that_asks)
+{
+    static const char *const modes[] = {"same", "fresh"};
+    for (size_t i = 0; i < WG_LENGTH(modes); ++i) {
+        const json_t *report = run_json(1,
+                                        "ONLY_SAME_BITS=1 SECOND_INPUT=1 " PLANTED
+                                        "-a impl=native,works_only_once --inputs=%s",
+                                        modes[i]);
+        assert_true(is_verified(row_at(report, 0)));
+        assert_contains(text_of(row_at(report, 1), "error_message"), "have other bits than");
+    }
+}
+
 TEST(every_sample_of_an_in_place_kernel_starts_from_the_input)
 {
     assert_true(is_verified(row_at(run_json(0, PLANTED "-a subalgo=in_place -a impl=native"), 0)));
@@ -263,6 +276,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_kernel_fails_without_a_time_and_its_rival_runs),
         cmocka_unit_test(only_a_benchmark_that_asks_gets_a_second_input),
+        cmocka_unit_test(outputs_that_change_between_launches_fail_a_benchmark_that_asks),
         cmocka_unit_test(every_sample_of_an_in_place_kernel_starts_from_the_input),
         cmocka_unit_test(what_does_not_fit_is_skipped_and_the_rest_run),
         cmocka_unit_test(a_device_fault_leaves_valid_output_with_the_finished_rows),

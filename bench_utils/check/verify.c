@@ -10,12 +10,12 @@ bool wg_poison_outputs(wg_case *c, uint8_t byte)
     return c->status.code == WG_OK;
 }
 
-static bool digest_inputs(wg_case *c, uint64_t digests[WG_MAX_BUFFERS])
+static bool digest_buffers(wg_case *c, wg_buffer_kind kind, uint64_t digests[WG_MAX_BUFFERS])
 {
     const uint64_t bytes = WG_MAX_BUFFERS * sizeof(uint64_t);
     uint64_t *sums = wg_temporary(c, bytes);
     for (uint32_t i = 0; sums && i < c->buffer_count; ++i)
-        if (c->buffers[i].kind == WG_INPUT)
+        if (c->buffers[i].kind == kind)
             wg_device_ok(c,
                          wg_digest(c->buffers[i].data, c->buffers[i].bytes, &sums[i], c->stream));
     return wg_copy(c, digests, sums, bytes);
@@ -24,7 +24,7 @@ static bool digest_inputs(wg_case *c, uint64_t digests[WG_MAX_BUFFERS])
 void wg_seal_inputs(wg_case *c)
 {
     uint64_t digests[WG_MAX_BUFFERS];
-    if (digest_inputs(c, digests))
+    if (digest_buffers(c, WG_INPUT, digests))
         for (uint32_t i = 0; i < c->buffer_count; ++i)
             c->buffers[i].digest = digests[i];
     wg_free_temporaries(c);
@@ -51,7 +51,7 @@ bool wg_verify(wg_case *c, const wg_buffer *scratch)
     for (uint32_t i = 0; i < c->buffer_count; ++i)
         check_guards(c, &c->buffers[i]);
     uint64_t digests[WG_MAX_BUFFERS];
-    if (digest_inputs(c, digests))
+    if (digest_buffers(c, WG_INPUT, digests))
         for (uint32_t i = 0; i < c->buffer_count; ++i)
             if (c->buffers[i].kind == WG_INPUT && c->buffers[i].digest != digests[i])
                 wg_fail(c, "modified its input %s", c->buffers[i].name);
@@ -60,6 +60,22 @@ bool wg_verify(wg_case *c, const wg_buffer *scratch)
     if (c->status.code == WG_OK && c->spec.benchmark->check)
         c->spec.benchmark->check(c, c->args);
     c->is_checking = false;
+    wg_free_temporaries(c);
+    return c->status.code == WG_OK;
+}
+
+bool wg_verify_same_bits(wg_case *c, wg_first_outputs *first)
+{
+    uint64_t digests[WG_MAX_BUFFERS];
+    if (!c->wants_same_bits || !digest_buffers(c, WG_OUTPUT, digests))
+        return c->status.code == WG_OK;
+    wg_first_outputs now = {.is_known = true, .seed = c->seed};
+    for (uint32_t i = 0; i < c->buffer_count; ++i)
+        now.digest += (2 * i + 1) * digests[i];
+    if (!first->is_known || first->seed != now.seed)
+        *first = now;
+    if (now.digest != first->digest)
+        wg_fail(c, "the outputs have other bits than after an earlier launch on the same input");
     wg_free_temporaries(c);
     return c->status.code == WG_OK;
 }

@@ -116,6 +116,11 @@ void wg_check_second_input(wg_case *c)
     c->wants_second_input = true;
 }
 
+void wg_check_same_bits(wg_case *c)
+{
+    c->wants_same_bits = true;
+}
+
 void wg_leave_unchecked(wg_case *c)
 {
     c->is_unchecked = true;

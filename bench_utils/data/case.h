@@ -73,6 +73,7 @@ struct wg_case {
     uint64_t own_bytes;
     bool is_unheld;
     bool wants_second_input;
+    bool wants_same_bits;
     wg_file_use file_use;
     wg_counters counters;         /* as `setup` left them */
     wg_counters checked_counters; /* as the latest `check` left them */

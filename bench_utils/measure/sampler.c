@@ -242,10 +242,11 @@ static bool take_sample(wg_sampler *sampler, double *gpu_seconds, double *host_s
                                                : wg_time_launch(sampler, gpu_seconds, host_seconds);
 }
 
-static bool check(const wg_sampler *sampler)
+static bool check(wg_sampler *sampler)
 {
     wg_case *c = sampler->c;
-    if (sampler->is_floor || wg_verify(c, &sampler->scratch))
+    if (sampler->is_floor || (wg_verify(c, &sampler->scratch) &&
+                              wg_verify_same_bits(c, &sampler->first_outputs[c->current_set])))
         return true;
     if (c->sets && c->status.code == WG_WRONG_RESULT)
         wg_locate_error(&c->status, "on rotating input %" PRIu32 " of %" PRIu32, c->current_set + 1,
@@ -253,7 +254,7 @@ static bool check(const wg_sampler *sampler)
     return false;
 }
 
-static bool check_launched_sets(const wg_sampler *sampler)
+static bool check_launched_sets(wg_sampler *sampler)
 {
     for (uint32_t set = wg_count_sets(sampler->c); set-- > 0;) {
         if (!(sampler->launched_sets >> set & 1))

@@ -2,7 +2,7 @@
 #ifndef WG_SAMPLER_H
 #define WG_SAMPLER_H
 
-#include "data/case.h"
+#include "check/verify.h"
 #include "session.h"
 
 /* The samples of one repetition. */
@@ -32,6 +32,7 @@ typedef struct wg_sampler {
     void *graphs[WG_MAX_DATA_SETS]; /* of each set, once it is captured */
     uint32_t next_set;
     uint32_t launched_sets; /* a bit for each that was launched since the outputs were poisoned */
+    wg_first_outputs first_outputs[WG_MAX_DATA_SETS];
 } wg_sampler;
 
 /* Launches once, checks, and warms up. */

@@ -174,6 +174,10 @@ void wg_leave_stream_unheld(wg_case *c);
  * For that, `setup` runs again with another seed, so `check` must not keep an earlier reference. */
 void wg_check_second_input(wg_case *c);
 
+/* Fails a row whose outputs have other bits after its last launch than after its first. Every byte
+ * of them must be written. */
+void wg_check_same_bits(wg_case *c);
+
 /* `check` has nothing to check in this case, so its rows are reported as unchecked. */
 void wg_leave_unchecked(wg_case *c);
 
