@@ -82,8 +82,9 @@ python-lint: | $(PYTHON_TOOLS)/conda-meta
 # stop short of machine code. test-installed assembles one of each vendor's sorts.
 
 CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
-        UNASSEMBLED='sort merge_sort segmented_sort topk'
-HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 UNASSEMBLED='sort segmented_sort'
+        UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform'
+HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
+       UNASSEMBLED='sort segmented_sort reduce select transform'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 

@@ -30,7 +30,7 @@ kernel_compiler=$(strip $(KERNEL_COMPILER))
 plugin_flags=-shared $(KERNEL_PIC)
 
 Name: $(1)
-Description: A harness for GPU benchmarks, and kernels for search, merge, sort, scan and top-k
+Description: A harness for GPU benchmarks, and kernels for sort, scan, search and other primitives
 Version: $(VERSION)
 Cflags: -I$${prefix}/include $(strip $(call absolute_paths,$(RUNTIME_FLAGS)))
 Libs: -L$${prefix}/lib $(strip $(call absolute_paths,$(2)))

@@ -82,7 +82,8 @@ TEST(size_and_nesting_have_limits)
 
 TEST(the_shipped_config_suits_every_benchmark)
 {
-    static const char *const names[] = {"vectorized_search", "merge", "sort", "scan", "topk"};
+    static const char *const names[] = {
+        "vectorized_search", "merge", "sort", "scan", "topk", "reduce", "select", "transform"};
     for (size_t i = 0; i < WG_LENGTH(names); ++i)
         assert_contains(
             run("bench_%s --config \"$REPOSITORY/configs/short.yaml\" --benchmark_list_tests",

@@ -24,7 +24,7 @@ static const struct rule {
     const char *may_link;
 } rules[] = {
     {"kernels/include", "", ""},
-    {"kernels/common", KERNEL_API "device.h", RUNTIME},
+    {"kernels/common", KERNEL_API "device.h cluster.h", RUNTIME},
     {"kernels/*.[ch]", KERNEL_API "kernels/common policy_list.h", ""},
     {"kernels/*", KERNEL_API DEVICE_CODE "kernels/*.h", RUNTIME "kernels/policies.c"},
 
@@ -52,7 +52,8 @@ static const struct rule {
     {"bench_utils/output", "+", ""},
     {"bench_utils/main.[ch]", "+", ""},
 
-    {"benchmarks/*/bench.c", PUBLIC_API, "kernels backends bench_utils benchmarks"},
+    {"benchmarks/*/bench.c", PUBLIC_API "benchmarks/*/*.h",
+     "kernels backends bench_utils benchmarks"},
     {"benchmarks/*", PUBLIC_API DEVICE_CODE "bench_utils/check", RUNTIME "bench_utils/data"},
     {"examples", PUBLIC_API CUDA_SDK HIP_SDK, ""},
 

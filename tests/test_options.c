@@ -32,8 +32,14 @@ TEST(the_default_cases_are_the_documented_cross_products)
     static const struct {
         const char *name;
         size_t cases;
-    } programs[] = {
-        {"vectorized_search", 48}, {"merge", 48}, {"sort", 72}, {"scan", 24}, {"topk", 96}};
+    } programs[] = {{"vectorized_search", 48},
+                    {"merge", 48},
+                    {"sort", 72},
+                    {"scan", 24},
+                    {"topk", 96},
+                    {"reduce", 24},
+                    {"select", 72},
+                    {"transform", 24}};
     for (size_t i = 0; i < WG_LENGTH(programs); ++i)
         assert_int_equal(
             count_of(run("bench_%s --benchmark_list_tests", programs[i].name).out, ",vendor/"),

@@ -74,6 +74,36 @@ TEST(each_algorithm_agrees_with_numpy)
     }
 }
 
+TEST(reduce_select_and_transform_agree_with_numpy)
+{
+    static const char *const cases[][3] = {
+        {"bench_reduce" INPUT(values, int32), "result", "total"},
+        {"bench_reduce -a subalgo=custom" INPUT(values, int32), "result", "largest"},
+        {"bench_reduce" INPUT(values, int32) INPUT(keys, run_keys), "result", "run_totals"},
+        {"bench_reduce" INPUT(values, int32) INPUT(keys, run_keys), "result_keys", "run_heads"},
+        {"bench_reduce" INPUT(values, int32) INPUT(keys, run_keys), "result_count", "run_count"},
+        {"bench_select -a selected_ratio=25" INPUT(keys, int32), "result", "lowest_quarter"},
+        {"bench_select" INPUT(keys, int32) INPUT(flags, mask), "result", "positive"},
+        {"bench_select -a subalgo=unique" INPUT(keys, repeats), "result", "repeats_unique"},
+        {"bench_select" INPUT(keys, run_keys) INPUT(values, positions), "result_values",
+         "head_positions"},
+        {"bench_scan -a subalgo=deterministic" INPUT(values, float32), "result", "exclusive_sums"},
+        {"bench_transform -a subalgo=fill -a input_type=float -a elements=24", "result", "filled"},
+        {"bench_transform -a subalgo=copy" INPUT(a, float32), "result", "float32"},
+        {"bench_transform -a subalgo=mul" INPUT(a, float32), "result", "mul"},
+        {"bench_transform -a subalgo=add" INPUT(a, float32) INPUT(b, float32_sorted), "result",
+         "add"},
+        {"bench_transform -a subalgo=triad" INPUT(a, float32) INPUT(b, float32_sorted), "result",
+         "triad"},
+        {"bench_transform" INPUT(a, float32) INPUT(b, float32_sorted) INPUT(c, float32), "result",
+         "nstream"}};
+    for (size_t i = 0; i < WG_LENGTH(cases); ++i) {
+        assert_succeeds(
+            run("rm -rf out; %s --dump out --benchmark_dry_run -a impl=native", cases[i][0]));
+        assert_dumped(cases[i][1], cases[i][2]);
+    }
+}
+
 TEST(files_decide_their_axes_and_drop_those_of_the_generators)
 {
     const json_t *axes = axes_of("bench_sort" INPUT(keys, uint16));
@@ -171,7 +201,10 @@ TEST(bad_files_are_refused_with_the_cause)
         {"head -c 150 $REPOSITORY/tests/numpy/int32.npy > a; bench_sort --input keys=a",
          "truncated"},
         {"bench_sort" INPUT(keys, bad_big_endian), "byte order"},
-        {"bench_sort" INPUT(keys, bad_bool), "dtype '|b1'"},
+        {"bench_select" INPUT(keys, int32) INPUT(flags, int32), "but flags must be uint8_t"},
+        {"bench_select" INPUT(keys, repeats) INPUT(flags, mask), "24 items, but flags must have 8"},
+        {"bench_transform" INPUT(a, int32) INPUT(b, float32), "but b must be int32_t"},
+        {"bench_reduce" INPUT(values, bad_nan), "values[2] is not finite"},
         {"bench_sort" INPUT(keys, bad_complex), "dtype '<c8'"},
         {"bench_sort" INPUT(keys, bad_object), "dtype '|O'"},
         {"bench_sort" INPUT(keys, bad_structured), "structured"},
@@ -246,6 +279,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_comes_back_as_numpy_wrote_and_sorted_it),
         cmocka_unit_test(each_algorithm_agrees_with_numpy),
+        cmocka_unit_test(reduce_select_and_transform_agree_with_numpy),
         cmocka_unit_test(files_decide_their_axes_and_drop_those_of_the_generators),
         cmocka_unit_test(flat_16_bit_logits_are_a_batch_of_one_row),
         cmocka_unit_test(empty_batches_are_skipped_as_such),

@@ -1,4 +1,4 @@
-/* The five benchmarks from end to end, and what their reports hold. */
+/* The benchmarks from end to end, and what their reports hold. */
 #include <warpgauge/backend.h>
 
 #include "support/program.h"
@@ -15,7 +15,11 @@ TEST(every_subalgo_verifies_for_every_type)
         "merge -a subalgo=keys,pairs -a lhs_ratio=0,30,100 -a value_type=u64",
         "sort -a subalgo=keys,pairs -a order=ascending,descending -a entropy=0.201",
         "scan -a subalgo=exclusive_sum,inclusive_sum,exclusive_max,inclusive_max",
-        "topk -a subalgo=keys,pairs -a order=largest,smallest -a k=1,777 -a entropy=0.201"};
+        "topk -a subalgo=keys,pairs -a order=largest,smallest -a k=1,777 -a entropy=0.201",
+        "reduce -a subalgo=sum,custom,by_key -a segments=uniform:1:16",
+        "select -a subalgo=if,flagged -a selected_ratio=30",
+        "select -a subalgo=unique,unique_by_key -a segments=uniform:1:16",
+        "transform -a subalgo=fill,copy,mul,add,triad,nstream"};
     for (size_t i = 0; i < WG_LENGTH(commands); ++i) {
         const json_t *report = run_json(0,
                                         "bench_%s --benchmark_dry_run --seed=3 -a elements=0,777 "
@@ -27,6 +31,22 @@ TEST(every_subalgo_verifies_for_every_type)
             if (!json_is_true(json_object_get(fields, "verified")))
                 assert_near(number_of(json_object_get(fields, "axes"), "elements"), 0, 0);
         }
+    }
+}
+
+TEST(a_selection_keeps_its_share_in_any_order_and_counts_only_those_bytes)
+{
+    static const double shares[] = {0, 0.3, 1};
+    const json_t *report =
+        run_json(0, "bench_select --benchmark_dry_run --seed=1 -a impl=vendor -a "
+                    "subalgo=if,flagged -a input_type=f32 -a elements=20000 -a "
+                    "selected_ratio=0,30,100 -a distribution=uniform,sorted,reversed");
+    assert_int_equal(row_count(report), 18);
+    for (size_t i = 0; i < 18; ++i) {
+        const json_t *row = row_at(report, i);
+        const double item_bytes =
+            number_of(row, "bytes_per_second") / number_of(row, "items_per_second");
+        assert_near((item_bytes - (i < 9 ? 4 : 5)) / 4, shares[i / 3 % 3], 0.03);
     }
 }
 
@@ -197,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_subalgo_verifies_for_every_type),
+        cmocka_unit_test(a_selection_keeps_its_share_in_any_order_and_counts_only_those_bytes),
         cmocka_unit_test(needles_are_a_ratio_of_whole_hundreds),
         cmocka_unit_test(the_json_has_its_promised_keys),
         cmocka_unit_test(floors_move_the_bytes_of_the_case_and_claim_no_result),

@@ -264,10 +264,10 @@ TEST(a_benchmark_without_a_check_is_not_tuned)
 TEST(the_shipped_ranges_are_listed_and_run)
 {
     const char *all = run("warpgauge tune -l").out;
-    assert_int_equal(count_of(all, ", in benchmark "), 8);
+    assert_int_equal(count_of(all, ", in benchmark "), 12);
     assert_contains(all, "  tpb        threads                            128:1024:64\n");
     assert_contains(all, "int32_t: 38880 variants of tpb.tile.res.rmin.rmax, on 4 cases");
-    assert_int_equal(count_of(run("warpgauge tune -l --P0").out, " variants of "), 10);
+    assert_int_equal(count_of(run("warpgauge tune -l --P0").out, " variants of "), 18);
     assert_int_equal(
         count_of(run("warpgauge tune -l scan -a subalgo=by_key -R float").out, " variants of "), 1);
     assert_int_not_equal(access("tuning.work", F_OK), 0);

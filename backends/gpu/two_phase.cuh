@@ -42,6 +42,15 @@ constexpr wg_impl two_phase_row(const char *label)
     return vendor_row<ARGS_ERROR, TYPE, launch_two_phase<RUN>, two_phase_scratch_bytes<RUN>>(label);
 }
 
+/* Both phases for an empty input, whose only output is a count of 0. That may be null. */
+template <class Code, class Stream>
+Code count_nothing(Code (*set_bytes)(void *, int, size_t, Stream), uint64_t *count,
+                   const void *scratch, size_t &bytes, Stream stream)
+{
+    bytes = 1;
+    return scratch && count ? set_bytes(count, 0, sizeof *count, stream) : Code{};
+}
+
 /* Calls `run` with the count in the narrowest type that holds it. Both libraries choose their
  * kernels by that type, and the 32-bit ones are faster. */
 template <class Run>

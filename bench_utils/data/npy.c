@@ -47,6 +47,9 @@ static bool parse_type(const json_t *descr, wg_type *type, wg_status *status)
         return wg_set_error(status, WG_BAD_INPUT,
                             "a structured dtype is not supported: save one field");
     const char *code = word + (word[0] && strchr("<>|=", word[0]));
+    /* A mask is bytes of 0 and 1. */
+    if (strcmp(code, "b1") == 0)
+        code = type_codes[WG_UINT8];
     for (*type = WG_INT8; strcmp(code, type_codes[*type]) != 0; ++*type)
         if (*type == WG_BFLOAT16)
             return wg_set_error(

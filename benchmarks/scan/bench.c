@@ -7,7 +7,7 @@ static const wg_axis axes[] = {
      .defaults = "exclusive_sum",
      .choices = WG_WORDS([WG_EXCLUSIVE_SUM] = "exclusive_sum", [WG_INCLUSIVE_SUM] = "inclusive_sum",
                          [WG_EXCLUSIVE_MAX] = "exclusive_max", [WG_INCLUSIVE_MAX] = "inclusive_max",
-                         "by_key", "inclusive_by_key")},
+                         "by_key", "inclusive_by_key", "deterministic")},
     {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
     WG_ELEMENTS_AXIS,
     {.name = "key_type",
@@ -17,6 +17,7 @@ static const wg_axis axes[] = {
      .only_for = WG_WORDS("by_key", "inclusive_by_key")},
     WG_SEGMENTS_AXIS("by_key", "inclusive_by_key"),
     WG_DISTRIBUTION_AXIS,
+    WG_OFFSET_TYPE_AXIS("deterministic"),
     {0},
 };
 
@@ -39,6 +40,17 @@ static void setup(wg_case *c, void *args)
     a->result = wg_output(c, "result", a->type, a->count);
     wg_set_items(c, a->count);
     wg_check_second_input(c);
+}
+
+static void setup_deterministic(wg_case *c, void *args)
+{
+    wg_deterministic_scan_args *a = args;
+    setup(c, &a->scan);
+    a->scan.mode = WG_EXCLUSIVE_SUM;
+    a->has_wide_offsets = wg_axis_choice(c, "offset_type") == WG_WIDE_OFFSETS;
+    if (a->scan.type != WG_FLOAT && a->scan.type != WG_DOUBLE)
+        wg_skip(c, "integer sums always have the same bits: use exclusive_sum");
+    wg_check_same_bits(c);
 }
 
 static void setup_by_key(wg_case *c, void *args)
@@ -86,6 +98,14 @@ static const wg_subalgo subalgos[] = {
                    .args_name = "wg_scan_by_key_args",
                    .setup = setup_inclusive_by_key,
                    .check = wg_scan_by_key_check}},
+    {.name = "deterministic",
+     .defaults = WG_WORDS("input_type=float,double"),
+     .benchmark = {.impls =
+                       (const wg_impl_table[]){wg_scan_native, wg_deterministic_scan_vendor, NULL},
+                   .args_bytes = sizeof(wg_deterministic_scan_args),
+                   .args_name = "wg_deterministic_scan_args",
+                   .setup = setup_deterministic,
+                   .check = wg_scan_check}},
     {0},
 };
 

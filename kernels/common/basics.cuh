@@ -83,6 +83,15 @@ WG_ANYWHERE bits_t<T> bits_of(T value)
     return bit_cast<bits_t<T>>(value);
 }
 
+/* The member of type T. */
+template <class T>
+WG_ANYWHERE T value_of(wg_scalar scalar)
+{
+    T value;
+    memcpy(&value, &scalar, sizeof value);
+    return value;
+}
+
 /* COUNT items that are loaded or stored together, in vector accesses of up to 16 bytes. The
  * address must be aligned accordingly. */
 template <class T, uint32_t COUNT>

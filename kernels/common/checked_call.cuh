@@ -23,6 +23,13 @@ auto element_type_of(Args &args) -> decltype((args.sort.type))
     return args.sort.type;
 }
 
+/* Likewise, for those of the scan. */
+template <class Args>
+auto element_type_of(Args &args) -> decltype((args.scan.type))
+{
+    return args.scan.type;
+}
+
 template <class Args>
 struct checked_args {
     Args args;

@@ -1,4 +1,4 @@
-/* A valid call of each of the eight algorithms, for tests that treat them all alike. */
+/* A valid call of each algorithm, for tests that treat them all alike. */
 #ifndef WG_TEST_PROBLEMS_H
 #define WG_TEST_PROBLEMS_H
 
@@ -28,6 +28,10 @@ typedef union any_args {
     wg_scan_by_key_args scan_by_key;
     wg_topk_args topk;
     wg_batched_topk_args batched_topk;
+    wg_reduce_args reduce;
+    wg_reduce_by_key_args reduce_by_key;
+    wg_select_args select;
+    wg_transform_args transform;
 } any_args;
 
 #define FIELD(name) offsetof(any_args, name)
@@ -133,6 +137,50 @@ static inline problem batched_topk_problem(wg_type type, uint64_t count)
          {FIELD(batched_topk.result_indices), RESULTS, WG_UINT32, rows * PROBLEM_K, 0}}};
 }
 
+static inline problem reduce_problem(wg_type type, uint64_t count)
+{
+    return (problem){{.reduce = {.mode = WG_REDUCE_MAX, .type = type, .count = count}},
+                     FIELD(reduce.type),
+                     FIELD(reduce.count),
+                     {{FIELD(reduce.values), RANDOM_KEYS, type, count, 0},
+                      {FIELD(reduce.result), RESULTS, type, 1, 0}}};
+}
+
+static inline problem reduce_by_key_problem(wg_type type, uint64_t count)
+{
+    return (problem){{.reduce_by_key = {.type = type, .key_type = WG_UINT32, .count = count}},
+                     FIELD(reduce_by_key.type),
+                     FIELD(reduce_by_key.count),
+                     {{FIELD(reduce_by_key.keys), RUNS, WG_UINT32, count, 0},
+                      {FIELD(reduce_by_key.values), POSITIONS, type, count, 0},
+                      {FIELD(reduce_by_key.result), RESULTS, type, count, 0},
+                      {FIELD(reduce_by_key.result_keys), RESULTS, WG_UINT32, count, 0},
+                      {FIELD(reduce_by_key.result_count), RESULTS, WG_UINT64, 1, 0}}};
+}
+
+static inline problem select_problem(wg_type type, uint64_t count)
+{
+    return (problem){{.select = {.mode = WG_SELECT_FLAGGED, .type = type, .count = count}},
+                     FIELD(select.type),
+                     FIELD(select.count),
+                     {{FIELD(select.keys), RANDOM_KEYS, type, count, 0},
+                      {FIELD(select.flags), RUNS, WG_UINT8, count, 0},
+                      {FIELD(select.result), RESULTS, type, count, 0},
+                      {FIELD(select.result_count), RESULTS, WG_UINT64, 1, 0}}};
+}
+
+static inline problem transform_problem(wg_type type, uint64_t count)
+{
+    return (problem){
+        {.transform = {.mode = WG_TRANSFORM_NSTREAM, .type = type, .count = count, .scalar = {3}}},
+        FIELD(transform.type),
+        FIELD(transform.count),
+        {{FIELD(transform.a), RANDOM_KEYS, type, count, 0},
+         {FIELD(transform.b), RANDOM_KEYS, type, count, 0},
+         {FIELD(transform.c), RANDOM_KEYS, type, count, 0},
+         {FIELD(transform.result), RESULTS, type, count, 0}}};
+}
+
 typedef struct algorithm {
     const char *name;
     problem (*problem_of)(wg_type type, uint64_t count);
@@ -146,11 +194,26 @@ typedef struct algorithm {
 #x, x##_problem, wg_##x##_native, wg_##x##_vendor, wg_##x##_check                          \
     }
 
-enum { SEARCH, MERGE, SORT, SEGMENTED_SORT, SCAN, SCAN_BY_KEY, TOPK, BATCHED_TOPK, ALGORITHMS };
+enum {
+    SEARCH,
+    MERGE,
+    SORT,
+    SEGMENTED_SORT,
+    SCAN,
+    SCAN_BY_KEY,
+    TOPK,
+    BATCHED_TOPK,
+    REDUCE,
+    REDUCE_BY_KEY,
+    SELECT,
+    TRANSFORM,
+    ALGORITHMS
+};
 
 static const algorithm algorithms[ALGORITHMS] = {
-    ALGORITHM(search), ALGORITHM(merge),       ALGORITHM(sort), ALGORITHM(segmented_sort),
-    ALGORITHM(scan),   ALGORITHM(scan_by_key), ALGORITHM(topk), ALGORITHM(batched_topk)};
+    ALGORITHM(search), ALGORITHM(merge),         ALGORITHM(sort),   ALGORITHM(segmented_sort),
+    ALGORITHM(scan),   ALGORITHM(scan_by_key),   ALGORITHM(topk),   ALGORITHM(batched_topk),
+    ALGORITHM(reduce), ALGORITHM(reduce_by_key), ALGORITHM(select), ALGORITHM(transform)};
 
 static inline void *pointer_at(const problem *p, size_t field)
 {

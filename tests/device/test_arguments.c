@@ -194,6 +194,27 @@ static void refuse_bad_batched_topk(const subject *s)
     assert_count_refused(s, FIELD(batched_topk.k), UINT64_MAX / 2, "too large");
 }
 
+static void refuse_bad_reduce(const subject *s)
+{
+    assert_enum_refused(s, FIELD(reduce.mode), WG_REDUCE_MAX + 1, "mode");
+}
+
+static void refuse_bad_reduce_by_key(const subject *s)
+{
+    assert_enum_refused(s, FIELD(reduce_by_key.key_type), WG_FLOAT, "key_type");
+}
+
+static void refuse_bad_select(const subject *s)
+{
+    assert_enum_refused(s, FIELD(select.mode), WG_SELECT_UNIQUE_BY_KEY + 1, "mode");
+    assert_enum_refused(s, FIELD(select.mode), WG_SELECT_UNIQUE_BY_KEY, "value_type");
+}
+
+static void refuse_bad_transform(const subject *s)
+{
+    assert_enum_refused(s, FIELD(transform.mode), WG_TRANSFORM_NSTREAM + 1, "mode");
+}
+
 TEST(each_algorithm_refuses_values_out_of_its_range)
 {
     with_rows_of(&algorithms[SEARCH], WG_INT32, refuse_bad_search);
@@ -204,6 +225,10 @@ TEST(each_algorithm_refuses_values_out_of_its_range)
     with_rows_of(&algorithms[SCAN_BY_KEY], WG_INT32, refuse_bad_scan_by_key);
     with_rows_of(&algorithms[TOPK], WG_INT32, refuse_bad_topk);
     with_rows_of(&algorithms[BATCHED_TOPK], WG_INT32, refuse_bad_batched_topk);
+    with_rows_of(&algorithms[REDUCE], WG_INT32, refuse_bad_reduce);
+    with_rows_of(&algorithms[REDUCE_BY_KEY], WG_INT32, refuse_bad_reduce_by_key);
+    with_rows_of(&algorithms[SELECT], WG_INT32, refuse_bad_select);
+    with_rows_of(&algorithms[TRANSFORM], WG_INT32, refuse_bad_transform);
 }
 
 static void solve_without_type_or_policy(const subject *s)

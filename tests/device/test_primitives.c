@@ -20,6 +20,14 @@ static wg_error call_algorithm(size_t which, void *scratch, size_t *bytes, const
         return wg_scan_by_key(scratch, bytes, args, device.stream);
     case TOPK:
         return wg_topk(scratch, bytes, args, device.stream);
+    case REDUCE:
+        return wg_reduce(scratch, bytes, args, device.stream);
+    case REDUCE_BY_KEY:
+        return wg_reduce_by_key(scratch, bytes, args, device.stream);
+    case SELECT:
+        return wg_select_flagged(scratch, bytes, args, device.stream);
+    case TRANSFORM:
+        return wg_transform(scratch, bytes, args, device.stream);
     default:
         return wg_batched_topk(scratch, bytes, args, device.stream);
     }

@@ -27,10 +27,54 @@ TEST(counts_pass_2_to_the_32)
     free_all();
 }
 
+static void assert_solves(wg_impl_table table, void (*check)(wg_case *, const void *),
+                          const void *args)
+{
+    run_impl(wg_find_impl(table(), "native", WG_UINT8), args);
+    assert_string_equal(verdict_of(check, args), "");
+}
+
+/* More than 2^32 items are selected, too. */
+TEST(reduce_select_and_transform_pass_2_to_the_32)
+{
+    require_gpu();
+    const uint64_t count = (UINT64_C(33) << 27) + 12345;
+    const uint8_t *items = generated(WG_UINT8, count + 1, (wg_data){0});
+    void *result = device_array(WG_UINT8, count, 0);
+    void *second_result = device_array(WG_UINT8, count, 0);
+    uint64_t *result_count = device_array(WG_UINT64, 1, 0);
+    assert_solves(wg_transform_native, wg_transform_check,
+                  &(wg_transform_args){
+                      WG_TRANSFORM_TRIAD, WG_UINT8, items, items + 1, NULL, count, {3}, result});
+    assert_solves(wg_reduce_native, wg_reduce_check,
+                  &(wg_reduce_args){WG_REDUCE_SUM, WG_UINT8, items, count, result, false});
+    assert_solves(wg_reduce_by_key_native, wg_reduce_by_key_check,
+                  &(wg_reduce_by_key_args){WG_UINT8, WG_UINT8, items, items + 1, count, result,
+                                           second_result, result_count, false});
+    for (wg_select_mode mode = WG_SELECT_LESS; mode <= WG_SELECT_UNIQUE_BY_KEY; ++mode) {
+        assert_solves(wg_select_native, wg_select_check,
+                      &(wg_select_args){mode,
+                                        WG_UINT8,
+                                        WG_UINT8,
+                                        items,
+                                        items + 1,
+                                        items + 1,
+                                        count,
+                                        {255},
+                                        result,
+                                        second_result,
+                                        result_count,
+                                        false});
+        assert_true(bits_at(download(result_count, WG_UINT64, 1), 0) > UINT32_MAX);
+    }
+    free_all();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_pass_2_to_the_32),
+        cmocka_unit_test(reduce_select_and_transform_pass_2_to_the_32),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

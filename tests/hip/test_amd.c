@@ -10,8 +10,14 @@
 #define ONE_ROW                                                                                    \
     "bench_scan -a impl=read -a elements=100 -a input_type=int32 --benchmark_min_time=2x"
 
-static const char *const programs[] = {"bench_vectorized_search", "bench_merge", "bench_sort",
-                                       "bench_scan", "bench_topk"};
+static const char *const programs[] = {"bench_vectorized_search",
+                                       "bench_merge",
+                                       "bench_sort",
+                                       "bench_scan",
+                                       "bench_topk",
+                                       "bench_reduce",
+                                       "bench_select",
+                                       "bench_transform"};
 static const char *const gpus[] = {"gfx90a", "gfx942", "gfx1030", "gfx1201"};
 
 TEST(without_a_gpu_programs_list_their_cases_and_refuse_to_run)

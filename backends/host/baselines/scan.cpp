@@ -40,3 +40,12 @@ const wg_impl *wg_scan_vendor(void)
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
     return rows;
 }
+
+const wg_impl *wg_deterministic_scan_vendor(void)
+{
+    static const wg_impl rows[] = {
+        wg::vendor_row<wg_deterministic_scan_args_error, WG_FLOAT, scan<float>>("serial scan"),
+        wg::vendor_row<wg_deterministic_scan_args_error, WG_DOUBLE, scan<double>>("serial scan"),
+        {}};
+    return rows;
+}

@@ -68,11 +68,20 @@ typedef struct wg_axis {
         .choices = WG_WORDS("uint32_t", "uint64_t"), .only_for = WG_WORDS("pairs")                 \
     }
 /* wg_input and wg_dealt_inputs follow this axis. */
+#define WG_DISTRIBUTION                                                                            \
+    .name = "distribution", .kind = WG_AXIS_QUIET_CHOICE, .defaults = "uniform",                   \
+    .choices = WG_WORDS("uniform", "normal", "zipf", "sorted", "reversed", "timestamps",           \
+                        "clustered", "few_distinct", "sawtooth", "nearly_sorted", "with_nans")
 #define WG_DISTRIBUTION_AXIS                                                                       \
     {                                                                                              \
-        .name = "distribution", .kind = WG_AXIS_QUIET_CHOICE, .defaults = "uniform",               \
-        .choices = WG_WORDS("uniform", "normal", "zipf", "sorted", "reversed", "timestamps",       \
-                            "clustered", "few_distinct", "sawtooth", "nearly_sorted", "with_nans") \
+        WG_DISTRIBUTION                                                                            \
+    }
+/* The width of the count that a baseline gets, for the subalgos that are named. */
+enum { WG_NARROW_OFFSETS, WG_WIDE_OFFSETS };
+#define WG_OFFSET_TYPE_AXIS(...)                                                                   \
+    {                                                                                              \
+        .name = "offset_type", .kind = WG_AXIS_QUIET_CHOICE, .defaults = "int32_t",                \
+        .choices = WG_WORDS("int32_t", "int64_t"), .only_for = WG_WORDS(__VA_ARGS__)               \
     }
 /* Where a sort or a selection puts NaNs. */
 enum { WG_NANS_BY_BITS, WG_NANS_LAST };

@@ -19,6 +19,13 @@ extern "C" {
                     "power_law_mean:1024"                                                          \
     }
 
+/* The same axis, for runs of equal keys as CCCL's benchmarks have them. */
+#define WG_RUNS_AXIS(...)                                                                          \
+    {                                                                                              \
+        .name = "segments", .kind = WG_AXIS_SEGMENTS, .only_for = WG_WORDS(__VA_ARGS__),           \
+        .defaults = "uniform:1:2,uniform:1:16,uniform:1:256"                                       \
+    }
+
 /* The input "offsets", from the axes `elements` and `segments`. Stores the number of items. */
 wg_segments wg_segments_input(wg_case *c, const char *items, uint64_t *count);
 

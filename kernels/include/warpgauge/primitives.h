@@ -13,10 +13,13 @@
 #define WARPGAUGE_PRIMITIVES_H
 
 #include <warpgauge/merge.h>
+#include <warpgauge/reduce.h>
 #include <warpgauge/scan.h>
 #include <warpgauge/search.h>
+#include <warpgauge/select.h>
 #include <warpgauge/sort.h>
 #include <warpgauge/topk.h>
+#include <warpgauge/transform.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -35,8 +38,15 @@ wg_error wg_scan_by_key(void *scratch, size_t *scratch_bytes, const wg_scan_by_k
 wg_error wg_topk(void *scratch, size_t *scratch_bytes, const wg_topk_args *args, wg_stream stream);
 wg_error wg_batched_topk(void *scratch, size_t *scratch_bytes, const wg_batched_topk_args *args,
                          wg_stream stream);
+wg_error wg_reduce(void *scratch, size_t *scratch_bytes, const wg_reduce_args *args,
+                   wg_stream stream);
+wg_error wg_reduce_by_key(void *scratch, size_t *scratch_bytes, const wg_reduce_by_key_args *args,
+                          wg_stream stream);
+wg_error wg_transform(void *scratch, size_t *scratch_bytes, const wg_transform_args *args,
+                      wg_stream stream);
 
-/* wg_search and wg_scan in the mode that the name gives. Leave args->mode at 0, or at that mode. */
+/* Search, scan and select in the mode that the name gives. Leave args->mode at 0, or at that mode.
+ */
 wg_error wg_lower_bound(void *scratch, size_t *scratch_bytes, const wg_search_args *args,
                         wg_stream stream);
 wg_error wg_upper_bound(void *scratch, size_t *scratch_bytes, const wg_search_args *args,
@@ -50,6 +60,14 @@ wg_error wg_inclusive_sum(void *scratch, size_t *scratch_bytes, const wg_scan_ar
 wg_error wg_exclusive_max(void *scratch, size_t *scratch_bytes, const wg_scan_args *args,
                           wg_stream stream);
 wg_error wg_inclusive_max(void *scratch, size_t *scratch_bytes, const wg_scan_args *args,
+                          wg_stream stream);
+wg_error wg_select_less(void *scratch, size_t *scratch_bytes, const wg_select_args *args,
+                        wg_stream stream);
+wg_error wg_select_flagged(void *scratch, size_t *scratch_bytes, const wg_select_args *args,
+                           wg_stream stream);
+wg_error wg_unique(void *scratch, size_t *scratch_bytes, const wg_select_args *args,
+                   wg_stream stream);
+wg_error wg_unique_by_key(void *scratch, size_t *scratch_bytes, const wg_select_args *args,
                           wg_stream stream);
 
 /* Device memory that work on `stream` may use from now until it is freed, as with cudaMallocAsync

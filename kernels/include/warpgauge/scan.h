@@ -44,6 +44,27 @@ const wg_impl *wg_scan_native(void);
 const wg_impl *wg_scan_vendor(void);
 void wg_scan_check(wg_case *c, const void *args);
 
+/* An exclusive sum of floats that has the same bits on every run. The rows of wg_scan_native always
+ * do, and take this struct as it is; the vendors have a separate call. */
+typedef struct wg_deterministic_scan_args {
+    wg_scan_args scan;
+    /* For baselines: give the vendor a 64-bit count even if it fits 32 bits. */
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
+} wg_deterministic_scan_args;
+
+static inline wg_error wg_deterministic_scan_args_error(const wg_deterministic_scan_args *args)
+{
+    if (!args)
+        return "args is NULL";
+    if (!wg_enum_in(&args->scan.type, WG_FLOAT, WG_DOUBLE))
+        return "type is neither WG_FLOAT nor WG_DOUBLE";
+    if (!wg_enum_in(&args->scan.mode, WG_EXCLUSIVE_SUM, WG_EXCLUSIVE_SUM))
+        return "mode is not WG_EXCLUSIVE_SUM";
+    return wg_scan_args_error(&args->scan);
+}
+
+const wg_impl *wg_deterministic_scan_vendor(void);
+
 /* A running sum that restarts at 0 wherever a key differs from the one before. */
 typedef struct wg_scan_by_key_args {
     wg_type type;

@@ -46,6 +46,20 @@ typedef enum wg_type {
     X(WG_FLOAT, float)                                                                             \
     X(WG_DOUBLE, double)
 
+/* One value of an element type. Set the member of that type. */
+typedef union wg_scalar {
+    uint64_t u64; /* first, so that {0} clears all members */
+    uint32_t u32;
+    uint16_t u16;
+    uint8_t u8;
+    int64_t i64;
+    int32_t i32;
+    int16_t i16;
+    int8_t i8;
+    double f64;
+    float f32;
+} wg_scalar;
+
 static inline bool wg_is_16_bit_float(wg_type type)
 {
     return type == WG_HALF || type == WG_BFLOAT16;

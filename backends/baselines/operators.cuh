@@ -1,0 +1,38 @@
+/* Operators that a vendor's library does not know, as a user would write them. */
+#ifndef WG_BASELINES_OPERATORS_CUH
+#define WG_BASELINES_OPERATORS_CUH
+
+#include <limits>
+
+#include "common/basics.cuh"
+
+namespace wg
+{
+
+template <class T>
+struct custom_max {
+    WG_ANYWHERE T operator()(T a, T b) const
+    {
+        return a < b ? b : a;
+    }
+
+    static T identity()
+    {
+        using limits = std::numeric_limits<T>;
+        return limits::is_integer ? limits::min() : static_cast<T>(0 - limits::infinity());
+    }
+};
+
+template <class T>
+struct is_below {
+    T limit;
+
+    WG_ANYWHERE bool operator()(T key) const
+    {
+        return key < limit;
+    }
+};
+
+} // namespace wg
+
+#endif

@@ -1,0 +1,95 @@
+#include "inputs.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "common/hash.cuh"
+#include "rule.cuh"
+
+namespace wg
+{
+namespace
+{
+
+constexpr uint64_t MAX_SAMPLE = 4096;
+
+/* One key from each of `sample_count` equal stretches. It comes from a place of its own
+ * within its stretch, so that keys with a period are not all sampled at one phase. */
+WG_KERNEL(PLAIN_THREADS)
+take_sample(const void *keys, uint64_t key_bytes, uint64_t count, uint64_t *sample,
+            uint64_t sample_count)
+{
+    for (uint64_t i = grid_thread_index(); i < sample_count; i += grid_threads()) {
+        const uint64_t begin = i * count / sample_count;
+        const uint64_t length = (i + 1) * count / sample_count - begin;
+        sample[i] = bits_at(keys, key_bytes, begin + split_mix(i, 0) % length);
+    }
+}
+
+WG_KERNEL(PLAIN_THREADS) flag_draws(uint8_t *draws, uint64_t count, uint64_t percent)
+{
+    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
+        draws[i] = draws[i] < percent;
+}
+
+WG_KERNEL(PLAIN_THREADS) count_selected(selection_rule rule, uint64_t *total)
+{
+    uint64_t own = 0;
+    for (uint64_t i = grid_thread_index(); i < rule.a.count; i += grid_threads())
+        own += rule.selects(i);
+    add_to_total(total, own);
+}
+
+/* The sample has the keys' bits. NaNs are below no limit, and are left out. */
+uint64_t quantile(std::vector<uint64_t> sample, const selection_rule &rule, uint64_t percent)
+{
+    sample.erase(std::remove_if(sample.begin(), sample.end(),
+                                [&](uint64_t key) { return !rule.is_equal(key, key); }),
+                 sample.end());
+    if (percent == 0 || percent == 100 || sample.empty())
+        return with_type(rule.a.type, [&](auto zero) -> uint64_t {
+            using T = decltype(zero);
+            using limits = std::numeric_limits<T>;
+            if constexpr (limits::is_integer)
+                return bits_of(percent == 0 ? limits::min() : limits::max());
+            else
+                return bits_of(percent == 0 ? -limits::infinity() : limits::infinity());
+        });
+    const auto chosen = sample.begin() + static_cast<ptrdiff_t>(sample.size() * percent / 100);
+    std::nth_element(sample.begin(), chosen, sample.end(),
+                     [&](uint64_t a, uint64_t b) { return rule.is_less(a, b); });
+    return *chosen;
+}
+
+} // namespace
+} // namespace wg
+
+wg_scalar wg_limit_for_share(wg_case *c, const wg_select_args *args, uint64_t percent)
+{
+    using namespace wg;
+    std::vector<uint64_t> sample(min_of(args->count, MAX_SAMPLE));
+    uint64_t *on_device = temporary<uint64_t>(c, sample.size());
+    if (!on_device || sample.empty())
+        return {};
+    run_check(c, take_sample, sample.size(), args->keys, wg_type_size(args->type), args->count,
+              on_device, sample.size());
+    wg_copy(c, sample.data(), on_device, sample.size() * sizeof(uint64_t));
+    return {quantile(std::move(sample), selection_rule(*args), percent)};
+}
+
+void wg_flag_share(wg_case *c, uint8_t *draws, uint64_t count, uint64_t percent)
+{
+    if (draws)
+        wg::run_check(c, wg::flag_draws, count, draws, count, percent);
+}
+
+uint64_t wg_count_selected(wg_case *c, const wg_select_args *args)
+{
+    using namespace wg;
+    uint64_t *total = temporary<uint64_t>(c);
+    if (!total)
+        return args->count;
+    run_check(c, count_selected, args->count, selection_rule(*args), total);
+    return fetch(c, total);
+}

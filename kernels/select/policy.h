@@ -1,0 +1,31 @@
+/* The selection's policy. common/compaction.cuh explains the strategies, and policies.h the
+ * notation. */
+#ifndef WG_SELECT_POLICY_H
+#define WG_SELECT_POLICY_H
+
+#include "policies.h"
+
+#define WG_FIELDS_OF_select(FIELD, item_bytes)                                                     \
+    /* The threads of a block, without the messenger. */                                           \
+    FIELD(uint32_t, threads, 512, WHOLE_WAVES, TUNE(tpb, "128:512:64"))                            \
+    /* The most that a tile holds, of keys and values together. */                                 \
+    FIELD(uint32_t, tile_bytes, 64 << 10, ANY, TUNE(tile, "16384:98304:8192"))                     \
+    /* Small inputs take smaller tiles, so that each multiprocessor has this many. */              \
+    FIELD(uint32_t, min_tiles, 1, WITHIN(1, 16), FIXED)                                            \
+    /* Inputs up to this size take one block. */                                                   \
+    FIELD(uint32_t, block_max_bytes, 4 << 10, WITHIN(0, 1048576), FIXED)                           \
+    /* Inputs up to this size take a cluster, if they fit one. */                                  \
+    FIELD(uint32_t, cluster_max_bytes, 256 << 10, WITHIN(0, 1048576), FIXED)                       \
+    /* One block, or a cluster: the most threads of a block, without the messenger. */             \
+    FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)                                        \
+    /* Inputs up to this size are counted first. */                                                \
+    FIELD(uint32_t, count_first_max_bytes, 10 << 20, ANY, FIXED)                                   \
+    /* Streaming: how far the prefetches run ahead. */                                             \
+    FIELD(uint32_t, prefetch_bytes, 2 << 20, ANY, TUNE(ahead, "0, 2^20, 2^21, 2^22"))
+
+#define WG_RULES_OF_select(n) WG_RULES_OF_FIELDS(select, n)
+WG_DECLARE_POLICY(select)
+
+#define WG_TUNING_OF_select .benchmark = "select"
+
+#endif

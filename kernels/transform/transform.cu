@@ -1,0 +1,171 @@
+/* The native transform. Each thread loads one pack of every input, and stores one of the result.
+ * Stores are always aligned. An input that is aligned differently is read as pairs of packs
+ * (common/shifted_packs.cuh), and the few items at the arrays' ends are taken one at a time. */
+#include <warpgauge/transform.h>
+
+#include "common/native.cuh"
+#include "common/pack_sums.cuh"
+#include "common/shifted_packs.cuh"
+#include "transform/policy.h"
+
+namespace wg
+{
+namespace
+{
+
+using transform_call = native_call<wg_transform_policy>;
+
+constexpr uint32_t MAX_INPUTS = 3;
+
+template <class T>
+struct transform_params {
+    const T *inputs[MAX_INPUTS]; /* these and the result start after the head */
+    T *result;
+    uint64_t packs;
+    uint32_t head; /* the items before the packs */
+    uint32_t tail;
+    bool is_shifted;
+    T scalar;
+};
+
+template <wg_transform_mode MODE>
+struct formula {
+    static constexpr uint32_t INPUTS = MODE == WG_TRANSFORM_FILL    ? 0
+                                       : MODE <= WG_TRANSFORM_MUL   ? 1
+                                       : MODE <= WG_TRANSFORM_TRIAD ? 2
+                                                                    : 3;
+
+    /* input(k) gives the item of the k-th input. */
+    template <class T, class Input>
+    static WG_DEVICE T of_item(T scalar, Input input)
+    {
+        const auto x = [&](uint32_t k) { return sum_t<T>{input(k)}; };
+        if constexpr (MODE == WG_TRANSFORM_FILL)
+            return scalar;
+        else if constexpr (MODE == WG_TRANSFORM_COPY)
+            return input(0);
+        else if constexpr (MODE == WG_TRANSFORM_MUL)
+            return static_cast<T>(scalar * x(0));
+        else if constexpr (MODE == WG_TRANSFORM_ADD)
+            return static_cast<T>(x(0) + x(1));
+        else if constexpr (MODE == WG_TRANSFORM_TRIAD)
+            return static_cast<T>(x(0) + scalar * x(1));
+        else
+            return static_cast<T>(x(0) + x(1) + scalar * x(2));
+    }
+
+    template <class T>
+    static WG_DEVICE pack_words of_pack(T scalar, const word_pack<T> (&inputs)[MAX_INPUTS])
+    {
+        if constexpr (MODE == WG_TRANSFORM_COPY) {
+            return inputs[0].words;
+        } else {
+            full_pack<T> results;
+            WG_UNROLL
+            for (uint32_t j = 0; j < PACK_ITEMS<T>; ++j)
+                results.at[j] = of_item(scalar, [&](uint32_t k) { return inputs[k].item(j); });
+            return bit_cast<pack_words>(results);
+        }
+    }
+};
+
+template <class Formula, class T>
+WG_KERNEL(MAX_BLOCK_THREADS)
+transform_packs(transform_params<T> params)
+{
+    const uint64_t own = grid_thread_index();
+    if (own < params.packs) {
+        word_pack<T> packs[MAX_INPUTS] = {};
+        const auto load_all = [&](auto load) {
+            WG_UNROLL
+            for (uint32_t k = 0; k != Formula::INPUTS; ++k)
+                packs[k].words = load(params.inputs[k] + own * PACK_ITEMS<T>);
+        };
+        if (params.is_shifted)
+            load_all([](const T *at) { return load_shifted(at); });
+        else
+            load_all([](const T *at) { return *reinterpret_cast<const pack_words *>(at); });
+        reinterpret_cast<pack_words *>(params.result)[own] = Formula::of_pack(params.scalar, packs);
+    }
+    if (block_index() == 0 && thread_index() < params.head + params.tail) {
+        const int64_t i =
+            int64_t{thread_index()} - params.head +
+            (thread_index() < params.head ? 0 : static_cast<int64_t>(params.packs * PACK_ITEMS<T>));
+        params.result[i] =
+            Formula::of_item(params.scalar, [&](uint32_t k) { return params.inputs[k][i]; });
+    }
+}
+
+/* The items from `first` on, `count` of them. */
+template <class Formula, class T>
+void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
+                     transform_call &call)
+{
+    constexpr uint32_t WIDTH = PACK_ITEMS<T>;
+    const void *inputs[MAX_INPUTS] = {a.a, a.b, a.c};
+    bool is_shifted = false;
+    for (uint32_t k = 0; k != Formula::INPUTS; ++k)
+        is_shifted |= bytes_into_pack(inputs[k]) != bytes_into_pack(a.result);
+    /* A shifted pack reaches into its neighbours, which must lie within the input. */
+    const uint32_t margin = is_shifted ? WIDTH : 0;
+    const uint32_t to_aligned = (WIDTH - bytes_into_pack(a.result) / uint32_t{sizeof(T)}) % WIDTH;
+
+    transform_params<T> params = {};
+    params.head = static_cast<uint32_t>(min_of(count, to_aligned + margin));
+    const uint64_t rest = count - params.head;
+    params.packs = (rest - min_of(rest, margin)) / WIDTH;
+    params.tail = static_cast<uint32_t>(rest - params.packs * WIDTH);
+    for (uint32_t k = 0; k != Formula::INPUTS; ++k)
+        params.inputs[k] = static_cast<const T *>(inputs[k]) + first + params.head;
+    params.result = static_cast<T *>(a.result) + first + params.head;
+    params.scalar = value_of<T>(a.scalar);
+    params.is_shifted = is_shifted;
+    const uint32_t threads = count * sizeof(T) <= call.policy.small_max_bytes
+                                 ? call.policy.small_threads
+                                 : call.policy.threads;
+    const uint64_t blocks = max_of(divide_up(params.packs, threads), 1);
+    call.note_path(is_shifted ? "transform/shifted" : "transform/aligned");
+    call.launch(transform_packs<Formula, T>, {static_cast<uint32_t>(blocks), threads}, params);
+}
+
+template <wg_transform_mode MODE, class T>
+void transform_as(const wg_transform_args &a, transform_call &call)
+{
+    /* A launch on AMD has fewer than 2^32 threads. */
+    constexpr uint64_t MAX_LAUNCH_ITEMS = (uint64_t{1} << 31) * PACK_ITEMS<T>;
+    for (uint64_t first = 0; first < a.count; first += MAX_LAUNCH_ITEMS)
+        transform_range<formula<MODE>, T>(a, first, min_of(a.count - first, MAX_LAUNCH_ITEMS),
+                                          call);
+}
+
+template <class T>
+void transform(const wg_transform_args &a, transform_call &call)
+{
+    /* There is no scratch to add up, and the buffers may be null. */
+    if (!call.is_launching)
+        return;
+    switch (a.mode) {
+    case WG_TRANSFORM_FILL:
+        return transform_as<WG_TRANSFORM_FILL, bits_t<T>>(a, call);
+    case WG_TRANSFORM_COPY:
+        return transform_as<WG_TRANSFORM_COPY, bits_t<T>>(a, call);
+    case WG_TRANSFORM_MUL:
+        return transform_as<WG_TRANSFORM_MUL, T>(a, call);
+    case WG_TRANSFORM_ADD:
+        return transform_as<WG_TRANSFORM_ADD, T>(a, call);
+    case WG_TRANSFORM_TRIAD:
+        return transform_as<WG_TRANSFORM_TRIAD, T>(a, call);
+    default:
+        return transform_as<WG_TRANSFORM_NSTREAM, T>(a, call);
+    }
+}
+
+} // namespace
+} // namespace wg
+
+const wg_impl *wg_transform_native(void)
+{
+#define ROW(id, T) WG_NATIVE_ROW(transform, id, wg::transform<wg::summand_t<T>>),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    return rows;
+}
