@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "cccl_spellings.h"
 #include "values.h"
 
 bool wg_text_option(const wg_option_value *value)
@@ -81,7 +82,14 @@ bool wg_regex_option(const wg_option_value *value)
 
 bool wg_regex_keeps(const wg_regex *regex, const char *name)
 {
-    return !regex || (regexec(&regex->compiled, name, 0, NULL, 0) == 0) != regex->drops_matches;
+    if (!regex)
+        return true;
+    const char *in_cccl = wg_is_cccl_pattern(regex->pattern + regex->drops_matches)
+                              ? wg_cccl_benchmark_of(name)
+                              : NULL;
+    const bool matches = regexec(&regex->compiled, name, 0, NULL, 0) == 0 ||
+                         (in_cccl && regexec(&regex->compiled, in_cccl, 0, NULL, 0) == 0);
+    return matches != regex->drops_matches;
 }
 
 bool wg_set_option(wg_pool *pool, const wg_option *option, void *target, const char *text,

@@ -38,7 +38,8 @@ typedef struct wg_regex {
     regex_t compiled;
 } wg_regex;
 
-/* NULL keeps every name. */
+/* NULL keeps every name. A pattern for CCCL's search.py is also tried on CCCL's name for the row.
+ */
 bool wg_regex_keeps(const wg_regex *regex, const char *name);
 
 /* The common parsers, each with the type of its field. */

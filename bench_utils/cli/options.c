@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/random.h>
 
+#include "base/cccl_spellings.h"
 #include "base/values.h"
 #include "program.h"
 
@@ -66,7 +67,12 @@ static bool axis_option(const wg_option_value *v)
     wg_note pair;
     if (!wg_split_assignment(v->text, "NAME=VALUES", &pair.key, &pair.value, v->status))
         return false;
-    wg_chosen_axis *axis = wg_replace_axis(v->field, pair.key, v->status);
+    /* A benchmark that was ported from CCCL may have kept its names. */
+    wg_options *options = v->field;
+    if (!wg_find_axis(&options->axes, pair.key, &(wg_status){0}) &&
+        !wg_respell_axis(v->pool, &pair.key, &pair.value, v->status))
+        return false;
+    wg_chosen_axis *axis = wg_replace_axis(options, pair.key, v->status);
     return axis && wg_add_axis_values(v->pool, axis, pair.value, v->status);
 }
 

@@ -173,6 +173,7 @@ static void run_suite(const wg_invocation *call)
 
 static const wg_option run_table[] = {
     {"list", 'l', NULL, "Print the names and stop", wg_flag_option, AT(lists)},
+    {"list-benches", 0, NULL, "The same, as search.py spells it", wg_flag_option, AT(lists)},
     {"report", 0, "FILE", "Write the HTML report", wg_path_option, AT(report)},
     {"format", 0, WG_VERDICT_FORMATS, "Style of the verdict", wg_word_option, AT(format)},
     {"revision", 0, "TEXT", "Record this revision", wg_utf8_option, AT(revision)},

@@ -12,6 +12,13 @@ enum { MAX_ROWS = 100000 };
 static const wg_suite_settings DEFAULTS = {
     .timeout = 300, .seed.value = 1, .processes = 1, .confirmations.value = 4};
 
+static bool priority_option(const wg_option_value *value)
+{
+    *(bool *)value->field = true;
+    return strcmp(value->text, "0") == 0 ||
+           wg_set_error(value->status, WG_BAD_INPUT, "the only priority is 0: write -P0");
+}
+
 #define AT(field) .offset = offsetof(wg_suite_query, field)
 
 const wg_option wg_query_options[] = {
@@ -20,6 +27,9 @@ const wg_option wg_query_options[] = {
     {"axis", 'a', "NAME=VALUES", "Replace the values of an axis", wg_axis_option,
      AT(settings.axes)},
     {"P0", 0, NULL, "Only the suite's priority rows", wg_flag_option, AT(only_p0)},
+    {"priority", 'P', "0", "-P0 is the same, as CCCL's search.py spells it", priority_option,
+     AT(only_p0)},
+    {"args", 0, "NAME=VALUES", "--axis, as search.py spells it", wg_axis_option, AT(settings.axes)},
     {0}};
 
 typedef struct selector {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "bench_utils/base/cccl_spellings.h"
 #include "bench_utils/base/values.h"
 
 enum { MAX_PROCESSES = 100, MAX_AXES = 32 };
@@ -19,14 +20,17 @@ bool wg_axis_option(const wg_option_value *value)
     wg_texts *axes = value->field;
     if (!wg_check_value(value))
         return false;
-    char *values = value->text;
-    const char *name = wg_trim(strsep(&values, "="));
-    if (!values)
+    char *rest = value->text;
+    const char *name = wg_trim(strsep(&rest, "="));
+    if (!rest)
         return wg_set_error(value->status, WG_BAD_INPUT, "'%.80s' is not NAME=VALUES", name);
+    const char *values = wg_trim(rest);
+    if (!wg_respell_axis(value->pool, &name, &values, value->status))
+        return false;
     if (has_same_axis(*axes, wg_print(value->pool, "%s=", name)))
         return wg_set_error(value->status, WG_BAD_INPUT,
                             "duplicate axis %.80s: give all its values in one list", name);
-    wg_add_text(value->pool, axes, "%s=%s", name, wg_trim(values));
+    wg_add_text(value->pool, axes, "%s=%s", name, values);
     return axes->count <= MAX_AXES ||
            wg_set_error(value->status, WG_BAD_INPUT, "more than the limit of %d axes", MAX_AXES);
 }
