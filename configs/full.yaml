@@ -68,3 +68,16 @@ benchmarks:
   - {name: sort, axes: {entropy: 1.000, impl: copy}}
   - {name: scan, axes: {impl: copy}}
   - {name: topk, axes: {k: 128, entropy: 1.000, impl: read}}
+  - {name: scan, axes: {subalgo: deterministic, input_type: [float, double], offset_type: [int32_t, int64_t]}}
+  - {name: reduce, axes: {subalgo: [sum, custom], offset_type: [int32_t, int64_t]}}
+  - {name: reduce, axes: {subalgo: by_key}}
+  - {name: reduce, axes: {subalgo: by_key, input_type: [int32_t, int64_t], offset_type: int64_t}}
+  - {name: select, axes: {subalgo: [if, flagged, unique, unique_by_key]}}
+  - {name: select, axes: {subalgo: unique_by_key, input_type: int32_t, offset_type: int64_t}}
+  - name: select
+    axes:
+      subalgo: [if, flagged]
+      input_type: [int32_t, float]
+      selected_ratio: 50
+      distribution: [normal, zipf, sorted, reversed, timestamps, clustered, few_distinct, sawtooth, nearly_sorted, with_nans]
+  - {name: transform, axes: {subalgo: [fill, copy, mul, add, triad, nstream]}}

@@ -14,3 +14,9 @@ benchmarks:
   - {name: sort, axes: {entropy: 1.000}}
   - {name: scan}
   - {name: topk, axes: {entropy: 1.000}}
+  # The rest of CCCL's priority list.
+  - {name: sort, axes: {subalgo: pairs, entropy: 1.000}}
+  - {name: scan, axes: {subalgo: deterministic, input_type: [float, double]}}
+  - {name: reduce, axes: {subalgo: [sum, custom, by_key]}}
+  - {name: select, axes: {subalgo: [if, flagged, unique, unique_by_key]}}
+  - {name: transform, axes: {subalgo: [fill, copy, mul, add, triad, nstream]}}

@@ -14,3 +14,6 @@ benchmarks:
   - {name: sort, axes: {entropy: 1.000}}
   - {name: scan}
   - {name: topk, axes: {k: 128, entropy: 1.000}}
+  - {name: reduce}
+  - {name: select, axes: {selected_ratio: 50}}
+  - {name: transform}

@@ -11,12 +11,12 @@
 TEST(cases_of_every_subalgo_come_worst_first_as_commands)
 {
     require_python();
-    const outcome found = run(FIND REAL "--cases=38 --threshold=inf" ONCE);
+    const outcome found = run(FIND REAL "--cases=54 --threshold=inf" ONCE);
     require(found.status == 0, "%s%s", found.out, found.err);
-    assert_contains(found.out, "\n# seed 3: 38 cases, geometric mean ");
-    assert_contains(found.out, " 38 below the threshold of inf, 0 failed, 0 skipped");
+    assert_contains(found.out, "\n# seed 3: 54 cases, geometric mean ");
+    assert_contains(found.out, " 54 below the threshold of inf, 0 failed, 0 skipped");
     write_text("found", found.out);
-    assert_string_equal(run("grep -o 'bench_[^=]*=[a-z_]*' found | sort -u | wc -l").out, "13\n");
+    assert_string_equal(run("grep -o 'bench_[^=]*=[a-z_]*' found | sort -u | wc -l").out, "21\n");
 
     double last = 0;
     for (const char *at = found.out; (at = strstr(at, "  # ")); ++at) {

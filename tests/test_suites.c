@@ -12,10 +12,10 @@ static size_t count_listed(const char *arguments)
 
 TEST(nightly_has_every_default_row_and_p0_is_part_of_it)
 {
-    run("for b in vectorized_search merge sort scan topk; do bench_$b --benchmark_list_tests; done "
-        "|"
-        "sed 's|/manual_time||' | sort >defaults");
-    assert_string_equal(run(LIST "nightly -R '-(copy|read)$' | sort").out, read_text("defaults"));
+    run("for b in vectorized_search merge sort scan topk reduce select transform; do "
+        "bench_$b --benchmark_list_tests; done | sed 's|/manual_time||' | sort >defaults");
+    assert_string_equal(run(LIST "nightly -R '-(copy|read)$' | sort").out,
+                        run(LIST "p0 | sort -u - defaults").out);
     assert_string_equal(run(LIST "nightly --P0 | sort").out, run(LIST "p0 | sort").out);
     assert_string_equal(run(LIST "full | sort | comm -13 - defaults").out, "");
     assert_true(count_listed("\"$REPOSITORY/configs/p0.yaml\"") >= 100);
@@ -40,7 +40,7 @@ TEST(the_field_suite_races_both_sides_and_its_rows_run)
 TEST(selections_narrow_a_suite)
 {
     assert_string_equal(
-        run(LIST "nightly -R '^scan.*native' -a 'Elements=[2^10,7]' -a input_type=F32").out,
+        run(LIST "nightly -R '^scan,exc.*native' -a 'Elements=[2^10,7]' -a input_type=F32").out,
         "scan,exclusive_sum,float,1 << 10,native\nscan,exclusive_sum,float,7,native\n");
     const outcome only_topk = run(LIST "smoke -a k=5");
     assert_int_equal(count_of(only_topk.out, "topk,"), count_of(only_topk.out, "\n"));
@@ -53,6 +53,48 @@ TEST(selections_narrow_a_suite)
     assert_refused(run(LIST "smoke -a colour=red"), 2, "unknown axis");
     assert_refused(run(LIST "smoke -a elements=many"), 2, "'many' is not a whole number");
     assert_refused(run(LIST "smoke -a k=1 -a K=2"), 2, "duplicate axis");
+}
+
+TEST(search_pys_spellings_select_the_same_rows)
+{
+    static const char *const cases[][2] = {
+        {"nightly -P0 --list-benches", "nightly --P0"},
+        {"smoke --args 'Elements[pow2]=[16,20]'", "smoke -a elements=2^16,2^20"},
+        {"smoke -a 'Elements{io}[pow2]=[4:12:4, 0:1]' -a 'T{ct}=F32'",
+         "smoke -a elements=16,256,4096,1,2 -a input_type=float"},
+        {"smoke -R ^reduce -a 'OffsetT{ct}=[I32,I64]'",
+         "smoke -R ^reduce -a offset_type=int32_t,int64_t"},
+        {"p0 -R cub.bench.reduce.sum", "p0 -R ^reduce,sum"},
+        {"p0 -R '.*radix_sort\\.(keys|pairs)'", "p0 -R ^sort"},
+        {"p0 -R 'cub\\.bench\\.select\\.unique$|^merge'", "p0 -R '^select,unique,|^merge'"},
+        {"p0 -R -cub.bench.transform.babelstream", "p0 -R '-^transform,[^f]'"}};
+    for (size_t i = 0; i < WG_LENGTH(cases); ++i) {
+        assert_true(count_listed(cases[i][0]) > 0);
+        assert_string_equal(run(LIST "%s", cases[i][0]).out, run(LIST "%s", cases[i][1]).out);
+    }
+    assert_string_equal(run("bench_reduce -a 'elements[pow2]=9' -a 'T{ct}=I8' -a 'OffsetT{ct}=I64' "
+                            "-a impl=native --benchmark_list_tests")
+                            .out,
+                        "reduce,sum,int8_t,1 << 9,int64_t,native/manual_time\n");
+    assert_refused(run(LIST "smoke -R bench"), 2, "selects nothing");
+    assert_refused(run(LIST "smoke -P1"), 2, "write -P0");
+    assert_refused(run(LIST "smoke -a 'Elements[pow2]=65536'"), 2,
+                   "the exponents of Elements[pow2]: '65536' is out of range");
+    assert_refused(run(LIST "smoke -a 'Elements[pow2]=[]'"), 2, "not a whole number");
+    assert_refused(run(LIST "smoke -a 'Elements[pow2]=4' -a elements=9"), 2, "duplicate axis");
+}
+
+TEST(each_name_in_the_manuals_table_selects_its_subalgos)
+{
+    const outcome checked =
+        run("sed -n 's/^| `\\(cub[^`]*\\)` | `bench_\\([a-z]*\\) -a subalgo=\\([a-z_,]*\\)`.*/\\1 "
+            "\\2 \\3/p' "
+            "\"$REPOSITORY/docs/migrating.md\" | while read -r name program subalgos; do "
+            "[ \"$(bench_$program -a subalgo=$subalgos --benchmark_list_tests)\" = "
+            "\"$(bench_$program -a subalgo=$subalgos --benchmark_list_tests "
+            "--benchmark_filter=^$name$)\" ] && echo same || echo $name; done");
+    assert_int_equal(count_of(checked.out, "same\n"), 20);
+    assert_int_equal(count_of(checked.out, "\n"), 20);
 }
 
 TEST(all_implementations_and_another_baseline_can_be_selected)
@@ -219,6 +261,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FRESH(nightly_has_every_default_row_and_p0_is_part_of_it),
         FRESH(the_smoke_suite_passes),
+        FRESH(search_pys_spellings_select_the_same_rows),
+        FRESH(each_name_in_the_manuals_table_selects_its_subalgos),
         FRESH(the_field_suite_races_both_sides_and_its_rows_run),
         FRESH(selections_narrow_a_suite),
         FRESH(all_implementations_and_another_baseline_can_be_selected),
