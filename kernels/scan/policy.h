@@ -30,7 +30,9 @@
     /* Resident: the rounds that a tile's total gets to reach the other blocks, beyond its own. */ \
     FIELD(uint32_t, spare_rounds, 1, WITHIN(0, 4), FIXED)                                          \
     /* Resident: with fewer rounds than this, nothing is prefetched. */                            \
-    FIELD(uint32_t, prefetch_min_rounds, 12, ANY, FIXED)
+    FIELD(uint32_t, prefetch_min_rounds, 12, ANY, FIXED)                                           \
+    /* Streaming: small inputs take smaller tiles, down to this size, to fill the device. */       \
+    FIELD(uint32_t, min_tile_bytes, 12 << 10, ANY, FIXED)
 
 #define WG_RULES_OF_scan(n) WG_RULES_OF_FIELDS(scan, n)
 WG_DECLARE_POLICY(scan)

@@ -175,15 +175,23 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
 
     const uint64_t share =
         divide_up(a.count, uint64_t{call.limits.multiprocessors} * policy.resident_threads) | 1;
+    /* A small input that streams takes smaller tiles, to fill the device. */
+    constexpr uint32_t MIN_FILLING_ITEMS = 5;
+    const uint64_t filling_items =
+        max_of(divide_up(a.count, uint64_t{call.limits.multiprocessors} * policy.threads),
+               MIN_FILLING_ITEMS) |
+        1;
     launch_shape shape = {};
     shape.is_cooperative = a.count * item_bytes <= policy.resident_max_bytes &&
                            share <= most_thread_items(UINT32_MAX, policy.resident_threads) &&
                            can_cooperate(scan_tiles_by_key<T>, policy.resident_threads);
     shape.overlaps_previous = !shape.is_cooperative;
     shape.threads = shape.is_cooperative ? policy.resident_threads : policy.threads;
-    params.thread_items = shape.is_cooperative
-                              ? static_cast<uint32_t>(share)
-                              : most_thread_items(policy.tile_bytes, policy.threads);
+    params.thread_items =
+        shape.is_cooperative
+            ? static_cast<uint32_t>(share)
+            : static_cast<uint32_t>(
+                  min_of(filling_items, most_thread_items(policy.tile_bytes, policy.threads)));
     shape.blocks =
         static_cast<uint32_t>(divide_up(a.count, uint64_t{params.thread_items} * shape.threads));
     shape.shared_bytes = SPARE_BYTES + params.thread_items * shape.threads * item_bytes;

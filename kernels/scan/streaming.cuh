@@ -19,12 +19,15 @@ WG_DEVICE uint32_t claim_tile(const scan_params<T> &params, uint32_t *next_tile,
         prefetch_share(params.values.at(likely * PACK_ITEMS<T>), packs * PACK_BYTES, thread_index(),
                        block_threads());
     wait_for_previous_kernel();
+    if (!next_tile)
+        return 0;
     if (thread_index() == 0)
         claimed = atomic_add(next_tile, 1U);
     block_sync();
     return claimed;
 }
 
+/* A single tile has no state. */
 template <class T, class Op>
 WG_KERNEL(MAX_BLOCK_THREADS)
 scan_streaming(scan_params<T> params, tile_state<sum_t<T>> state)
@@ -37,7 +40,9 @@ scan_streaming(scan_params<T> params, tile_state<sum_t<T>> state)
     own.start_loading(params);
     const tile_sums<sum_t<T>> sums = add_tile(params, own, header.wave_totals, op);
     if (wave_index() == 0) {
-        const sum_t<T> found = look_back_two_levels(state, tile, sums.total, identity, op);
+        const sum_t<T> found = !state.next_tile
+                                   ? identity
+                                   : look_back_two_levels(state, tile, sums.total, identity, op);
         if (lane_index() == 0)
             header.prefix = found;
     }
@@ -65,12 +70,19 @@ void run_streaming(scan_params<T> params, scan_call &call)
     constexpr uint32_t HEADER_BYTES = sizeof(scan_header<sum_t<T>>);
     const uint32_t threads = call.policy.threads;
     const uint32_t bytes = min_of(call.policy.tile_bytes, call.limits.shared_bytes - HEADER_BYTES);
-    params.rows = (max_of(bytes / PACK_BYTES / threads, 1) - 1) | 1;
+    const uint64_t share = max_of(divide_up(most_packs(params), call.limits.multiprocessors),
+                                  call.policy.min_tile_bytes / PACK_BYTES);
+    const uint64_t filling_rows = divide_up(share, threads) | 1;
+    params.rows = static_cast<uint32_t>(
+        min_of(filling_rows, (max_of(bytes / PACK_BYTES / threads, 1) - 1) | 1));
     const uint32_t tile_packs = params.rows * threads;
+    const uint64_t most_tiles = divide_up(most_packs(params), tile_packs);
     const tile_state<sum_t<T>> state =
-        cleared_tile_state<sum_t<T>>(divide_up(most_packs(params), tile_packs), call);
+        most_tiles > 1 ? cleared_tile_state<sum_t<T>>(most_tiles, call) : tile_state<sum_t<T>>{};
     const launch_shape shape = {static_cast<uint32_t>(divide_up(params.values.packs(), tile_packs)),
-                                threads, HEADER_BYTES + tile_packs * PACK_BYTES, true};
+                                threads, HEADER_BYTES + tile_packs * PACK_BYTES, most_tiles > 1};
+    if (most_tiles == 1)
+        call.note_path("scan/streaming, one tile");
     call.note_path("scan/streaming");
     call.launch(scan_streaming<T, Op>, shape, params, state);
 }

@@ -4,7 +4,6 @@
 #ifndef WG_TOPK_NARROW_CUH
 #define WG_TOPK_NARROW_CUH
 
-#include "grid_sync.h"
 #include "topk/reaching.cuh"
 #include "topk/select_range.cuh"
 #include "topk/thread_share.cuh"
@@ -109,8 +108,21 @@ WG_DEVICE void count_held(uint32_t chosen_digit, radix_header<Bits> &header)
     }
 }
 
-/* The rest of a pass, after count_digits and a barrier. Blocks add up their histograms in
- * `counters`, which is null if this block is alone. Ends with a barrier. */
+/* Blocks add up what count_digits found, after a barrier. */
+template <class Bits>
+WG_DEVICE void add_to_grid(uint32_t pass, topk_counters<Bits> *counters, radix_header<Bits> &header)
+{
+    const uint32_t own = thread_index();
+    if (SKIPS_BITS<Bits> && own < seen_bits<Bits>::WORDS)
+        atomic_or(&counters->seen[pass].words[own], header.seen.words[own]);
+    WG_NO_UNROLL
+    for (uint32_t digit = own; digit < DIGITS; digit += block_threads())
+        if (const uint32_t keys = header.select.histogram[digit])
+            atomic_add(&counters->histograms[pass][digit], keys);
+}
+
+/* The rest of a pass, once all blocks have added to `counters`. That is null if this block is
+ * alone, and then count_digits and a barrier come before. Ends with a barrier. */
 template <class Bits>
 WG_DEVICE void narrow(select_range<Bits> &range, uint32_t pass, topk_counters<Bits> *counters,
                       radix_header<Bits> &header)
@@ -121,15 +133,6 @@ WG_DEVICE void narrow(select_range<Bits> &range, uint32_t pass, topk_counters<Bi
     const code_t<Bits> origin = range.low;
     seen_bits<Bits> seen = header.seen;
     if (counters) {
-        uint32_t own = thread_index();
-        optimization_barrier(own);
-        if (SKIPS_BITS<Bits> && own < seen_bits<Bits>::WORDS)
-            atomic_or(&counters->seen[pass].words[own], header.seen.words[own]);
-        WG_NO_UNROLL
-        for (uint32_t digit = own; digit < DIGITS; digit += block_threads())
-            if (const uint32_t keys = header.select.histogram[digit])
-                atomic_add(&counters->histograms[pass][digit], keys);
-        grid_sync();
         seen = counters->seen[pass];
         choose_digit(range, shift, counters->histograms[pass], header.select);
     } else {

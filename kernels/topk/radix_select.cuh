@@ -4,11 +4,11 @@
  * If the input does not fit shared memory, that read comes as soon as scratch can hold the keys in
  * range. It compacts them there as candidates, and the select goes on with those alone.
  *
- * Blocks meet at a grid barrier in each pass. One block does it all if the keys are few, or if the
- * device has no cooperative launch. */
+ * Blocks meet at a grid barrier in each pass. One block does it all if the keys are few. */
 #ifndef WG_TOPK_RADIX_SELECT_CUH
 #define WG_TOPK_RADIX_SELECT_CUH
 
+#include "grid_sync.h"
 #include "topk/collect.cuh"
 
 namespace wg
@@ -96,6 +96,10 @@ radix_select(topk_params<Bits> params, select_plan plan)
                 grid_sync([&] { count_digits(everything, params.encoding, share, header); });
                 are_counters_clear = true;
             }
+            if (counters) {
+                add_to_grid(pass, counters, header);
+                grid_sync();
+            }
             narrow(range, pass++, counters, header);
         } while (!range.is_settled() && range.keys > room);
         if (thread_index() == 0)
@@ -121,14 +125,13 @@ select_plan plan_select(uint64_t count, bool follows_filter, topk_call &call)
 {
     const wg_topk_policy &policy = call.policy;
     const uint64_t blocks =
-        count <= policy.one_block_max_keys ||
-                !can_cooperate(radix_select<Bits>, policy.select_threads)
+        count <= policy.one_block_max_keys
             ? 1
             : min_of(divide_up(count, policy.min_block_keys), call.limits.multiprocessors);
     const uint64_t block_keys = divide_up(count, blocks);
     /* A block counts its keys in 32 bits. Its share may exceed the average by a pack a thread. */
     if (block_keys > UINT32_MAX - 2 * MAX_BLOCK_THREADS * PACK_BYTES)
-        call.error = WG_UNSUPPORTED("top-k needs a block for every 2^32 keys, and all at once");
+        call.error = WG_UNSUPPORTED("top-k needs a multiprocessor for every 2^32 keys");
 
     /* A row is one pack for each thread. */
     const uint32_t row_bytes = policy.select_threads * PACK_BYTES;
@@ -142,7 +145,8 @@ select_plan plan_select(uint64_t count, bool follows_filter, topk_call &call)
         max_of(max_of(block_keys, policy.min_block_keys), policy.one_block_max_keys);
     const uint64_t rows = min_of(divide_up(most_keys * sizeof(Bits), row_bytes), 2 * chunk_packs);
     return {{static_cast<uint32_t>(blocks), policy.select_threads,
-             header_bytes + static_cast<uint32_t>(rows) * row_bytes, false, blocks > 1},
+             header_bytes + static_cast<uint32_t>(rows) * row_bytes, false,
+             blocks > 1 && can_cooperate(radix_select<Bits>, policy.select_threads)},
             chunk_packs,
             policy.min_block_keys,
             policy.one_block_max_keys,

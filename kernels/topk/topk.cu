@@ -3,7 +3,8 @@
  *
  * - A radix select (radix_select.cuh) always makes the final choice. It narrows the range of
  *   codes that holds the k-th best key by at least 11 bits in each pass. Once few keys are left
- *   in range, it copies them to scratch, and later passes read only those.
+ *   in range, it copies them to scratch, and later passes read only those. Without a
+ *   cooperative launch, each pass is a launch of its own (select_steps.cuh).
  * - If the input is large and k is small, a filter (filter.cuh) runs first. It estimates a
  *   threshold a little below the k-th key from a sample, reads the input once, and keeps the
  *   keys that reach the threshold as candidates. The select then reads only those.
@@ -18,7 +19,7 @@
 #include <warpgauge/topk.h>
 
 #include "topk/filter.cuh"
-#include "topk/radix_select.cuh"
+#include "topk/select_steps.cuh"
 #include "topk/sort_results.cuh"
 
 namespace wg
@@ -51,7 +52,10 @@ void topk(const wg_topk_args &a, topk_call &call)
     }
     if (select.follows_filter)
         run_filter(params, filter, call);
-    call.launch(radix_select<Bits>, select.shape, params, select);
+    if (select.shape.blocks == 1 || select.shape.is_cooperative)
+        call.launch(radix_select<Bits>, select.shape, params, select);
+    else
+        run_select_steps(params, select, call);
     if (a.sorted)
         sort_results<Bits>({params.result.keys,
                             params.result.indices,

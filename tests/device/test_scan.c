@@ -142,6 +142,13 @@ TEST(without_a_cooperative_launch_a_small_input_streams)
     assert_same_keys(scan_by(paths[STREAMING], row_of(wg_scan_native(), WG_INT32, &policy),
                              WG_INCLUSIVE_SUM, values),
                      reference(WG_INCLUSIVE_SUM, values));
+    /* Around the default policy's smallest tile. */
+    for (uint64_t count = 3060; count < 3080; ++count) {
+        const keys few = exact_values(WG_INT32, count);
+        assert_same_keys(scan_by(count < 3069 ? "scan/streaming, one tile" : paths[STREAMING],
+                                 row_of(wg_scan_native(), WG_INT32, NULL), WG_EXCLUSIVE_SUM, few),
+                         reference(WG_EXCLUSIVE_SUM, few));
+    }
     emulate_cooperative_launch(true);
 }
 

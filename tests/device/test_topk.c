@@ -131,14 +131,21 @@ static wg_topk_policy random_policy(bool filters)
                             .keys_per_candidate = UINT32_MAX};
 }
 
-static void test_patterns(bool filters)
+static void test_patterns(bool filters, bool in_steps)
 {
     seed_random(filters);
     for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
-        for (uint32_t round = 0; round < 2 * SHAPE_COUNT; ++round) {
-            const wg_topk_policy policy = random_policy(filters);
+        for (uint32_t round = 0; round < (in_steps ? 1 : 2) * SHAPE_COUNT; ++round) {
+            wg_topk_policy policy = random_policy(filters);
+            /* Only blocks that share the keys, and cannot hold them, compact them in a step. */
+            if (in_steps && round % 2) {
+                policy.max_chunk_bytes = 256;
+                policy.min_block_keys = policy.one_block_max_keys = 16;
+                policy.select_threads = 64;
+                policy.max_candidates = filters ? 100000 : 4096;
+            }
             const keys input = patterned_keys(
-                type, filters ? 3000 + random_below(9000) : 1 + random_size(13),
+                type, filters || in_steps ? 3000 + random_below(9000) : 1 + random_size(13),
                 (key_shape)(round % SHAPE_COUNT), (pattern)((round + type) % PATTERN_COUNT));
             const uint64_t ks[] = {1, 1 + random_below(input.count / (filters ? 20 : 1)),
                                    input.count};
@@ -155,26 +162,51 @@ static void test_patterns(bool filters)
 TEST(the_radix_select_matches_the_reference)
 {
     forget_paths();
-    test_patterns(false);
+    test_patterns(false, false);
     ASSERT_PATHS_RAN("top-k/select in one block", "top-k/select in the grid",
                      "top-k/select, several chunks", "top-k/select, compacted",
                      "top-k/select, skipped bits");
 }
 
-TEST(without_a_cooperative_launch_one_block_selects)
+TEST(without_a_cooperative_launch_the_grid_selects_in_steps)
+{
+    emulate_cooperative_launch(false);
+    forget_paths();
+    test_patterns(false, true);
+    ASSERT_PATHS_RAN("top-k/select, step of the grid", "top-k/select, compacted in a step",
+                     "top-k/select, several chunks", "top-k/select, skipped bits");
+    forget_paths();
+    test_patterns(true, true);
+    ASSERT_PATHS_RAN("top-k/select, step of the grid", "top-k/candidates",
+                     "top-k/too few candidates");
+    emulate_cooperative_launch(true);
+}
+
+/* Every pass removes only its 11 bits, and the keys in range fit the room only before the last. */
+TEST(the_steps_suffice_for_keys_that_need_every_pass_and_a_compaction)
 {
     emulate_cooperative_launch(false);
     wg_topk_policy policy = random_policy(false);
+    policy.max_candidates = 600;
+    policy.max_chunk_bytes = 256;
+    policy.select_threads = 64;
+    policy.min_block_keys = 1;
     policy.one_block_max_keys = 0;
-    hold_to_reference("top-k/select in one block", row_of(wg_topk_native(), WG_INT32, &policy),
-                      random_keys(WG_INT32, 9000, SHAPE_UNIFORM), 100, false, true);
+    const keys input = random_keys(WG_UINT64, 9000, SHAPE_UNIFORM);
+    for (uint64_t i = 0; i < input.count; ++i)
+        set_bits(input, i,
+                 bits_at(input, i) >> (i < 500 ? 55 : 11 * (i % 5)) | (i < 500 ? 0 : 512));
+    forget_paths();
+    hold_to_reference("top-k/select, compacted in a step",
+                      row_of(wg_topk_native(), WG_UINT64, &policy), input, 250, true, true);
+    assert_true(!backend->is_emulated || wg_emulated_path_count("top-k/select, pass") == 6);
     emulate_cooperative_launch(true);
 }
 
 TEST(the_filter_matches_the_reference)
 {
     forget_paths();
-    test_patterns(true);
+    test_patterns(true, false);
     ASSERT_PATHS_RAN("top-k/candidates", "top-k/filter, full shared memory",
                      "top-k/select in one block", "top-k/select in the grid");
 }
@@ -347,7 +379,8 @@ int main(void)
         cmocka_unit_test(sort_then_take_matches_the_reference),
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(the_radix_select_matches_the_reference),
-        cmocka_unit_test(without_a_cooperative_launch_one_block_selects),
+        cmocka_unit_test(without_a_cooperative_launch_the_grid_selects_in_steps),
+        cmocka_unit_test(the_steps_suffice_for_keys_that_need_every_pass_and_a_compaction),
         cmocka_unit_test(the_filter_matches_the_reference),
         cmocka_unit_test(a_threshold_that_too_few_keys_pass_loses_nothing),
         cmocka_unit_test(candidates_that_overflow_their_room_are_not_lost),
