@@ -40,6 +40,14 @@ constexpr wg_impl stand_in_row(const char *label)
     return row;
 }
 
+/* The same row under another name, to run only when that is asked for. */
+inline wg_impl on_request(wg_impl row, const char *name)
+{
+    row.name = name;
+    row.is_opt_in = true;
+    return row;
+}
+
 } // namespace wg
 
 #endif

@@ -213,14 +213,6 @@ wg_impl row()
         "cub::DeviceBatchedTopK");
 }
 
-wg_impl named_stand_in()
-{
-    wg_impl stand_in = *wg_batched_topk_sort_then_take();
-    stand_in.name = "sort_then_take";
-    stand_in.is_opt_in = true;
-    return stand_in;
-}
-
 } // namespace
 } // namespace wg
 
@@ -228,12 +220,13 @@ wg_impl named_stand_in()
 const wg_impl *wg_batched_topk_vendor(void)
 {
     /* CUB selects by the bits of a float, so one of the 16-bit floats serves for both. */
-    static const wg_impl rows[] = {wg::row<WG_FLOAT, float>(),
-                                   wg::row<WG_HALF, __nv_bfloat16>(),
-                                   wg::row<WG_BFLOAT16, __nv_bfloat16>(),
-                                   *wg_batched_topk_sort_then_take(),
-                                   wg::named_stand_in(),
-                                   {}};
+    static const wg_impl rows[] = {
+        wg::row<WG_FLOAT, float>(),
+        wg::row<WG_HALF, __nv_bfloat16>(),
+        wg::row<WG_BFLOAT16, __nv_bfloat16>(),
+        *wg_batched_topk_sort_then_take(),
+        wg::on_request(*wg_batched_topk_sort_then_take(), "sort_then_take"),
+        {}};
     return rows;
 }
 
