@@ -1,7 +1,8 @@
 # What can be shown of the AMD build without an AMD GPU.
 
 STAND_INS := $(BUILD)/tests/hip/libstand_in_hip.so $(BUILD)/tests/hip/librocm_smi64.so \
-             $(BUILD)/tests/hip/librocprofiler-sdk-roctx.so
+             $(BUILD)/tests/hip/librocprofiler-sdk-roctx.so $(BUILD)/tests/hip/amd_smi/libamd_smi.so
+AMD_TESTS := $(BUILD)/tests/hip/test_amd $(BUILD)/tests/hip/test_amd_smi
 
 $(STAND_INS): $(BUILD)/c.flags
 	@mkdir -p $(@D)
@@ -9,9 +10,10 @@ $(STAND_INS): $(BUILD)/c.flags
 $(BUILD)/tests/hip/libstand_in_hip.so: tests/hip/stand_in_hip.c
 $(BUILD)/tests/hip/librocm_smi64.so: tests/hip/stand_in_smi.c
 $(BUILD)/tests/hip/librocprofiler-sdk-roctx.so: tests/hip/stand_in_roctx.c
+$(BUILD)/tests/hip/amd_smi/libamd_smi.so: tests/hip/stand_in_amd_smi.c tests/hip/amd_smi_types.h
 
-$(call objects_of,tests/hip/test_amd.c): | test-libraries
-$(BUILD)/tests/hip/test_amd: $(call objects_of,tests/hip/test_amd.c tests/support/program.c) $(LIBRARY)
+$(call objects_of,$(wildcard tests/hip/test_*.c)): | test-libraries
+$(AMD_TESTS): $(BUILD)/%: $(call objects_of,%.c tests/support/program.c) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call announce,link)$(LINK) -lcmocka -Wl,-rpath,'$(abspath $(DEPS))/lib'
 
@@ -19,6 +21,7 @@ $(BUILD)/tests/hip/test_amd: $(call objects_of,tests/hip/test_amd.c tests/suppor
 check-kernels: $(call objects_of,$(NATIVE_SOURCES))
 	@HIPCC='$(HIPCC)' scripts/check-amd-resources $^
 
-test-amd-build: check-kernels test-programs $(STAND_INS) $(BUILD)/tests/hip/test_amd
+test-amd-build: check-kernels test-programs $(STAND_INS) $(AMD_TESTS)
+	@LD_LIBRARY_PATH=$(BUILD)/tests/hip/amd_smi $(BUILD)/tests/hip/test_amd_smi
 	@WARPGAUGE_BUILD=$(BUILD) $(BUILD)/tests/hip/test_amd
 	@$(BUILD)/tests/device/test_no_device

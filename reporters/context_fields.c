@@ -79,6 +79,8 @@ static void set_device(json_t *fields, const wg_device *device)
     set_count(fields, "device_l2_bytes", device->l2_bytes);
     set_count(fields, "device_shared_bytes_per_block", device->shared_bytes_per_block);
     json_object_set_new(fields, "device_ecc", json_boolean(device->has_ecc));
+    json_object_set_new(fields, "cooperative_launch",
+                        json_boolean(device->uses_cooperative_launch));
     set_text(fields, "driver", device->driver);
     set_text(fields, "runtime", device->runtime);
     set_text(fields, "compiler", device->compiler);

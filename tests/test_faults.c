@@ -226,10 +226,6 @@ TEST(replacing_a_file_keeps_its_link_and_mode)
 
 TEST(a_device_without_cooperative_launches_gets_the_same_answers)
 {
-    if (!wg_linked_backend()->is_emulated) {
-        print_message("only the emulator can switch them off\n");
-        skip();
-    }
     const char *const programs[] = {"bench_scan -a subalgo=exclusive_sum,by_key", "bench_topk"};
     for (size_t i = 0; i < WG_LENGTH(programs); ++i) {
         const json_t *report = run_json(

@@ -19,7 +19,7 @@ template <class Kernel>
 uint32_t max_cluster_blocks(Kernel kernel, uint32_t threads)
 {
     /* Clusters came with dependent launch, and also need a kernel that was compiled for them. */
-    if (!can_overlap(reinterpret_cast<const void *>(kernel)))
+    if (!wg_is_cooperation_wanted(true) || !can_overlap(reinterpret_cast<const void *>(kernel)))
         return 0;
     cudaLaunchConfig_t config = {};
     config.gridDim = MAX_CLUSTER_BLOCKS;

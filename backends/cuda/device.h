@@ -3,6 +3,7 @@
 #ifndef WG_DEVICE_H
 #define WG_DEVICE_H
 
+#include "cooperation.h"
 #include "cuda_error.h"
 #include "intrinsics.cuh"
 #include "launch_shape.h"
@@ -42,7 +43,7 @@ inline device_limits current_limits()
 template <class Kernel>
 bool can_cooperate(Kernel /*kernel*/, uint32_t /*threads*/)
 {
-    return device_attribute(cudaDevAttrCooperativeLaunch) != 0;
+    return wg_is_cooperation_wanted(true) && device_attribute(cudaDevAttrCooperativeLaunch) != 0;
 }
 
 /* A kernel that was compiled for a GPU before Hopper can run on a later one. Its

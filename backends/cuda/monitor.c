@@ -2,6 +2,8 @@
  * header may be absent, so its functions are declared here and loaded at run time. */
 #include "gpu/monitor.h"
 
+#include <stdio.h>
+
 #include "gpu/load_function.h"
 
 /* Software power cap, hardware slowdown, software and hardware thermal slowdown, power brake.
@@ -19,7 +21,27 @@ static struct {
     int (*energy)(void *device, unsigned long long *millijoules);    /* or NULL */
     int (*temperature)(void *device, int sensor, unsigned *celsius); /* or NULL */
     void *device;
+    bool has_instances; /* MIG divides it */
+    void *own;          /* the device, or this process's instance of it; NULL if that is unknown */
 } nvml;
+
+/* Under MIG the device's own handle gives the processes of all instances, or refuses. CUDA's uuid
+ * is then that of the instance. */
+static void find_instance(void *library, const wg_device *device)
+{
+    int (*mig_mode)(void *device, unsigned *current, unsigned *pending) = NULL;
+    int (*find_by_uuid)(const char *uuid, void **device) = NULL;
+    unsigned current = 0;
+    unsigned pending = 0;
+    nvml.has_instances = load_function(library, "nvmlDeviceGetMigMode", &mig_mode) &&
+                         mig_mode(nvml.device, &current, &pending) == NVML_SUCCESS && current;
+    nvml.own = nvml.has_instances ? NULL : nvml.device;
+    char uuid[sizeof device->uuid];
+    snprintf(uuid, sizeof uuid, "MIG%s", device->uuid + strlen("GPU"));
+    if (nvml.has_instances && load_function(library, "nvmlDeviceGetHandleByUUID", &find_by_uuid) &&
+        find_by_uuid(uuid, &nvml.own) != NVML_SUCCESS)
+        nvml.own = NULL;
+}
 
 void wg_open_monitor(const char *pci_bus_id, wg_device *device)
 {
@@ -39,10 +61,13 @@ void wg_open_monitor(const char *pci_bus_id, wg_device *device)
     load_function(library, "nvmlDeviceGetTemperature", &nvml.temperature);
     nvml.driver_version(device->driver, sizeof device->driver);
     /* The device is found by its bus id, because NVML's numbering ignores CUDA_VISIBLE_DEVICES. */
-    if (nvml.find_device(pci_bus_id, &nvml.device) == NVML_SUCCESS)
-        device->monitor = "nvml";
-    else
+    if (nvml.find_device(pci_bus_id, &nvml.device) != NVML_SUCCESS) {
+        nvml.device = NULL;
         nvml.shutdown();
+        return;
+    }
+    device->monitor = "nvml";
+    find_instance(library, device);
 }
 
 void wg_close_monitor(void)
@@ -63,16 +88,18 @@ uint32_t wg_monitor_marks(void)
         marks |= WG_MARK_THROTTLED;
     /* Processes are only counted: in a container our own id differs from the one that the driver
      * reports. One of them is this process. */
-    if (nvml.compute_processes(nvml.device, &processes, NULL) == NVML_INSUFFICIENT_SIZE &&
+    if (nvml.own && nvml.compute_processes(nvml.own, &processes, NULL) == NVML_INSUFFICIENT_SIZE &&
         processes > 1)
         marks |= WG_MARK_SHARED_GPU;
     return marks;
 }
 
+/* The counter is the whole GPU's, and so says nothing of one instance's work. */
 bool wg_monitor_energy(double *joules)
 {
     unsigned long long millijoules = 0;
-    if (!nvml.device || !nvml.energy || nvml.energy(nvml.device, &millijoules) != NVML_SUCCESS)
+    if (!nvml.device || nvml.has_instances || !nvml.energy ||
+        nvml.energy(nvml.device, &millijoules) != NVML_SUCCESS)
         return false;
     *joules = 1e-3 * (double)millijoules;
     return true;

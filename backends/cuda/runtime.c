@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cooperation.h"
 #include "cuda_error.h"
 #include "gpu/hold.h"
 #include "gpu/monitor.h"
@@ -56,6 +57,8 @@ static cudaError_t describe(int ordinal, wg_device *device)
     device->clock_mhz = attribute(cudaDevAttrClockRate, ordinal) / 1000;
     device->memory_clock_mhz = memory_khz / 1000;
     device->peak_bytes_per_second = UINT64_C(2000) * memory_khz * device->memory_bus_bits / 8;
+    device->uses_cooperative_launch =
+        properties.cooperativeLaunch && wg_is_cooperation_wanted(true);
     wg_set_nvidia_uuid(device, properties.uuid.bytes);
     wg_describe_toolchain(device);
     wg_open_monitor(bus_id, device);
@@ -64,6 +67,8 @@ static cudaError_t describe(int ordinal, wg_device *device)
 
 static wg_error open_device(uint32_t ordinal, wg_device *device)
 {
+    if (wg_cooperation_error())
+        return wg_cooperation_error();
     cudaError_t code = cudaSetDevice((int)ordinal);
     if (code == cudaErrorInsufficientDriver)
         return "no NVIDIA driver, or one older than this build's CUDA runtime; "

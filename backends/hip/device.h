@@ -7,6 +7,7 @@
 
 #include <warpgauge/impl.h>
 
+#include "cooperation.h"
 #include "hip_error.h"
 #include "launch_shape.h"
 #include "platform.h"
@@ -52,7 +53,8 @@ template <class Kernel>
 bool can_cooperate(Kernel kernel, uint32_t threads)
 {
     int blocks = 0;
-    return device_attribute(hipDeviceAttributeCooperativeLaunch) &&
+    return wg_is_cooperation_wanted(WG_COOPERATES_BY_DEFAULT) &&
+           device_attribute(hipDeviceAttributeCooperativeLaunch) &&
            hipOccupancyMaxActiveBlocksPerMultiprocessor(
                &blocks, reinterpret_cast<const void *>(kernel), static_cast<int>(threads), 0) ==
                hipSuccess &&

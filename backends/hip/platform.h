@@ -12,15 +12,23 @@
 extern "C" {
 #endif
 
+/* ROCm runs a cooperative launch on a queue of its own, and makes the stream wait before and after.
+ */
+#ifdef __HIP_PLATFORM_NVIDIA__
+#define WG_COOPERATES_BY_DEFAULT true
+#else
+#define WG_COOPERATES_BY_DEFAULT false
+#endif
+
 typedef struct wg_hip_platform {
     uint64_t flush_bytes;         /* enough to displace every level of cache */
     uint32_t transfers_per_clock; /* of memory; 0 if unknown */
     wg_stream_hold hold;
 } wg_hip_platform;
 
-/* Also sets the device's `architecture`. */
+/* Also sets the device's `name`, `architecture` and `uuid`. */
 wg_hip_platform wg_describe_platform(const hipDeviceProp_t *properties, int ordinal,
-                                     wg_device *device);
+                                     const char *bus_id, wg_device *device);
 
 /* The most shared memory that one block can have. */
 uint32_t wg_most_shared_bytes(int ordinal);

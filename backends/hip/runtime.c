@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cooperation.h"
 #include "gpu/monitor.h"
 #include "gpu/profile.h"
 #include "gpu/trace.h"
@@ -35,10 +36,7 @@ static hipError_t describe(int ordinal, wg_device *device)
     code = code ? code : hipDeviceGetPCIBusId(bus_id, sizeof bus_id, ordinal);
     if (code)
         return code;
-    hip.platform = wg_describe_platform(&properties, ordinal, device);
-    /* Without libdrm's table of names, ROCm has none. */
-    snprintf(device->name, sizeof device->name, "%s",
-             properties.name[0] ? properties.name : device->architecture);
+    hip.platform = wg_describe_platform(&properties, ordinal, bus_id, device);
     snprintf(device->driver, sizeof device->driver, "unknown");
     snprintf(device->runtime, sizeof device->runtime, "HIP %d.%d", HIP_VERSION_MAJOR,
              HIP_VERSION_MINOR);
@@ -53,6 +51,8 @@ static hipError_t describe(int ordinal, wg_device *device)
     device->has_ecc = properties.ECCEnabled;
     device->peak_bytes_per_second = UINT64_C(1000) * (uint32_t)properties.memoryClockRate *
                                     hip.platform.transfers_per_clock * device->memory_bus_bits / 8;
+    device->uses_cooperative_launch =
+        properties.cooperativeLaunch && wg_is_cooperation_wanted(WG_COOPERATES_BY_DEFAULT);
     wg_list_hdp_keys(&properties, device);
     wg_describe_toolchain(device);
     wg_open_monitor(bus_id, device);
@@ -73,6 +73,8 @@ static hipError_t create_hold_flags(void)
 static wg_error open_device(uint32_t ordinal, wg_device *device)
 {
     int count = 0;
+    if (wg_cooperation_error())
+        return wg_cooperation_error();
     if (hipGetDeviceCount(&count) != hipSuccess || count == 0)
         return "HIP finds no GPU: there is none, its driver is not loaded, or this user may not "
                "open it; `make BACKEND=host` builds for a machine without a GPU";

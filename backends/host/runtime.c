@@ -7,6 +7,7 @@
 
 #include <warpgauge/backend.h>
 
+#include "backends/cooperation.h"
 #include "emulator.h"
 #include "trace.h"
 
@@ -23,20 +24,48 @@ static uint64_t memory_bytes(void)
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
 }
 
-static wg_error open_device(uint32_t ordinal, wg_device *device)
+/* The limits of an MI300X, an MI355X, a Radeon RX 7900 XTX and a Radeon RX 9070 XT. HIP counts a
+ * Radeon's workgroup processors. */
+static const struct {
+    const char *name;
+    uint32_t multiprocessors;
+    uint32_t wave_width;
+    uint32_t shared_kib;
+} models[] = {{"gfx942", 304, 64, 64},
+              {"gfx950", 256, 64, 160},
+              {"gfx1100", 48, 32, 64},
+              {"gfx1201", 32, 32, 64}};
+
+static wg_error choose_limits(const char *model)
 {
-    if (ordinal != 0)
-        return "the host back end has only device 0";
-    wg_exit_when_out_of_memory();
     const char *width = getenv("WARPGAUGE_WAVE_WIDTH");
     if (width && strcmp(width, "32") != 0 && strcmp(width, "64") != 0)
         return "WARPGAUGE_WAVE_WIDTH must be 32 or 64";
     if (width)
         wg_emulated.wave_width = (uint32_t)strtoul(width, NULL, 10);
-    const char *cooperative = getenv("WARPGAUGE_COOPERATIVE_LAUNCH");
-    if (cooperative && strcmp(cooperative, "0") != 0 && strcmp(cooperative, "1") != 0)
-        return "WARPGAUGE_COOPERATIVE_LAUNCH must be 0 or 1";
-    wg_emulated.can_cooperate = !cooperative || strcmp(cooperative, "1") == 0;
+    wg_emulated.can_cooperate = !model && wg_is_cooperation_wanted(true);
+    if (!model)
+        return wg_cooperation_error();
+    for (size_t i = 0; i < sizeof models / sizeof *models; ++i) {
+        if (strcmp(model, models[i].name) != 0)
+            continue;
+        wg_emulated.multiprocessors = models[i].multiprocessors;
+        wg_emulated.wave_width = models[i].wave_width;
+        wg_emulated.shared_bytes = models[i].shared_kib << 10;
+        return wg_cooperation_error();
+    }
+    return "WARPGAUGE_EMULATED_GPU must be gfx942, gfx950, gfx1100 or gfx1201";
+}
+
+static wg_error open_device(uint32_t ordinal, wg_device *device)
+{
+    if (ordinal != 0)
+        return "the host back end has only device 0";
+    wg_exit_when_out_of_memory();
+    const char *model = getenv("WARPGAUGE_EMULATED_GPU");
+    const wg_error error = choose_limits(model);
+    if (error)
+        return error;
 
     *device = (wg_device){.name = "Emulated GPU",
                           .driver = "none",
@@ -46,7 +75,10 @@ static wg_error open_device(uint32_t ordinal, wg_device *device)
                           .memory_bytes = memory_bytes(),
                           .shared_bytes_per_block = wg_emulated.shared_bytes,
                           .multiprocessors = wg_emulated.multiprocessors,
-                          .wave_width = wg_emulated.wave_width};
+                          .wave_width = wg_emulated.wave_width,
+                          .uses_cooperative_launch = wg_emulated.can_cooperate};
+    if (model)
+        snprintf(device->name, sizeof device->name, "Emulated %s", model);
     snprintf(device->architecture, sizeof device->architecture, "wave%u", device->wave_width);
     return NULL;
 }

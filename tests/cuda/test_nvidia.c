@@ -80,6 +80,23 @@ TEST(nvml_gives_the_energy_of_an_item)
     assert_near(number_of(row_at(report, 0), "joules_per_item"), 2 * 3e-3 / 10, 1e-9);
 }
 
+static bool is_shared(const char *event)
+{
+    return has_mark(row_at(run_json(0, "STAND_IN=%s " STAGES "-a elements=10", event), 0),
+                    "shared_gpu");
+}
+
+TEST(under_mig_only_the_own_instance_counts)
+{
+    assert_false(is_shared("nothing"));
+    assert_true(is_shared("neighbour"));
+    assert_false(is_shared("mig"));
+    assert_true(is_shared("mig_neighbour"));
+    assert_false(is_shared("mig_unknown"));
+    const json_t *report = run_json(0, "STAND_IN=mig " STAGES "--breakdown -a elements=10");
+    assert_null(json_object_get(row_at(report, 0), "joules_per_item"));
+}
+
 TEST(a_profiler_sees_one_launch_of_each_row_in_a_named_range)
 {
     const outcome ran = run("NVTX_INJECTION64_PATH=" STAND_INS "/libstand_in_nsight.so " STAGES
@@ -103,6 +120,7 @@ int main(void)
         cmocka_unit_test(occupancy_follows_a_carveout_and_is_unknown_on_a_future_gpu),
         cmocka_unit_test(without_a_trace_the_reason_is_given_once_and_the_times_are_kept),
         cmocka_unit_test(nvml_gives_the_energy_of_an_item),
+        cmocka_unit_test(under_mig_only_the_own_instance_counts),
         cmocka_unit_test(a_profiler_sees_one_launch_of_each_row_in_a_named_range),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);

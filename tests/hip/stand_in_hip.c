@@ -1,5 +1,6 @@
 /* Preloaded in place of ROCm's runtime, as the GPU that $STAND_IN_GPU names. It runs no kernel, but
  * refuses the launches that ROCm would, and tells stderr of cooperative ones and of large fills. */
+#include <dlfcn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 #include <hip/hip_runtime_api.h>
 
-enum { SHARED_BYTES = 64 << 10, PAGE_BYTES = 4096, LARGE_BYTES = 1 << 20, MAX_KERNELS = 1 << 15 };
+enum { PAGE_BYTES = 4096, LARGE_BYTES = 1 << 20, MAX_KERNELS = 1 << 15 };
 
 typedef struct gpu {
     const char *target;
@@ -17,12 +18,14 @@ typedef struct gpu {
     int memory_khz;
     int bus_bits;
     bool can_cooperate;
+    int shared_kib;
 } gpu;
 
-static const gpu gpus[] = {{"gfx90a:sramecc+:xnack-", 110, 64, 1600000, 4096, true},
-                           {"gfx942:sramecc+:xnack-", 304, 64, 1300000, 8192, true},
-                           {"gfx1030", 40, 32, 1000000, 256, true},
-                           {"gfx1201", 32, 32, 1258000, 256, false}};
+static const gpu gpus[] = {{"gfx90a:sramecc+:xnack-", 110, 64, 1600000, 4096, true, 64},
+                           {"gfx942:sramecc+:xnack-", 304, 64, 1300000, 8192, true, 64},
+                           {"gfx1030", 40, 32, 1000000, 256, true, 64},
+                           {"gfx1201", 32, 32, 1258000, 256, false, 64},
+                           {"gfx950:sramecc+:xnack-", 256, 64, 2000000, 8192, true, 160}};
 
 static const void *kernels[MAX_KERNELS];
 static size_t kernel_count;
@@ -51,14 +54,15 @@ hipError_t hipGetDevice(int *deviceId)
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int deviceId)
 {
-    *prop = (hipDeviceProp_t){.name = "Stand-in",
-                              .totalGlobalMem = (size_t)64 << 30,
+    *prop = (hipDeviceProp_t){.totalGlobalMem = (size_t)64 << 30,
                               .l2CacheSize = 4 << 20,
                               .multiProcessorCount = the_gpu()->multiprocessors,
                               .warpSize = the_gpu()->wave_width,
                               .memoryClockRate = the_gpu()->memory_khz,
                               .memoryBusWidth = the_gpu()->bus_bits,
                               .cooperativeLaunch = the_gpu()->can_cooperate};
+    const char *name = getenv("STAND_IN_NAME");
+    snprintf(prop->name, sizeof prop->name, "%s", name ? name : "Stand-in");
     snprintf(prop->gcnArchName, sizeof prop->gcnArchName, "%s", the_gpu()->target);
     return deviceId == 0 ? hipSuccess : hipErrorInvalidDevice;
 }
@@ -68,7 +72,7 @@ hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceI
     *pi = attr == hipDeviceAttributeMultiprocessorCount           ? the_gpu()->multiprocessors
           : attr == hipDeviceAttributeWarpSize                    ? the_gpu()->wave_width
           : attr == hipDeviceAttributeCooperativeLaunch           ? the_gpu()->can_cooperate
-          : attr == hipDeviceAttributeMaxSharedMemoryPerBlock     ? SHARED_BYTES
+          : attr == hipDeviceAttributeMaxSharedMemoryPerBlock     ? the_gpu()->shared_kib << 10
           : attr == hipDeviceAttributeMaxThreadsPerMultiProcessor ? 2048
                                                                   : 0;
     return deviceId == 0 ? hipSuccess : hipErrorInvalidDevice;
@@ -76,8 +80,20 @@ hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceI
 
 hipError_t hipDeviceGetPCIBusId(char *pciBusId, int len, int device)
 {
-    snprintf(pciBusId, (size_t)len, "0001:c%d:00.0", 3 + device);
+    snprintf(pciBusId, (size_t)len, "0001:c%d:00.%d", 3 + device,
+             getenv("STAND_IN_PARTITION") ? 5 : 0);
     return hipSuccess;
+}
+
+/* The kernel's files on the PCI bus are those in the working folder. */
+FILE *fopen(const char *filename, const char *modes)
+{
+    const char *bus = "/sys/bus/pci/";
+    FILE *(*real)(const char *, const char *) = NULL;
+    const void *address = dlsym(RTLD_NEXT, "fopen");
+    memcpy(&real, &address, sizeof real);
+    return real(strncmp(filename, bus, strlen(bus)) == 0 ? filename + strlen(bus) : filename,
+                modes);
 }
 
 hipError_t hipDeviceGetUuid(hipUUID *uuid, hipDevice_t device)
@@ -144,7 +160,8 @@ hipError_t hipLaunchKernel(const void *function_address, dim3 numBlocks, dim3 di
                            void **args, size_t sharedMemBytes, hipStream_t stream)
 {
     const uint64_t threads = (uint64_t)numBlocks.x * dimBlocks.x;
-    if (threads == 0 || threads > UINT32_MAX || dimBlocks.x > 1024 || sharedMemBytes > SHARED_BYTES)
+    if (threads == 0 || threads > UINT32_MAX || dimBlocks.x > 1024 ||
+        sharedMemBytes > (size_t)the_gpu()->shared_kib << 10)
         return hipErrorInvalidConfiguration;
     ++stand_in_launches;
     for (size_t i = 0; i < kernel_count; ++i)

@@ -4,9 +4,8 @@
 #include "support/program.h"
 #include "support/test.h"
 
-#define ON_STAND_IN                                                                                \
-    "LD_LIBRARY_PATH=$REPOSITORY/$WARPGAUGE_BUILD/tests/hip LD_PRELOAD=libstand_in_hip.so "        \
-    "STAND_IN_GPU=%s "
+#define STAND_INS "$REPOSITORY/$WARPGAUGE_BUILD/tests/hip"
+#define ON_STAND_IN "LD_LIBRARY_PATH=" STAND_INS " LD_PRELOAD=libstand_in_hip.so STAND_IN_GPU=%s "
 #define ONE_ROW                                                                                    \
     "bench_scan -a impl=read -a elements=100 -a input_type=int32 --benchmark_min_time=2x"
 
@@ -18,7 +17,7 @@ static const char *const programs[] = {"bench_vectorized_search",
                                        "bench_reduce",
                                        "bench_select",
                                        "bench_transform"};
-static const char *const gpus[] = {"gfx90a", "gfx942", "gfx1030", "gfx1201"};
+static const char *const gpus[] = {"gfx90a", "gfx942", "gfx1030", "gfx1201", "gfx950"};
 
 TEST(without_a_gpu_programs_list_their_cases_and_refuse_to_run)
 {
@@ -47,9 +46,44 @@ TEST(the_context_describes_the_gpu)
     assert_near(number_of(context, "device_shared_bytes_per_block"), 65536, 0);
 }
 
+static const char *name_with(const char *variables)
+{
+    return text_of(context_of(run_json(0, ON_STAND_IN "%s " ONE_ROW, "gfx942", variables)),
+                   "device_name");
+}
+
+TEST(a_gpu_without_a_name_of_its_own_is_known_by_its_pci_id)
+{
+    assert_string_equal(name_with("STAND_IN_NAME="), "gfx942");
+    run("mkdir -p devices/0001:c3:00.0 && cd devices/* && echo 0x1002 >vendor && echo 0x74a5 "
+        ">device && echo 0x01 >revision");
+    assert_string_equal(name_with("STAND_IN_NAME=' '"), "gfx942 [1002:74a5 rev 01]");
+    assert_string_equal(name_with("STAND_IN_NAME= STAND_IN_PARTITION=1"),
+                        "gfx942 [1002:74a5 rev 01]");
+    assert_string_equal(name_with("STAND_IN_NAME='AMD Radeon Graphics'"),
+                        "AMD Radeon Graphics gfx942 [1002:74a5 rev 01]");
+    assert_string_equal(name_with("STAND_IN_NAME='AMD Instinct MI300X'"), "AMD Instinct MI300X");
+}
+
+static const char *monitor_with(const char *events)
+{
+    return text_of(context_of(run_json(0,
+                                       ON_STAND_IN "LD_LIBRARY_PATH=" STAND_INS ":" STAND_INS
+                                                   "/amd_smi STAND_IN_AMD_SMI=%s " ONE_ROW,
+                                       "gfx942", events)),
+                   "monitor");
+}
+
+TEST(amd_smi_comes_first_and_rocm_smi_serves_where_that_fails)
+{
+    assert_string_equal(monitor_with("nothing"), "amd_smi");
+    assert_string_equal(monitor_with("no_driver"), "rocm_smi");
+    assert_string_equal(monitor_with("no_address"), "rocm_smi");
+}
+
 TEST(the_peak_bandwidth_is_the_data_sheets_or_unknown)
 {
-    const double expected[] = {1.6e12, 5.3e12, 0, 0};
+    const double expected[] = {1.6e12, 5.3e12, 0, 0, 8e12};
     for (size_t i = 0; i < WG_LENGTH(gpus); ++i)
         assert_near(number_of(context_of(run_json(0, ON_STAND_IN ONE_ROW, gpus[i])),
                               "device_peak_bytes_per_second"),
@@ -59,6 +93,8 @@ TEST(the_peak_bandwidth_is_the_data_sheets_or_unknown)
 TEST(a_flush_covers_the_cache_behind_the_l2)
 {
     assert_contains(run(ON_STAND_IN ONE_ROW, "gfx942").err, "filled 512 MiB");
+    assert_contains(run(ON_STAND_IN ONE_ROW, "gfx950").err, "filled 512 MiB");
+    assert_contains(run(ON_STAND_IN ONE_ROW, "gfx1201").err, "filled 128 MiB");
     assert_contains(run(ON_STAND_IN ONE_ROW, "gfx1030").err, "filled 256 MiB");
     assert_int_equal(count_of(run(ON_STAND_IN ONE_ROW " --l2=warm", "gfx942").err, "filled"), 0);
 }
@@ -105,7 +141,6 @@ TEST(a_profile_marks_its_launch_with_roctx)
 TEST(every_default_case_launches_within_the_gpus_limits)
 {
     for (size_t i = 0; i < WG_LENGTH(gpus); ++i) {
-        size_t cooperative_launches = 0;
         for (size_t j = 0; j < WG_LENGTH(programs); ++j) {
             const outcome ran = run(ON_STAND_IN "%s --benchmark_dry_run --benchmark_format=json",
                                     gpus[i], programs[j]);
@@ -114,10 +149,27 @@ TEST(every_default_case_launches_within_the_gpus_limits)
             assert_string_equal(text_of(report, "outcome"), "complete");
             assert_true(row_count(report) > 0);
             assert_int_equal(count_of(ran.out, "skip_message"), 0);
-            cooperative_launches += count_of(ran.err, "cooperative launch");
+            assert_int_equal(count_of(ran.err, "cooperative launch"), 0);
         }
-        assert_int_equal(cooperative_launches > 0, strcmp(gpus[i], "gfx1201") != 0);
     }
+}
+
+TEST(cooperative_launches_come_on_request_where_the_gpu_has_them)
+{
+    for (size_t i = 0; i < WG_LENGTH(gpus); ++i) {
+        const outcome ran =
+            run(ON_STAND_IN "WARPGAUGE_COOPERATIVE_LAUNCH=1 bench_topk -a impl=native "
+                            "--benchmark_dry_run --benchmark_format=json",
+                gpus[i]);
+        const bool has_them = strcmp(gpus[i], "gfx1201") != 0;
+        assert_string_equal(text_of(parse_json(ran.out), "outcome"), "complete");
+        assert_int_equal(count_of(ran.err, "cooperative launch") > 0, has_them);
+        assert_int_equal(
+            json_is_true(json_object_get(context_of(parse_json(ran.out)), "cooperative_launch")),
+            has_them);
+    }
+    assert_refused(run(ON_STAND_IN "WARPGAUGE_COOPERATIVE_LAUNCH=on " ONE_ROW, "gfx942"), 3,
+                   "must be 0 or 1");
 }
 
 TEST(a_cooperative_launch_is_refused_where_a_capture_would_miss_it)
@@ -126,9 +178,11 @@ TEST(a_cooperative_launch_is_refused_where_a_capture_would_miss_it)
         print_message("this ROCm captures cooperative launches\n");
         skip();
     }
-    const outcome ran = run(ON_STAND_IN "STAND_IN_CAPTURE=1 bench_scan -a impl=native -a "
-                                        "elements=2^16 -a input_type=int32 --benchmark_dry_run",
-                            "gfx90a");
+    const outcome ran =
+        run(ON_STAND_IN
+            "WARPGAUGE_COOPERATIVE_LAUNCH=1 STAND_IN_CAPTURE=1 bench_scan -a impl=native -a "
+            "elements=2^16 -a input_type=int32 --benchmark_dry_run",
+            "gfx90a");
     assert_contains(ran.out, "needs ROCm 7");
     assert_int_equal(count_of(ran.err, "cooperative launch\n"), 0);
 }
@@ -163,12 +217,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_gpu_programs_list_their_cases_and_refuse_to_run),
         cmocka_unit_test(the_context_describes_the_gpu),
+        cmocka_unit_test(a_gpu_without_a_name_of_its_own_is_known_by_its_pci_id),
+        cmocka_unit_test(amd_smi_comes_first_and_rocm_smi_serves_where_that_fails),
         cmocka_unit_test(the_peak_bandwidth_is_the_data_sheets_or_unknown),
         cmocka_unit_test(a_flush_covers_the_cache_behind_the_l2),
         cmocka_unit_test(smi_marks_only_what_happens_to_this_gpu_in_this_run),
         cmocka_unit_test(a_breakdown_has_the_energy_and_says_why_it_has_no_kernels),
         cmocka_unit_test(a_profile_marks_its_launch_with_roctx),
         cmocka_unit_test(every_default_case_launches_within_the_gpus_limits),
+        cmocka_unit_test(cooperative_launches_come_on_request_where_the_gpu_has_them),
         cmocka_unit_test(a_cooperative_launch_is_refused_where_a_capture_would_miss_it),
         cmocka_unit_test(the_sorted_needles_baseline_launches_within_the_gpus_limits),
         cmocka_unit_test(make_builds_for_the_gpus_that_rocminfo_shows),

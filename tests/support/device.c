@@ -177,10 +177,12 @@ void run_impl(const wg_impl *impl, const void *args)
 static bool counts_paths(void)
 {
     static bool has_said_so;
-    if (!backend->is_emulated && !has_said_so)
-        print_message("a GPU does not count code paths, so assertions on them are left out\n");
+    /* A GPU counts none, and the tests' sizes reach theirs only under the emulator's own limits. */
+    const bool counts = backend->is_emulated && !getenv("WARPGAUGE_EMULATED_GPU");
+    if (!counts && !has_said_so)
+        print_message("on this device, assertions on code paths are left out\n");
     has_said_so = true;
-    return backend->is_emulated;
+    return counts;
 }
 
 void run_impl_by(const char *path, const wg_impl *impl, const void *args)
@@ -204,10 +206,6 @@ void forget_paths(void)
 
 void emulate_cooperative_launch(bool has_it)
 {
-    if (!backend->is_emulated) {
-        print_message("this test needs the emulator\n");
-        skip();
-    }
     setenv("WARPGAUGE_COOPERATIVE_LAUNCH", has_it ? "1" : "0", 1);
     close_test_device(NULL);
     open_test_device(NULL);

@@ -47,7 +47,7 @@ void run_impl_by(const char *path, const wg_impl *impl, const void *args);
 void assert_paths_ran(const char *const *paths);
 void forget_paths(void);
 
-/* Gives or takes away the emulator's cooperative launch. Skips the test on a GPU. */
+/* Turns cooperative launch on or off, and opens the device anew. */
 void emulate_cooperative_launch(bool has_it);
 
 /* The rounds of a slow randomized test that this run takes. A GPU takes all. The emulator is run at

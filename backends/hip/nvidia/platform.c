@@ -5,8 +5,10 @@
 #include "gpu/uuid.h"
 
 wg_hip_platform wg_describe_platform(const hipDeviceProp_t *properties, int ordinal,
-                                     wg_device *device)
+                                     const char *bus_id, wg_device *device)
 {
+    (void)bus_id;
+    snprintf(device->name, sizeof device->name, "%s", properties->name);
     /* HIP's own call needs the driver's library, and cuts a uuid off at its first zero byte. */
     struct cudaDeviceProp own;
     if (cudaGetDeviceProperties(&own, ordinal) == cudaSuccess)

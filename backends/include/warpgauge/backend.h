@@ -45,7 +45,8 @@ typedef struct wg_device {
     bool has_ecc;
     const wg_property *properties; /* the back end's own, valid until it closes */
     uint32_t property_count;
-    char uuid[48]; /* tells GPUs of one model apart; empty if unknown */
+    char uuid[48];                /* tells GPUs of one model apart; empty if unknown */
+    bool uses_cooperative_launch; /* the device has it, and it is not turned off */
 } wg_device;
 
 /* A kernel, a memset or a copy that the device has run. A figure that is unknown is NaN. */
