@@ -7,6 +7,13 @@ EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.c,$(wildcard $(addprefix tool/*/*.,
 
 $(BUILD)/obj/tool/%: private C_FLAGS += $(TOOL_INCLUDES)
 
+# An installed copy shares its folder with other programs, so `doctor` has to know which are ours.
+DOCTOR := $(call objects_of,tool/commands/doctor.c)
+$(DOCTOR) tidy/tool/commands/doctor.c: private C_FLAGS += -DWG_SHIPPED_BENCHMARKS='"$(sort $(BENCHMARKS))"'
+$(DOCTOR): $(BUILD)/benchmarks.flags
+$(BUILD)/benchmarks.flags: FORCE
+	$(call remember,$(sort $(BENCHMARKS)))
+
 $(BUILD)/bin/warpgauge: $(call objects_of,tool/main.c) $(TOOL_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call announce,link)$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBRARIES)

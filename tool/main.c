@@ -11,7 +11,7 @@ static const wg_command *const commands[] = {
     &wg_run_command,     &wg_compare_command, &wg_report_command, &wg_history_command,
     &wg_explain_command, &wg_bisect_command,  &wg_accept_command, &wg_pin_command,
     &wg_import_command,  &wg_export_command,  &wg_remove_command, &wg_rename_command,
-    &wg_tune_command,    &wg_work_command};
+    &wg_tune_command,    &wg_doctor_command,  &wg_work_command};
 
 static const char EXIT_STATUSES[] =
     "\nExit status: 0 fine, 1 a regression or a wrong result, 2 bad usage or input,\n"

@@ -38,5 +38,6 @@ extern const wg_command wg_report_command;
 extern const wg_command wg_explain_command;
 extern const wg_command wg_bisect_command;
 extern const wg_command wg_tune_command;
+extern const wg_command wg_doctor_command;
 
 #endif
