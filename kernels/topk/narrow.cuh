@@ -27,6 +27,10 @@ struct alignas(PACK_BYTES) radix_header {
     seen_bits<Bits> seen;       /* so is this */
     uint32_t held[KINDS];       /* in this block's shares */
     block_output<Bits> outputs[KINDS];
+    struct {
+        uint64_t keys;
+        uint64_t owed;        /* to the result */
+    } source;                 /* only for select_steps.cuh */
     topk_params<Bits> params; /* what is used late waits here, as AMD's scalar registers are few */
 
     WG_DEVICE void clear_seen()

@@ -66,8 +66,7 @@ radix_select_step(topk_params<Bits> params, select_plan plan, step_state<Bits> s
     if (thread_index() == 0)
         header.params = params;
     header.clear_seen();
-    /* The kernel before the first step may only be clearing the counters, and counting can start.
-     */
+    /* After a kernel that only clears the counters, counting can start at once. */
     if (step > 0 || plan.follows_filter)
         wait_for_previous_kernel();
     allow_next_kernel();
@@ -78,6 +77,9 @@ radix_select_step(topk_params<Bits> params, select_plan plan, step_state<Bits> s
     const uint32_t blocks = plan.blocks_for(now.source_keys);
     if (block_index() >= blocks)
         return;
+    /* Only the first thread needs these later, and registers are few. */
+    if (thread_index() == 0)
+        header.source = {now.source_keys, now.owed};
 
     hide(plan.chunk_packs, params.encoding.flip, params.encoding.offset);
     const Bits *source =
@@ -107,15 +109,15 @@ radix_select_step(topk_params<Bits> params, select_plan plan, step_state<Bits> s
             copy_histogram(saved.histogram, header.select.histogram);
             if (thread_index() == 0)
                 saved.winners = header.held[WINNERS];
-            now.is_counted = true;
-            return state.hand_on(step, now);
+            return state.hand_on(step, {now.range, header.source.keys, header.source.owed, now.pass,
+                                        now.reads_candidates, true});
         }
         narrow(now.range, now.pass++, counters, header);
         now.is_counted = false;
     } while (!now.range.is_settled() && now.range.keys > room);
 
     if (thread_index() == 0)
-        reserve_outputs(now.range, now.owed, counters, header);
+        reserve_outputs(now.range, header.source.owed, counters, header);
     block_sync();
     collect(now.reads_candidates, params.encoding, share, header);
     /* A block that has nothing to write has not waited for its first chunk. */
