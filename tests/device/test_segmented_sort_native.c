@@ -120,7 +120,10 @@ TEST(a_few_more_segments_get_a_team_each)
 {
     const uint32_t blocks = device.multiprocessors;
     for (uint32_t round = 0; round < 30; ++round) {
-        const uint32_t segments = random_from(2 * blocks + 1, blocks < 128 ? 4 * blocks : 512);
+        const uint32_t least = 2 * blocks + 1;
+        const uint32_t segments = random_from(least, blocks < 128   ? 4 * blocks
+                                                     : blocks < 256 ? 512
+                                                                    : least);
         const keys offsets = new_keys(WG_UINT32, segments + 1);
         const bool has_long_segment = round % 3 == 0;
         set_bits(offsets, 0, 0);
