@@ -35,7 +35,7 @@ TEST(every_kernel_passes_under_the_limits_of_an_mi300_and_of_rdna_4)
         print_message("this test needs the emulator without sanitizers\n");
         skip();
     }
-    const outcome mi300 = run("WARPGAUGE_EMULATED_GPU=gfx942 warpgauge doctor");
+    const outcome mi300 = run("WARPGAUGE_EMULATED_GPU=gfx942 warpgauge doctor --elements=3000");
     assert_all_verified(mi300);
     assert_contains(
         mi300.out,
