@@ -101,7 +101,7 @@
     /* A haystack of up to this many keys takes the direct search, */                              \
     FIELD(uint32_t, direct_max_keys, 64, WITHIN(0, 65535), FIXED)                                  \
     /* if there are at most this many needles. */                                                  \
-    FIELD(uint32_t, direct_max_needles, 1 << 19, ANY, FIXED)                                       \
+    FIELD(uint32_t, direct_max_needles, 3 << 19, ANY, FIXED)                                       \
     /* K-ary: a block first searches this many sampled keys. A power of two has bank conflicts. */ \
     FIELD(uint32_t, team_samples, (item_bytes) == 1 ? 0 : 247, WITHIN(0, 256), FIXED)              \
     /* K-ary: in a haystack up to this size, teams may have half of team_min_lanes. */             \

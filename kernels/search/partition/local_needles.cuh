@@ -38,61 +38,64 @@ struct key_window {
     uint32_t length;
 };
 
-/* How many distinct numbers the sampled needles have. */
-struct distinct_counts {
-    uint32_t in_rows; /* summed over the waves' rows */
-    uint32_t in_all;
-    uint32_t seen[32]; /* a bit for each hash of a number */
-};
-
 template <class T>
 struct local_memory {
     code_t<T> outline[OUTLINE_KEYS];
     /* Of the next chunks, one for each wave. An empty one follows. */
     key_window windows[LOCAL_THREADS / MIN_WAVE_WIDTH + 1];
-    distinct_counts regions[2];
+    uint32_t regions[2];
+    uint32_t values;
+    uint32_t value_hashes[32]; /* a bit for each */
     uint32_t stray_count;
     /* Strays wait here until there is one for each thread. */
     uint32_t strays[LOCAL_THREADS + MAX_CHUNK_NEEDLES];
     /* The window's codes follow. */
 };
 
-/* Whether the waves' rows have few enough distinct numbers. So has a sample of a few frequent
- * values, which stay in the caches however they are mixed. `counts` starts as zeros. */
-WG_DEVICE bool rows_have_few(uint32_t number, uint32_t most, distinct_counts &counts)
+/* Whether the waves' rows have few enough distinct numbers. `sum` starts at 0. */
+WG_DEVICE bool rows_have_few(uint32_t number, uint32_t most, uint32_t *sum)
 {
-    constexpr uint32_t SAMPLE_SHARE = 6; /* The whole sample may have this many times `most`. */
     const uint64_t same_number = wave_match<18>(number & 0x3FFFF);
-    const bool is_first = rank_in(same_number) == 0;
-    const uint32_t hash = number * 0x9E3779B1 >> 22;
-    const uint32_t bit = 1U << hash % 32;
-    const bool is_new = is_first && (atomic_or(&counts.seen[hash / 32], bit) & bit) == 0;
-    const uint32_t in_row = count_ones(wave_ballot(is_first));
-    const uint32_t new_ones = count_ones(wave_ballot(is_new));
-    if (lane_index() == 0) {
-        atomic_add(&counts.in_rows, in_row);
-        atomic_add(&counts.in_all, new_ones);
-    }
+    const uint32_t distinct = count_ones(wave_ballot(rank_in(same_number) == 0));
+    if (lane_index() == 0)
+        atomic_add(sum, distinct);
     block_sync();
-    return counts.in_rows <= most * (LOCAL_THREADS / MIN_WAVE_WIDTH) ||
-           counts.in_all <= most * SAMPLE_SHARE;
+    return *sum <= most * (LOCAL_THREADS / MIN_WAVE_WIDTH);
+}
+
+/* Whether the sampled needles have at most about `most` values, which stay in the caches however
+ * they are mixed. */
+template <class T>
+WG_DEVICE bool have_few_values(code_t<T> target, uint32_t most, local_memory<T> &shared)
+{
+    const auto hash = static_cast<uint32_t>(split_mix(target, 0) >> 54);
+    const uint32_t bit = 1U << hash % 32;
+    const bool is_new = (atomic_or(&shared.value_hashes[hash / 32], bit) & bit) == 0;
+    const uint32_t new_values = count_ones(wave_ballot(is_new));
+    if (lane_index() == 0)
+        atomic_add(&shared.values, new_values);
+    block_sync();
+    return shared.values <= most;
 }
 
 /* Each wave takes a row of neighbouring needles, and counts the regions of the haystack that they
  * fall into. All blocks take the same rows, and so reach the same verdict. */
 template <class T>
 WG_DEVICE bool needles_look_local(const search_params<T> &params, const local_plan &plan,
-                                  const key_sample<T> &outline, T needle, distinct_counts *regions)
+                                  const key_sample<T> &outline, T needle, local_memory<T> &shared)
 {
+    constexpr uint32_t VALUES_PER_REGION = 6;
     const code_t<T> target[1] = {target_of(needle, params.mode)};
+    if (have_few_values(target[0], VALUES_PER_REGION * plan.max_regions, shared))
+        return true;
     uint32_t place[1];
     outline.find_ranks(target, place);
     /* Scattered needles show in the outline already, which saves reading the haystack. */
     if (outline.stride >> plan.region_bits > 1 &&
-        !rows_have_few(place[0], plan.max_regions, regions[0]))
+        !rows_have_few(place[0], plan.max_regions, &shared.regions[0]))
         return false;
     outline.find_positions(params, target, place, 1U << plan.region_bits);
-    return rows_have_few(place[0] >> plan.region_bits, plan.max_regions, regions[1]);
+    return rows_have_few(place[0] >> plan.region_bits, plan.max_regions, &shared.regions[1]);
 }
 
 /* Each lane locates one of the chunk's needles. The window spans them, apart from outliers. */
@@ -214,11 +217,11 @@ answer_local_needles(search_params<T> params, local_plan plan, partition_state s
     const key_sample<T> outline = {shared.outline, 0, stride, count / stride};
     outline.fill(params.keys);
     if (thread_index() == 0)
-        shared.stray_count = 0;
-    if (thread_index() < 2)
-        shared.regions[thread_index()] = {};
+        shared.regions[0] = shared.regions[1] = shared.values = shared.stray_count = 0;
+    if (thread_index() < 32)
+        shared.value_hashes[thread_index()] = 0;
     block_sync();
-    const bool is_local = needles_look_local(params, plan, outline, sampled_needle, shared.regions);
+    const bool is_local = needles_look_local(params, plan, outline, sampled_needle, shared);
     state.reset(is_local);
     if (!is_local)
         return;
