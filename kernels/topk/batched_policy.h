@@ -34,7 +34,11 @@
     FIELD(uint32_t, many_min_grouped_keys, 8192, ANY, FIXED)                                       \
     /* From this k on, passes replace the maxima if the keys have at most the bytes below. */      \
     FIELD(uint32_t, min_pass_k, 1536, ANY, FIXED)                                                  \
-    FIELD(uint32_t, max_pass_bytes, (item_bytes) < 8 ? 1 << 20 : 0, ANY, FIXED)
+    FIELD(uint32_t, max_pass_bytes,                                                                \
+          (item_bytes) == 2  ? 2 << 20                                                             \
+          : (item_bytes) < 8 ? 1 << 20                                                             \
+                             : 0,                                                                  \
+          ANY, FIXED)
 
 #define WG_RULES_OF_batched_topk(n) WG_RULES_OF_FIELDS(batched_topk, n)
 WG_DECLARE_POLICY(batched_topk)

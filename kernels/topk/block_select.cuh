@@ -46,6 +46,8 @@ template <class Bits>
 struct code_bounds {
     code_t<Bits> floor = 0;
     code_t<Bits> ceiling = topk_encoding<Bits>::ALL_BITS;
+    bool is_floor_common =
+        false; /* so common that a list of the keys that reach it would overflow */
 };
 
 template <class Bits>
@@ -217,6 +219,8 @@ struct block_select {
         WG_NO_UNROLL
         for (uint32_t kind = source.has_groups ? GIVEN_FLOOR : COLUMN_FLOOR;
              kind < FLOOR_KINDS && capacity > 0; ++kind) {
+            if (bounds.is_floor_common && kind == GIVEN_FLOOR)
+                note_path("batched top-k/common floor");
             if (kind == COLUMN_FLOOR) {
                 if (source.has_groups)
                     note_path("batched top-k/floor raised");
@@ -225,7 +229,7 @@ struct block_select {
             }
             if (kind == ABOVE_FLOOR && bounds.floor == bounds.ceiling)
                 break;
-            const code_t<Bits> low = bounds.floor + (kind == ABOVE_FLOOR);
+            const code_t<Bits> low = bounds.floor + (kind == ABOVE_FLOOR || bounds.is_floor_common);
             list_reaching(source, low, counters.listed[kind], counters.best_loose_code[kind]);
             bounds.ceiling = max_of(bounds.ceiling, counters.best_loose_code[kind]);
             const uint32_t listed = counters.listed[kind];
@@ -318,6 +322,7 @@ struct block_select {
             take_from_list(listed, {range, range.fits(slack), counters.ties}, counters.kept, keep);
         }
         bounds.floor = range.low;
+        bounds.is_floor_common = !range.fits(slack) && range.keys > k && range.low < bounds.ceiling;
         return range.fits(slack) ? k + (range.keys - range.needed) : k;
     }
 };

@@ -141,7 +141,8 @@ TEST(blocks_select_from_rows_and_from_their_maxima)
     }
     ASSERT_PATHS_RAN("batched top-k/blocks", "batched top-k/maxima of all rows",
                      "batched top-k/row with maxima", "batched top-k/floor raised",
-                     "batched top-k/ties at the floor", "batched top-k/select without a list");
+                     "batched top-k/ties at the floor", "batched top-k/select without a list",
+                     "batched top-k/common floor");
 }
 
 /* The high keys all fall to one thread's columns, so the floor comes from the low ones. */
