@@ -263,6 +263,8 @@ TEST(the_shared_library_exports_the_public_names_and_no_others)
                         "");
 }
 
+#define WITH_RUN_TIME "LD_LIBRARY_PATH=run_time:$LD_LIBRARY_PATH "
+
 TEST(programs_run_with_the_shared_library)
 {
     build_examples();
@@ -273,13 +275,13 @@ TEST(programs_run_with_the_shared_library)
     /* The soname alone must do, as where only the run-time files are packaged. */
     succeed("v=" WG_VERSION
             " && mkdir run_time && cp prefix/lib/libwarpgauge.so.${v%%.*} run_time");
-    assert_contains(succeed("LD_LIBRARY_PATH=run_time ./shared_scan --version"), wg_revision);
-    assert_sorts_and_searches("LD_LIBRARY_PATH=run_time ./shared_sort");
+    assert_contains(succeed(WITH_RUN_TIME "./shared_scan --version"), wg_revision);
+    assert_sorts_and_searches(WITH_RUN_TIME "./shared_sort");
     if (has_device())
-        assert_all_verified(
-            run_json(0, "LD_LIBRARY_PATH=run_time ./shared_scan -a subalgo=exclusive_sum "
-                        "-a input_type=float -a elements=1000 " BRIEFLY),
-            2);
+        assert_all_verified(run_json(0,
+                                     WITH_RUN_TIME "./shared_scan -a subalgo=exclusive_sum "
+                                                   "-a input_type=float -a elements=1000 " BRIEFLY),
+                            2);
 }
 
 #define CMAKE "cmake -DCMAKE_PREFIX_PATH=\"$PWD/moved again\" -Dwarpgauge_KERNEL_FLAGS=-O0 "
