@@ -80,6 +80,17 @@ WG_DEVICE T block_exclusive_sum(T value, T *wave_totals)
     return wave_sum(lane_index() < wave ? wave_totals[lane_index()] : T{0}) + inclusive - value;
 }
 
+/* The sum of `value` over the block. `wave_totals` is as above. */
+template <class T>
+WG_DEVICE T block_total(T value, T *wave_totals)
+{
+    value = wave_sum(value);
+    if (lane_index() == 0)
+        wave_totals[wave_index()] = value;
+    block_sync();
+    return wave_sum(lane_index() * wave_width() < block_threads() ? wave_totals[lane_index()] : 0);
+}
+
 /* A block-wide exclusive scan of count_of(0) to count_of(length - 1), with one item for each
  * thread in each round. The thread that called count_of(i) then calls visit(i, the sum before i,
  * i's count). It stops early once the sum reaches `enough`, and returns the sum.

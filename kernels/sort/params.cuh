@@ -55,6 +55,19 @@ struct sort_params : key_order<Bits> {
     uint32_t value_bytes; /* 0 for keys alone */
 };
 
+/* Whether a float is +0 or -0. */
+template <class Bits>
+WG_DEVICE bool is_zero(Bits key)
+{
+    return static_cast<Bits>(key << 1) == 0;
+}
+
+template <class T>
+WG_DEVICE T item_at_byte(const T *items, uint32_t offset)
+{
+    return *reinterpret_cast<const T *>(reinterpret_cast<const char *>(items) + offset);
+}
+
 template <class Value>
 WG_DEVICE Value value_at(const void *values, uint64_t position)
 {

@@ -68,7 +68,21 @@
     /* Sample sort: if not 0, buckets of twice the capacity may save the second split. */          \
     FIELD(uint32_t, doubles_for_one_split, 1, ANY, FIXED)                                          \
     /* Sample sort: two stable splits halve their tiles, if the runs then stay this long. */       \
-    FIELD(uint32_t, min_halved_run_keys, (item_bytes) == 4 ? 32 : 64, AT_LEAST(1), FIXED)
+    FIELD(uint32_t, min_halved_run_keys, (item_bytes) == 4 ? 32 : 64, AT_LEAST(1), FIXED)          \
+    /* Rank merge: the most keys without values for each multiprocessor, */                        \
+    FIELD(uint32_t, max_merged_keys,                                                               \
+          (item_bytes) < 4    ? 64 * (item_bytes)                                                  \
+          : (item_bytes) == 4 ? 500                                                                \
+                              : 300,                                                               \
+          WITHIN(0, 65536), FIXED)                                                                 \
+    /* and the most with values. */                                                                \
+    FIELD(uint32_t, max_merged_pairs, (item_bytes) == 1 ? 64 : 500, WITHIN(0, 65536), FIXED)       \
+    /* Rank merge: the keys of a tile, which one block sorts. */                                   \
+    FIELD(uint32_t, merge_tile_keys, 256, POWER_OF_TWO(64, 1024), FIXED)                           \
+    /* Rank merge: the most runs that such a round merges. */                                      \
+    FIELD(uint32_t, max_merge_ways, 64, POWER_OF_TWO(8, 256), FIXED)                               \
+    /* Sample sort: the oversampling factor for buckets that are a quarter full or less. */        \
+    FIELD(uint32_t, samples_per_roomy_bucket, 16, AT_LEAST(4), FIXED)
 
 #define WG_RULES_OF_sort(n) WG_RULES_OF_FIELDS(sort, n)
 WG_DECLARE_POLICY(sort)

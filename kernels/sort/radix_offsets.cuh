@@ -25,8 +25,8 @@ struct radix_pass {
     /* [chunk][digit]: twice the number of keys with this digit in the group's earlier chunks,
      * plus 1 if all keys of the chunk have this digit. */
     uint32_t *within_group;
-    uint32_t *below;        /* [digit][group]: keys with lower digits; 257 rows */
-    uint64_t *group_starts; /* [group][digit]: position in the output */
+    uint32_t *below;        /* [group][digit]: keys with lower digits; 257 columns */
+    uint64_t *group_starts; /* where a group's keys with a digit start in the output */
 
     /* The passes alternate between the spare arrays and the result, where the last one ends. */
     WG_ANYWHERE void turn_to(uint32_t byte, const sort_params<Bits> &params,
@@ -46,6 +46,13 @@ struct radix_pass {
                 return static_cast<uint8_t>(sizeof key == 1 ? code_of(key) : code_of(key) >> shift);
             });
         });
+    }
+
+    /* The place in group_starts. Scattered writes cost more than scattered reads, unless each is
+     * read for many chunks. */
+    WG_DEVICE uint32_t start_index(uint32_t group, uint32_t digit) const
+    {
+        return group_bits == 0 ? digit * groups + group : group * BYTE_VALUES + digit;
     }
 
     WG_DEVICE uint32_t keys_in(uint32_t chunk) const
@@ -89,10 +96,11 @@ WG_DEVICE void count_group(const radix_pass<Bits> &pass, uint32_t group)
         total += count;
     }
     const uint32_t below = block_exclusive_sum(total, wave_totals);
+    uint32_t *row = pass.below + size_t{group} * (BYTE_VALUES + 1);
     if (digit < BYTE_VALUES)
-        pass.below[(digit + 1) * pass.groups + group] = below + total;
+        row[digit + 1] = below + total;
     if (digit == 0)
-        pass.below[group] = 0;
+        row[0] = 0;
 }
 
 /* For a block of PLAIN_THREADS. Each thread takes a few consecutive groups. */
@@ -103,15 +111,19 @@ WG_DEVICE void sum_digit(const radix_pass<Bits> &pass, uint32_t digit)
     const uint32_t each = (pass.groups + PLAIN_THREADS - 1) / PLAIN_THREADS;
     const uint32_t begin = thread_index() * each;
     const uint32_t end = min_of(begin + each, pass.groups);
-    const uint32_t *below = pass.below + digit * pass.groups;
-    const uint32_t *up_to = below + pass.groups;
+    const auto below = [&](uint32_t group) {
+        return pass.below[group * (BYTE_VALUES + 1) + digit];
+    };
+    const auto count_in = [&](uint32_t group) {
+        return pass.below[group * (BYTE_VALUES + 1) + digit + 1] - below(group);
+    };
     wait_for_previous_kernel();
     allow_next_kernel();
     uint64_t lower = 0;
     uint64_t equal = 0;
     for (uint32_t group = begin; group < end; ++group) {
-        lower += below[group];
-        equal += up_to[group] - below[group];
+        lower += below(group);
+        equal += count_in(group);
     }
     lower = wave_sum(lower);
     if (lane_index() == 0)
@@ -120,8 +132,8 @@ WG_DEVICE void sum_digit(const radix_pass<Bits> &pass, uint32_t digit)
     for (uint32_t wave = 0; wave < PLAIN_THREADS / wave_width(); ++wave)
         start += wave_totals[MAX_BLOCK_WAVES + wave];
     for (uint32_t group = begin; group < end; ++group) {
-        pass.group_starts[group * BYTE_VALUES + digit] = start;
-        start += up_to[group] - below[group];
+        pass.group_starts[pass.start_index(group, digit)] = start;
+        start += count_in(group);
     }
 }
 

@@ -117,7 +117,7 @@ WG_DEVICE void load_starts(const radix_pass<Bits> &pass, uint32_t chunk, radix_h
     if (thread_index() < BYTE_VALUES) {
         const uint32_t within = pass.within_group[size_t{chunk} * BYTE_VALUES + thread_index()];
         header.next[thread_index()] =
-            pass.group_starts[(chunk >> pass.group_bits) * BYTE_VALUES + thread_index()] +
+            pass.group_starts[pass.start_index(chunk >> pass.group_bits, thread_index())] +
             within / 2;
         if (within % 2 == 1)
             header.only_digit = thread_index();

@@ -49,11 +49,12 @@ struct tile_rows {
     template <class Visit>
     WG_DEVICE void for_groups(Visit visit) const
     {
-        optimization_barrier(wave_count);
         WG_UNROLL
-        for (uint32_t row = 0; row < ITEMS; row += GROUP_ROWS)
+        for (uint32_t row = 0; row < ITEMS; row += GROUP_ROWS) {
+            optimization_barrier(wave_count);
             if (row * wave_width() < wave_count)
                 visit(row, min_of(row + GROUP_ROWS, ITEMS));
+        }
     }
 
     /* Calls visit(row) for each row of those groups, even if this lane has only padding there. */

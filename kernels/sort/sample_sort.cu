@@ -123,14 +123,17 @@ struct sample_sorter {
         return level;
     }
 
-    sample_plan plan_sample(uint32_t buckets, launch_shape &shape) const
+    sample_plan plan_sample(const split<Bits> &level, launch_shape &shape) const
     {
-        sample_plan plan = {
-            {MAX_BUCKETS * sizeof(Bits) + PACK_BYTES, 0}, policy.samples_per_bucket, 0};
+        const bool is_roomy = level.bucket_keys <= capacity / 4;
+        sample_plan plan = {{MAX_BUCKETS * sizeof(Bits) + PACK_BYTES, 0},
+                            is_roomy ? policy.samples_per_roomy_bucket : policy.samples_per_bucket,
+                            0};
         const uint32_t fitting =
             (call.limits.shared_bytes - plan.space.bytes_before_slots()) / uint32_t{sizeof(Bits)};
-        plan.capacity = min_of(min_of(buckets * plan.per_bucket, SAMPLER_ITEMS * MAX_BLOCK_THREADS),
-                               fitting - MERGE_SLACK);
+        plan.capacity =
+            min_of(min_of(level.max_buckets * plan.per_bucket, SAMPLER_ITEMS * MAX_BLOCK_THREADS),
+                   fitting - MERGE_SLACK);
         plan.space.staged_bytes = (plan.capacity + MERGE_SLACK) * uint32_t{sizeof(Bits)};
         shape.threads =
             min_of(max_of(1U << log2_up(divide_up(plan.capacity, 4)), policy.min_threads),
@@ -161,7 +164,7 @@ struct sample_sorter {
         const uint32_t most = min_of(call.limits.multiprocessors, MAX_ROOT_BLOCKS);
         const uint32_t samplers = min_of(min_of(root.buckets, policy.max_sampler_blocks), most);
         launch_shape shape = {max_of(samplers, min_of(tiles / 4, most)), 0};
-        const sample_plan plan = plan_sample(root.buckets, shape);
+        const sample_plan plan = plan_sample(level, shape);
         call.launch(prepare_root<Bits>, shape, params, level, root, plan, samplers, counted_zeros,
                     state);
         shape.blocks = tiles + 1;
@@ -181,7 +184,7 @@ struct sample_sorter {
             params, first,   second, root_tiles, call.scratch.take<tile_task>(tiles),
             tiles,  buckets, state};
         launch_shape shape = {nodes, 0, 0, true};
-        const sample_plan plan = plan_sample(second.max_buckets, shape);
+        const sample_plan plan = plan_sample(second, shape);
         call.launch(prepare_nodes<Bits, IS_STABLE>, shape, both, plan);
         shape.blocks = tiles;
         const workspace space = plan_split(second, shape);
@@ -200,10 +203,9 @@ struct sample_sorter {
     }
 
     /* The radix sort's tables lie where those of the splits did, from `tables` on. */
-    void settle(sort_arrays<Bits> spare, scratch_carver tables, zero_counts counted_zeros,
-                uint32_t tile_keys)
+    void settle(sort_arrays<Bits> spare, scratch_carver tables, zero_counts counted_zeros)
     {
-        settle_plan<Bits> plan = {params, spare, {}, state, counted_zeros, tile_keys, 0};
+        settle_plan<Bits> plan = {params, spare, {}, state, counted_zeros};
         const uint64_t split_bytes = call.scratch.bytes;
         call.scratch = tables;
         launch_shape shape = plan_pass(plan.pass, params, FALLBACK_BLOCKS, call);
@@ -211,8 +213,6 @@ struct sample_sorter {
         shape.blocks =
             min_of(shape.blocks, FALLBACK_BLOCKS.per_multiprocessor * call.limits.multiprocessors);
         shape.shared_bytes = max_of(shape.shared_bytes, count_group_bytes(plan.pass.group_bits));
-        plan.tiles_each =
-            static_cast<uint32_t>(divide_up(divide_up(params.count, tile_keys), shape.blocks));
         call.launch(settle_result<Bits>, shape, plan);
     }
 
@@ -257,17 +257,17 @@ struct sample_sorter {
         }
         const uint32_t tiles = static_cast<uint32_t>(divide_up(params.count, first.tile_keys));
         first = carve(first, 1, tiles, first.max_buckets);
-        const bool has_zeros = !IS_STABLE && params.encoding.is_float();
         zero_counts counted_zeros = {};
-        if (has_zeros)
-            counted_zeros = {call.scratch.take<zero_totals>(1), call.scratch.take<uint32_t>(tiles)};
+        if (!IS_STABLE && params.encoding.is_float())
+            counted_zeros =
+                take_zero_counts<Bits>(call, tiles, threads_for(first.tile_keys, tiles + 1));
 
         call.note_path(splits_twice ? "sort/two splits" : "sort/one split");
         split_first(first, tiles, counted_zeros);
         if (splits_twice)
             buckets = split_again(last, first, tiles);
         finish(splits_twice ? last : first, buckets);
-        settle(last.tiles, tables, counted_zeros, first.tile_keys);
+        settle(last.tiles, tables, counted_zeros);
     }
 
     bool sort()

@@ -2,6 +2,7 @@
  * serves both directions and all types of a width. The first strategy that applies is taken:
  *
  * - Rank sort (rank_sort.cuh), for a few thousand keys.
+ * - Rank merge sort (rank_merge.cuh), for some tens of thousands.
  * - Counting sort (counting_sort.cu), for keys of 8 or 16 bits without values.
  * - Sample sort (sample_sort.cu), for keys of 32 or 64 bits, up to a limit on their number. It
  *   moves the data at most three times, where a radix sort needs four or eight passes.
@@ -10,6 +11,7 @@
  * Each of those files explains its method and names its papers. */
 #include <warpgauge/sort.h>
 
+#include "sort/rank_merge.cuh"
 #include "sort/rank_sort.cuh"
 
 namespace wg
@@ -32,7 +34,7 @@ void sort(const wg_sort_args &a, sort_call &call)
     params.encoding = key_encoding<Bits>::of(!is_unsigned, a.type >= WG_FLOAT, a.descending);
     params.nans = nan_replacement<Bits>::of(a.type, a.nans_last);
 
-    if (rank_sort(params, call))
+    if (rank_sort(params, call) || rank_merge_sort(params, call))
         return;
     if constexpr (sizeof(Bits) <= 2) {
         if (params.value_bytes == 0)

@@ -28,7 +28,7 @@ static wg_sort_policy small_policy(void)
     policy.min_radix_tile_keys = 128U << random_below(5);
     policy.max_radix_tile_bytes = random_from(18, 64) << 10;
     policy.max_buckets = random_from(8, 40);
-    policy.samples_per_bucket = random_from(4, 32);
+    policy.samples_per_bucket = policy.samples_per_roomy_bucket = random_from(4, 32);
     policy.max_sampler_blocks = random_from(1, 8);
     policy.min_bucket_keys = random_from(50, 500);
     policy.bucket_room = random_from(200, 2500);
@@ -38,7 +38,7 @@ static wg_sort_policy small_policy(void)
     policy.spread_threads = 64U << random_below(2);
     policy.max_bin_keys = random_from(1, 40);
     policy.min_merge_strip = random_from(0, 33);
-    policy.max_rank_comparisons = 0;
+    policy.max_rank_comparisons = policy.max_merged_keys = policy.max_merged_pairs = 0;
     policy.doubles_for_one_split = 0;
     policy.min_halved_run_keys = random_from(1, 64);
     return policy;
@@ -105,6 +105,19 @@ TEST(few_keys_are_ranked)
         wg_sort_policy policy = default_policy();
         policy.max_rank_comparisons = UINT32_MAX;
         assert_sorts("sort/ranks", some_keys((wg_type)(WG_INT8 + round % 12), random_size(10)),
+                     ANY_OF(value_types), random_below(2), &policy);
+    }
+}
+
+TEST(more_keys_are_merged_by_ranks)
+{
+    const round_range rounds = start_rounds(16, 60);
+    for (uint32_t round = rounds.first; round < rounds.end; ++round) {
+        wg_sort_policy policy = small_policy();
+        policy.max_merged_keys = policy.max_merged_pairs = 65536;
+        policy.merge_tile_keys = 64U << (random_below(2) ? 0 : random_below(5));
+        policy.max_merge_ways = 8U << random_below(5);
+        assert_sorts("sort/rank merge", some_keys((wg_type)(WG_INT8 + round % 12), random_size(14)),
                      ANY_OF(value_types), random_below(2), &policy);
     }
 }
@@ -343,6 +356,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(few_keys_are_ranked),
+        cmocka_unit_test(more_keys_are_merged_by_ranks),
         cmocka_unit_test(narrow_keys_are_counted),
         cmocka_unit_test(counted_halves_keep_the_order_of_their_zeros),
         cmocka_unit_test(narrow_pairs_take_radix_passes),

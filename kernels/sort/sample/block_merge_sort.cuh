@@ -6,19 +6,13 @@
 #ifndef WG_SORT_SAMPLE_BLOCK_MERGE_SORT_CUH
 #define WG_SORT_SAMPLE_BLOCK_MERGE_SORT_CUH
 
-#include "common/basics.cuh"
+#include "sort/params.cuh"
 
 namespace wg
 {
 
 /* An array needs space for this many items after its end, because threads work in whole shares. */
 constexpr uint32_t MERGE_SLACK = 40;
-
-template <class T>
-WG_DEVICE T item_at_byte(const T *items, uint32_t offset)
-{
-    return *reinterpret_cast<const T *>(reinterpret_cast<const char *>(items) + offset);
-}
 
 /* Batcher's odd-even merge sort, as a list of pairs to put in order. */
 template <uint32_t COUNT>

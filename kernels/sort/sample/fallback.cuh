@@ -23,8 +23,6 @@ struct settle_plan {
     radix_pass<Bits> pass;
     sort_state *state;
     zero_counts counted_zeros;
-    uint32_t tile_keys; /* of the first split */
-    uint32_t tiles_each;
 };
 
 /* The block takes the next task in line. */
@@ -73,6 +71,8 @@ WG_DEVICE void sort_again(const settle_plan<Bits> &plan)
                                                           : first_scatter;
         radix_pass<Bits> pass = plan.pass;
         pass.turn_to(task / pass_tasks, plan.params, plan.spare);
+        hide(pass.count, pass.chunk_keys, pass.groups, pass.within_group, pass.below,
+             pass.group_starts, pass.to.keys, pass.from.keys, pass.tile_keys);
         wait_for_tasks(plan.state, task - own + step_start);
         if (own < first_sum)
             count_group(pass, own);
@@ -101,7 +101,7 @@ settle_result(settle_plan<Bits> plan)
     if (is_misled)
         sort_again(plan);
     else
-        restore_signs(plan.params, plan.counted_zeros, plan.tile_keys, plan.tiles_each);
+        restore_signs(plan.params, plan.counted_zeros);
 }
 
 } // namespace wg

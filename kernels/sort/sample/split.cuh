@@ -261,8 +261,11 @@ split_root(sort_params<Bits> params, split<Bits> level, workspace space, zero_co
                                                     tile_rows<ITEMS>(count),
                                                     {0, block_index(), first, count, 0, 0}};
     Bits keys[ITEMS] = {};
-    load_keys(keys, params.input, params.input.values ? params.value_bytes : 0, tile.source,
-              tile.rows, space);
+    load_keys(keys, params.input, 0, tile.source, tile.rows, space);
+    if (IS_STABLE && params.input.values)
+        prefetch_share(static_cast<const char *>(params.input.values) +
+                           size_t{first} * params.value_bytes,
+                       count * params.value_bytes, thread_index(), block_threads());
     wait_for_previous_kernel();
     allow_next_kernel();
     const node<Bits> own = level.nodes[0];
@@ -273,7 +276,7 @@ split_root(sort_params<Bits> params, split<Bits> level, workspace space, zero_co
         tile.rows.for_rows([&](uint32_t row) { keys[row] = params.nans(keys[row]); });
     if constexpr (!IS_STABLE) {
         if (counted_zeros.totals)
-            count_zeros(tile.rows, keys, space.header());
+            mark_zeros(counted_zeros, tile.rows, keys, space.header());
         tile.rows.for_rows([&](uint32_t row) { keys[row] = params.encoding.encode(keys[row]); });
     }
     block_sync();
