@@ -227,6 +227,46 @@ TEST(a_users_policy_header_needs_one_only_once)
                    "tile_items");
 }
 
+TEST(a_users_policy_may_have_floating_fields_in_a_header_that_it_includes)
+{
+    write_ranges("512", "49152");
+    run("sed -i 's/name: scan/name: own/; s|scan/policy|own|; s/tunable/floating_policy/' r.yaml");
+    write_text("own.h",
+               "#include \"rules.h\"\n#include \"fields.h\"\n#define WG_RULES_OF_own(n)\n");
+    write_text("fields.h", "typedef struct { int threads; double tile_bytes; } wg_own_policy;\n");
+    assert_state(search_at(tool_json(0, BRUTE), 0), "failures", 512, "unlaunchable",
+                 "other values");
+    run("sed -i s/int/float/ fields.h; rm tuning.db");
+    const json_t *search = search_at(tool_json(0, BRUTE), 0);
+    assert_true(number_of(variant_in(search, "variants", 512), "score") > 0);
+    assert_near(number_of(json_object_get(search, "base"), "threads"), 256, 0);
+    assert_near(number_of(json_object_get(search, "base"), "tile_bytes"), 32768, 0);
+    assert_refused(run("sed -i 's/float/char */' fields.h; warpgauge " BRUTE), 2, "such numbers");
+}
+
+TEST(a_benchmark_with_an_earlier_harness_is_tuned_without_relinking)
+{
+    write_ranges("128,192,512", "49152");
+    run("sed -i s/tunable/earlier_harness/ r.yaml");
+    const json_t *search = search_at(tool_json(0, BRUTE), 0);
+    assert_state(search, "failures", 128, "wrong", "result[63]");
+    assert_state(search, "failures", 192, "crashed", "Killed");
+    assert_state(search, "variants", 512, "confirmed", NULL);
+    assert_near(number_of(first_of(search), "score"), 1.32, 1e-6);
+    assert_near(number_of(json_object_get(search, "base"), "threads"), 256, 0);
+}
+
+TEST(finals_that_were_cut_short_decide_nothing)
+{
+    /* The first is found to be noise in the first round, and the tuner ends in the second. */
+    write_ranges("448,512", "32768");
+    run("KILLS_TUNER_AT=17 warpgauge " BRUTE);
+    const json_t *search = search_at(tool_json(0, "tune --top 9"), 0);
+    assert_state(search, "variants", 448, "noise", NULL);
+    assert_string_equal(text_of(search, "verdict"), "undecided");
+    assert_string_equal(text_of(search_at(tool_json(0, BRUTE), 0), "verdict"), "confirmed");
+}
+
 TEST(failures_expire_with_a_users_program)
 {
     write_ranges("128", "32768");
@@ -389,6 +429,9 @@ int main(void)
         FRESH(shards_and_devices_add_up_to_the_whole),
         FRESH(our_policies_need_no_compiler),
         FRESH(a_users_policy_header_needs_one_only_once),
+        FRESH(a_users_policy_may_have_floating_fields_in_a_header_that_it_includes),
+        FRESH(a_benchmark_with_an_earlier_harness_is_tuned_without_relinking),
+        FRESH(finals_that_were_cut_short_decide_nothing),
         FRESH(failures_expire_with_a_users_program),
         FRESH(variants_that_were_dropped_for_a_false_leader_get_another_turn),
         FRESH(a_store_of_release_1_2_ranks_applies_merges_and_goes_on),

@@ -146,11 +146,28 @@ TEST(ranges_are_read_as_people_save_them_and_listed_without_a_compiler)
     assert_refused(run("warpgauge tune k.cu"), 2, "nothing.h");
 }
 
+TEST(a_range_may_begin_below_zero_and_a_space_may_pass_64_bits)
+{
+    write_source("512", "// %RANGE% TUNE_BIAS bias -8:4:8\n#if TUNE_BIAS != -8 && "
+                        "!TUNE_BASE\n#error other bias\n#endif");
+    assert_contains(run("warpgauge " TUNE " --budget 9m --apply").out,
+                    "Result: tpb_512.bias_-8 is");
+    assert_contains(read_text("s.tuned.h"), "#define TUNE_BIAS -8\n");
+    /* An editor may add a mark of byte order. */
+    assert_contains(run("sed -i '1s/^/\\xEF\\xBB\\xBF/' s.tuned.h; warpgauge tune --apply").err,
+                    "Wrote 1");
+    run("for i in 1 2 3 4 5 6 7; do echo \"// %%RANGE%% T$i t$i -500:499:1\"; done >k.cu");
+    assert_contains(run("warpgauge tune -l k.cu").out, "  1e+21 variants of");
+}
+
 TEST(mistakes_name_their_cause)
 {
     static const char *const ranges[][2] = {
         {"9:1:1", "s.c:1: "},
         {"1:9", "needs a step"},
+        {"-1:-9:1", "no rising"},
+        {"-1:9", "no rising"},
+        {"-1:9:0", "no rising"},
         {"", "needs a"},
         {"1\n// %RANGE% TUNE_OTHER tpb 1", "s.c:2: TUNE_OTHER (tpb) has"},
         {"1\n// %RANGE% A;B b 1", "'A;B'"}};
@@ -162,6 +179,7 @@ TEST(mistakes_name_their_cause)
     assert_refused(run("warpgauge tune none.cu"), 2, "cannot read none.cu");
     write_source("512", "");
     assert_refused(run("warpgauge " TUNE " --each colour"), 2, "--each");
+    assert_refused(run("warpgauge " TUNE " --each input_type,colour"), 2, "--each");
     assert_refused(run("warpgauge tune s.c --build nocc"), 2, "nocc: not found");
     assert_refused(run("warpgauge tune s.c --build true"), 2, "wrote no $TUNE_OUTPUT");
     assert_refused(run("warpgauge tune s.c --work /dev/null"), 3, "/dev/null");
@@ -181,6 +199,7 @@ int main(void)
         FRESH(shards_add_up_and_the_held_out_cases_catch_a_wrong_leader),
         FRESH(a_whole_command_gets_odd_paths_as_text),
         FRESH(ranges_are_read_as_people_save_them_and_listed_without_a_compiler),
+        FRESH(a_range_may_begin_below_zero_and_a_space_may_pass_64_bits),
         FRESH(mistakes_name_their_cause),
     };
     return cmocka_run_group_tests(tests, open_test_folder, close_test_folder);

@@ -7,11 +7,38 @@
 
 static wg_kernel example_kernel(void)
 {
-    static uint64_t items[] = {8, 16, 24};
-    static uint64_t threads[] = {128, 256};
+    static int64_t items[] = {8, 16, 24};
+    static int64_t threads[] = {128, 256};
     return (wg_kernel){.parameters = {{"items", "ipt", "", items, .count = 3},
                                       {"threads", "tpb", "", threads, 2, .item_sizes = 1 << 4}},
                        .count = 2};
+}
+
+static const char *values_at(wg_pool *pool, const wg_space *space, uint64_t number)
+{
+    return wg_name_variant(pool, space, wg_variant_at(space, number)).values;
+}
+
+static size_t number_of_variant(const wg_space *space, const char *values)
+{
+    const wg_choices choices = wg_nearest_variant(space, values);
+    size_t number = 0;
+    for (size_t i = space->count; i-- > 0;)
+        number = number * space->parameters[i]->count + choices.of[i];
+    return number;
+}
+
+TEST(a_space_too_large_to_number_still_varies_its_last_parameter)
+{
+    static int64_t values[1024];
+    wg_kernel kernel = {.count = WG_MAX_PARAMETERS};
+    for (size_t i = 0; i < kernel.count; ++i)
+        kernel.parameters[i] = (wg_parameter){.values = values, .count = WG_LENGTH(values)};
+    const wg_space space = wg_space_of(&kernel, 0);
+    double mean = 0;
+    for (uint64_t number = 0; number < 1000; ++number)
+        mean += (double)wg_variant_at(&space, number).of[kernel.count - 1] / 1000;
+    assert_near(mean, 511.5, 40);
 }
 
 TEST(a_variant_is_found_again_from_its_text)
@@ -19,13 +46,12 @@ TEST(a_variant_is_found_again_from_its_text)
     wg_pool pool = {0};
     const wg_kernel kernel = example_kernel();
     const wg_space space = wg_space_of(&kernel, 4);
-    assert_int_equal(space.size, 6);
-    assert_int_equal(wg_space_of(&kernel, 8).size, 3);
+    assert_int_equal((uint64_t)space.size, 6);
+    assert_int_equal((uint64_t)wg_space_of(&kernel, 8).size, 3);
     for (uint64_t variant = 0; variant < space.size; ++variant)
-        assert_int_equal(wg_nearest_variant(&space, wg_values_text(&pool, &space, variant)),
-                         variant);
+        assert_int_equal(number_of_variant(&space, values_at(&pool, &space, variant)), variant);
     assert_string_equal(
-        wg_variant_label(&pool, &space, wg_nearest_variant(&space, "items=15,threads=9999")),
+        wg_name_variant(&pool, &space, wg_nearest_variant(&space, "items=15,threads=9999")).label,
         "ipt_16.tpb_256");
     wg_free_pool(&pool);
 }
@@ -48,7 +74,7 @@ TEST(every_variant_of_every_target_has_one_shard)
                 for (size_t i = 0; i < kept.count; ++i)
                     for (uint64_t variant = 0; variant < VARIANTS; ++variant)
                         owners[all[i].case_count][variant] +=
-                            wg_is_in_part(&all[i], wg_values_text(&pool, &all[i].space, variant));
+                            wg_is_in_part(&all[i], values_at(&pool, &all[i].space, variant));
             }
             for (size_t i = 0; i < count * VARIANTS; ++i)
                 assert_int_equal(owners[i / VARIANTS][i % VARIANTS], 1);
@@ -115,7 +141,7 @@ static void read_table(replay *r)
         char values[64] = "";
         for (int i = 0; i < 4; ++i)
             wg_append(values, sizeof values, "=%ld", strtol(rest, &rest, 10));
-        double *speedups = r->speedups[wg_nearest_variant(&r->target.space, values)];
+        double *speedups = r->speedups[number_of_variant(&r->target.space, values)];
         for (int c = 0; c < MATMUL_CASES; ++c)
             speedups[c] = strtod(rest, &rest);
         r->best = fmax(r->best, (speedups[0] + speedups[1]) / 2);
@@ -145,7 +171,7 @@ static double count_tries(replay *r, bool is_guided, uint64_t seed, size_t ahead
         while (s.count <= tries + ahead && wg_propose(&proposer))
             ;
         wg_variant *v = s.variants[tries];
-        const double *speedups = r->speedups[wg_nearest_variant(&r->target.space, v->values)];
+        const double *speedups = r->speedups[number_of_variant(&r->target.space, v->values)];
         for (int c = 0; c < MATMUL_CASES && wg_should_go_on(&proposer, v); ++c) {
             v->speedups[c] = speedups[c];
             wg_settle_variant(&s, v,
@@ -189,6 +215,7 @@ TEST(a_guided_search_beats_random_order_on_a_measured_space)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_space_too_large_to_number_still_varies_its_last_parameter),
         cmocka_unit_test(a_variant_is_found_again_from_its_text),
         cmocka_unit_test(every_variant_of_every_target_has_one_shard),
         cmocka_unit_test(larger_sizes_weigh_more),

@@ -20,11 +20,17 @@ static const wg_impl *vary(wg_pool *pool, const wg_impl *base, char *fields)
             offset + bytes > size)
             return NULL;
         memcpy(policy, base->policy, values.count == 0 ? size : 0);
-        const char *name = wg_trim(strsep(&rest, "="));
-        unsigned long long value = rest ? strtoull(rest, NULL, 10) : 0;
-        memcpy(policy + offset, &value, rest ? bytes : 0);
-        memcpy(&value, policy + offset, bytes);
-        wg_add_text(pool, &values, "%s=%llu", name, value);
+        const char kind = *strsep(&rest, " ");
+        const char *name = rest ? wg_trim(strsep(&rest, "=")) : "";
+        long long value = rest ? strtoll(rest, NULL, 10) : 0;
+        void *field = policy + offset;
+        if (kind == 'f')
+            value = (long long)(rest ? *(float *)field = (float)value : *(float *)field);
+        else if (kind == 'd')
+            value = (long long)(rest ? *(double *)field = (double)value : *(double *)field);
+        else
+            memcpy(rest ? field : &value, rest ? &value : field, bytes);
+        wg_add_text(pool, &values, "%s=%lld", name, value);
     }
     wg_impl *varied = memcpy(wg_take(pool, 1, sizeof *base), base, sizeof *base);
     varied->policy = policy;

@@ -1,5 +1,4 @@
 /* `tune`, which fits kernels' parameters to a GPU: search, rank, apply. */
-#include <inttypes.h>
 #include <math.h>
 #include <sched.h>
 #include <string.h>
@@ -7,7 +6,6 @@
 #include "base/files.h"
 #include "commands/command.h"
 #include "tuning/search.h"
-#include "tuning/tuned_header.h"
 #include "views/ranking.h"
 #include "views/report.h"
 
@@ -87,14 +85,14 @@ static bool prepare_targets(const wg_invocation *call, wg_targets *targets, bool
     wg_kernels all = {0}, runnable = {0};
     wg_read_ranges(pool, &all, call->operands, status);
     for (wg_kernel *k = all.at; k < all.at + all.count && status->code == WG_OK; ++k) {
-        if (k->header && searches && !wg_lay_out_policy(pool, k, o->search.work, status))
+        k->work = o->search.work;
+        if (k->header && searches && !wg_lay_out_policy(pool, k, status))
             return wg_locate_error(status, "%s:%zu", k->entry.file, k->entry.line);
         if (!k->header && o->lists) {
             wg_list_target(stdout, &(wg_target){wg_space_of(k, 0), .type = ""}, true);
             continue;
         }
-        if (!k->header && wg_build_base(pool, k, o->build_command, o->search.work, status) &&
-            o->each)
+        if (!k->header && wg_build_base(pool, k, o->build_command, status) && o->each)
             k->separate_axes = wg_split(pool, o->each, ",");
         WG_PUSH(pool, runnable.at, runnable.count, *k);
         if (o->store.applies)
@@ -105,8 +103,10 @@ static bool prepare_targets(const wg_invocation *call, wg_targets *targets, bool
     for (size_t i = 0; searches && i < targets->count && status->code == WG_OK; ++i)
         if (i == 0 || targets->at[i].space.kernel != targets->at[i - 1].space.kernel)
             wg_select_held_out(pool, &(wg_target){0}, &targets->at[i], &o->search.query, status);
-    if (o->each && strcmp(o->each, "none") != 0 && targets->count && !targets->at[0].type[0])
-        wg_set_error(status, WG_BAD_INPUT, "--each: the source has no axis %.80s", o->each);
+    const char *type = targets->count && o->each ? targets->at[0].type : NULL;
+    if (type && strcmp(o->each, "none") != 0 &&
+        (!*type || wg_split(pool, type, ",").count < wg_split(pool, o->each, ",").count))
+        wg_set_error(status, WG_BAD_INPUT, "--each: the source lacks an axis of '%.80s'", o->each);
     return status->code == WG_OK;
 }
 
@@ -160,11 +160,11 @@ static void use_store(const wg_invocation *call, const wg_targets *targets, bool
 static void precompile(const wg_target *t, uint64_t jobs, wg_status *status)
 {
     const wg_space *space = &t->space;
-    const uint64_t valid =
+    const long double valid =
         space->kernel->header ? wg_count_valid_variants(space) : wg_precompile(space, jobs, status);
     if (status->code == WG_OK)
-        printf("%s: %" PRIu64 " compiled and %" PRIu64 " uncompilable, of %" PRIu64 " variants\n",
-               t->name, valid, space->size - valid, space->size);
+        printf("%s: %.19Lg compiled and %.19Lg uncompilable, of %.19Lg variants\n", t->name, valid,
+               space->size - valid, space->size);
 }
 
 static void tune(const wg_invocation *call)

@@ -33,12 +33,6 @@ bool wg_start_compilers(wg_child *compilers, const wg_recipe *recipe, uint64_t j
     return !recipe->source || wg_start_child(compilers, command, status);
 }
 
-void wg_compile_ahead(const wg_child *compilers, const char *values)
-{
-    wg_tell_child(compilers, values);
-    wg_tell_child(compilers, "\n");
-}
-
 void wg_stop_compilers(wg_pool *pool, wg_child *compilers)
 {
     if (compilers->process == 0)

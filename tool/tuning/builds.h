@@ -23,10 +23,9 @@ void wg_set_build_key(wg_pool *pool, wg_recipe *recipe, const char *work, uint64
 wg_build wg_compile(wg_pool *pool, const wg_recipe *recipe, const char *values, double deadline,
                     wg_status *status);
 
-/* They build variants side by side, for wg_compile to find. Without a source they do nothing. */
+/* Each line told to them is a variant's values, built for wg_compile to find. A policy has none. */
 bool wg_start_compilers(wg_child *compilers, const wg_recipe *recipe, uint64_t jobs,
                         wg_status *status);
-void wg_compile_ahead(const wg_child *compilers, const char *values);
 void wg_stop_compilers(wg_pool *pool, wg_child *compilers);
 
 #endif

@@ -40,34 +40,33 @@ static size_t draw(wg_proposer *p, size_t choices)
 
 /* A leader with one value changed: to the next one, or to any. Or with some values of another good
  * variant, since gains often add up, and one case's gain may need several changes at once. */
-static uint64_t breed(wg_proposer *p, wg_variant *const *leaders, size_t count)
+static wg_choices breed(wg_proposer *p, wg_variant *const *leaders, size_t count)
 {
     const wg_space *space = &p->target->space;
-    uint64_t child = wg_nearest_variant(space, leaders[draw(p, 2) ? 0 : draw(p, count)]->values);
+    wg_choices child = wg_nearest_variant(space, leaders[draw(p, 2) ? 0 : draw(p, count)]->values);
     if (draw(p, 3) == 0) {
         const size_t c = draw(p, p->search->cases.count);
         const wg_variant *other = draw(p, 2) ? leaders[draw(p, count)] : best_in_case(p->search, c);
-        const uint64_t donor = wg_nearest_variant(space, other->values);
+        const wg_choices donor = wg_nearest_variant(space, other->values);
         for (size_t i = 0; i < space->count; ++i)
-            if (draw(p, 2))
-                child = wg_with_choice(space, child, i, wg_choice_of(space, donor, i));
+            child.of[i] = draw(p, 2) ? donor.of[i] : child.of[i];
         if (draw(p, 2))
             return child;
     }
     const size_t i = draw(p, space->count);
     const size_t choices = space->parameters[i]->count;
-    const size_t next = wg_choice_of(space, child, i) + 2 * draw(p, 2) - 1;
-    return wg_with_choice(space, child, i, next < choices && draw(p, 2) ? next : draw(p, choices));
+    const size_t next = child.of[i] + 2 * draw(p, 2) - 1;
+    child.of[i] = next < choices && draw(p, 2) ? next : draw(p, choices);
+    return child;
 }
 
-static wg_variant *add_if_new(wg_proposer *p, uint64_t number)
+static wg_variant *add_if_new(wg_proposer *p, wg_choices choices)
 {
-    wg_stored_search *s = p->search;
     WG_SCOPED wg_pool scratch = {0};
-    const char *values = wg_values_text(&scratch, &p->target->space, number);
-    if (!wg_is_in_part(p->target, values) || wg_map_has(s->known, values))
+    const wg_variant v = wg_name_variant(&scratch, &p->target->space, choices);
+    if (!wg_is_in_part(p->target, v.values) || wg_map_has(p->search->known, v.values))
         return NULL;
-    return wg_variant_of(s, values, wg_variant_label(s->pool, &p->target->space, number));
+    return wg_variant_of(p->search, v.values, v.label);
 }
 
 wg_variant *wg_propose(wg_proposer *p)
@@ -83,9 +82,10 @@ wg_variant *wg_propose(wg_proposer *p)
     wg_variant *found = NULL;
     for (int attempt = 0; !found && count > 0 && attempt < ATTEMPTS; ++attempt)
         found = add_if_new(p, breed(p, leaders, count));
+    const wg_space *space = &p->target->space;
     for (uint64_t attempt = 0; !found && attempt < ATTEMPTS * p->target->part_count; ++attempt)
-        found = add_if_new(p, draw(p, p->target->space.size));
-    while (!found && p->step < p->target->space.size)
-        found = add_if_new(p, p->step++);
+        found = add_if_new(p, wg_variant_at(space, draw(p, (size_t)fminl(space->size, SIZE_MAX))));
+    while (!found && p->step < space->size)
+        found = add_if_new(p, wg_variant_at(space, p->step++));
     return found;
 }

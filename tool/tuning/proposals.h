@@ -4,7 +4,6 @@
 #define WG_PROPOSALS_H
 
 #include "tuning/search_store.h"
-#include "tuning/targets.h"
 
 typedef struct wg_proposer {
     wg_stored_search *search;

@@ -1,6 +1,6 @@
 #include "tuning/ranges.h"
 
-#include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,10 +14,9 @@ enum { KNOWN_FORMAT = 1, MAX_VALUES = 1024, MAX_NAME_BYTES = 60, SOURCE_MIB = 64
 
 bool wg_is_identifier(const char *text)
 {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        ++length;
-    return isalpha((unsigned char)text[0]) && !text[length] && length <= MAX_NAME_BYTES;
+    int length = 0;
+    sscanf(text, "%*1[A-Za-z]%n%*[A-Za-z0-9_]%n", &length, &length);
+    return length > 0 && !text[length] && length <= MAX_NAME_BYTES;
 }
 
 static bool name_option(const wg_option_value *value)
@@ -28,27 +27,41 @@ static bool name_option(const wg_option_value *value)
     return wg_text_option(value);
 }
 
+/* Some of CCCL's ranges begin below zero. The ends are then in two's complement. */
+static bool parse_range(char *text, const wg_option_value *value, wg_range *range)
+{
+    if (text[0] != '-' || !((const wg_parameter *)value->field)->is_macro)
+        return wg_parse_range(text, 0, value->option->max, range, value->status);
+    char *rest;
+    const int64_t low = strtoll(text, &rest, 10);
+    const int64_t high = *rest == ':' ? strtoll(rest + 1, &rest, 10) : low;
+    const int64_t step = *rest == ':' ? strtoll(rest + 1, &rest, 10) : low == high;
+    *range = (wg_range){(uint64_t)low, (uint64_t)high, (uint64_t)step};
+    return (!*rest && low > INT64_MIN && low <= high && step > 0) ||
+           wg_set_error(value->status, WG_BAD_INPUT, "'%.80s' is no rising lo:hi:step", text);
+}
+
 static bool range_option(const wg_option_value *value)
 {
     wg_parameter *p = value->field;
     p->range = wg_print(value->pool, "%s", value->text);
     char *list = wg_without_brackets(value->text);
-    for (wg_range range; list && wg_parse_range(wg_trim(strsep(&list, ",")), 0, value->option->max,
-                                                &range, value->status);)
-        for (uint64_t next = range.low; next <= range.high && p->count <= MAX_VALUES;
-             next += range.step)
+    for (wg_range r; list && parse_range(wg_trim(strsep(&list, ",")), value, &r);)
+        for (uint64_t i = 0; i <= (r.high - r.low) / r.step && p->count <= MAX_VALUES; ++i) {
+            const int64_t next = (int64_t)(r.low + i * r.step);
             if (p->count == 0 || p->values[wg_nearest_choice(p, next)] != next)
                 WG_PUSH(value->pool, p->values, p->count, next);
+        }
     if (p->count > MAX_VALUES)
         wg_set_error(value->status, WG_BAD_INPUT, "more than the limit of %d values", MAX_VALUES);
     return value->status->code == WG_OK;
 }
 
-size_t wg_nearest_choice(const wg_parameter *p, uint64_t value)
+size_t wg_nearest_choice(const wg_parameter *p, int64_t value)
 {
     size_t nearest = 0;
     for (size_t i = 1; i < p->count; ++i)
-        if (labs((long)(p->values[i] - value)) < labs((long)(p->values[nearest] - value)))
+        if (fabsl(p->values[i] - 1.0L * value) < fabsl(p->values[nearest] - 1.0L * value))
             nearest = i;
     return nearest;
 }
@@ -76,15 +89,11 @@ static bool add_parameter(wg_kernel *kernel, wg_parameter p, wg_status *status)
     if (!p.definition || !p.label || !p.range)
         return wg_set_error(status, WG_BAD_INPUT,
                             "a parameter needs a 'definition', a 'label' and a 'range'");
-    uint64_t variants = p.count;
-    for (const wg_parameter *o = kernel->parameters; o < kernel->parameters + kernel->count; ++o) {
+    for (const wg_parameter *o = kernel->parameters; o < kernel->parameters + kernel->count; ++o)
         if (strcmp(o->definition, p.definition) == 0 || strcmp(o->label, p.label) == 0)
             return wg_set_error(status, WG_BAD_INPUT,
                                 "%s (%s) has the definition or the label of another parameter",
                                 p.definition, p.label);
-        if (__builtin_mul_overflow(variants, o->count, &variants) || variants > WG_MAX_COUNT)
-            return wg_set_error(status, WG_BAD_INPUT, "more than the limit of 2^63 - 1 variants");
-    }
     if (kernel->count == WG_MAX_PARAMETERS)
         return wg_set_error(status, WG_BAD_INPUT, "more than %d parameters", WG_MAX_PARAMETERS);
     kernel->parameters[kernel->count++] = p;
@@ -219,7 +228,7 @@ static bool read_range_line(wg_pool *pool, wg_kernel *kernel, const char *line, 
     int start = 0;
     if (sscanf(line, " // %%RANGE%%%n", &start) < 0 || start == 0)
         return true;
-    wg_parameter p = {0};
+    wg_parameter p = {.is_macro = true};
     char *rest = wg_print(pool, "%s", line + start);
     for (size_t word = 0; word < 3 && rest; ++word) {
         rest = wg_trim(rest);

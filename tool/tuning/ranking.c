@@ -1,6 +1,7 @@
-#include "tuning/ranking.h"
-
+/* Of the searches with the latest build and base, the broadest within the selection is shown. */
 #include <string.h>
+
+#include "tuning/search_store.h"
 
 #define SAME(field) (strcmp(rival->field, s.field) == 0)
 
@@ -15,14 +16,16 @@ static size_t fitness_of(const wg_stored_search *s, const wg_target *target)
 
 static const char *verdict_of(const wg_stored_search *s, double threshold)
 {
-    bool awaits_finals = s->count < 2;
+    bool awaits_finals = s->count < 2, has_finalist = false;
     for (size_t i = 0; i < s->count; ++i) {
         const wg_variant *v = s->variants[i];
-        if (v->state < WG_TIMED && v->state != WG_RUNNER_UP)
-            return v->state == WG_CONFIRMED ? "confirmed" : "no better than base";
+        /* Only finals that were cut short leave these. A confirmed variant comes before them. */
+        if (v->state <= WG_RUNNER_UP || (v->state == WG_TIMED && v->finals > 0))
+            return v->state == WG_CONFIRMED ? "confirmed" : "undecided";
+        has_finalist |= v->state < WG_TIMED;
         awaits_finals |= v->merit >= 1 + threshold;
     }
-    return awaits_finals ? "undecided" : "no better than base";
+    return awaits_finals && !has_finalist ? "undecided" : "no better than base";
 }
 
 wg_stored_searches wg_rank_searches(wg_pool *pool, wg_database *db, const wg_targets *targets,

@@ -10,8 +10,7 @@
 #include "bench_utils/base/fingerprint.h"
 #include "bench_utils/base/input_file.h"
 #include "bench_utils/base/values.h"
-#include "tuning/ranges.h"
-#include "tuning/variant.h"
+#include "tuning/space.h"
 
 enum { LIMIT_MIB = 4096 };
 
@@ -71,6 +70,13 @@ static uint64_t read_files(digest *d)
     return d->key;
 }
 
+uint64_t wg_digest_file(wg_pool *pool, uint64_t key, const char *path)
+{
+    digest d = {pool, .key = key};
+    add_file(&d, WG_TEXTS("."), path);
+    return read_files(&d);
+}
+
 static void add_command(digest *d, const char *command)
 {
     const wg_texts words =
@@ -114,8 +120,7 @@ static const char *whole_command(wg_pool *pool, const char *given, const char *s
                     ask_pkg_config(pool, "--cflags --libs", status));
 }
 
-bool wg_build_base(wg_pool *pool, wg_kernel *kernel, const char *command, const char *work,
-                   wg_status *status)
+bool wg_build_base(wg_pool *pool, wg_kernel *kernel, const char *command, wg_status *status)
 {
     wg_recipe *recipe = &kernel->recipe;
     digest d = {.pool = pool};
@@ -124,14 +129,14 @@ bool wg_build_base(wg_pool *pool, wg_kernel *kernel, const char *command, const 
         return false;
     add_command(&d, recipe->command);
     add_file(&d, WG_TEXTS(""), recipe->source);
-    wg_set_build_key(pool, recipe, work, read_files(&d));
+    wg_set_build_key(pool, recipe, kernel->work, read_files(&d));
 
     const char *list = wg_compile(pool, recipe, WG_SOURCE_BASE " -M", INFINITY, status).program;
     char *rule = list ? wg_read_input_file(pool, list, LIMIT_MIB, &(size_t){0}, status) : NULL;
     const wg_texts headers = words_of(pool, rule ? wg_respell(rule, '\n', ' ') : "", WRDE_NOCMD);
     for (size_t i = 0; i < headers.count; ++i)
         add_file(&d, WG_TEXTS("."), headers.at[i]);
-    wg_set_build_key(pool, recipe, work, read_files(&d));
+    wg_set_build_key(pool, recipe, kernel->work, read_files(&d));
 
     const wg_build base = wg_compile(pool, recipe, WG_SOURCE_BASE, INFINITY, status);
     kernel->entry.name = base.program;

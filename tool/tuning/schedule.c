@@ -8,7 +8,6 @@
 #include "base/files.h"
 #include "bench_utils/base/output_file.h"
 #include "tuning/search.h"
-#include "tuning/search_store.h"
 
 /* A small budget tunes a few targets rather than none. */
 static const double MIN_SECONDS_PER_TARGET = 10;

@@ -7,19 +7,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench_utils/base/fingerprint.h"
-#include "bench_utils/base/input_file.h"
 #include "tuning/finals.h"
 #include "tuning/proposals.h"
 
-enum { POLICY_BATCH = 8, VARIANTS_PER_BASE = 16, MAX_FINALS = 3, LIMIT_MIB = 4096 };
+enum { POLICY_BATCH = 8, VARIANTS_PER_BASE = 16, MAX_FINALS = 3 };
+enum { MIN_TIMEOUT = 5, BASE_TIMEOUT = 300, SECONDS_BETWEEN_REPORTS = 30 };
 
 /* The finals take about as long as starting base and running it on all cases this often. */
 static const double PASSES_FOR_FINALS = 25;
-
-static const double MIN_TIMEOUT = 5;
-static const double BASE_TIMEOUT = 300;
-static const double SECONDS_BETWEEN_REPORTS = 30;
 
 typedef struct search {
     const wg_search_options *options;
@@ -59,15 +54,10 @@ static bool try_base(search *s, const wg_target *all)
 /* Results expire with this. A commit tells builds apart only if it is all that they are made of. */
 static const char *revision_of(wg_pool *pool, const wg_target *target, const char *commit)
 {
-    WG_SCOPED wg_pool scratch = {0};
     const wg_kernel *kernel = target->space.kernel;
     if (!kernel->header || (kernel->is_ours && wg_is_one_build(commit)))
         return kernel->header ? commit : kernel->recipe.key;
-    size_t bytes = 0;
-    const char *program =
-        wg_read_input_file(&scratch, target->command.at[0], LIMIT_MIB, &bytes, &(wg_status){0});
-    return wg_print(pool, "%s+%" PRIx64, commit,
-                    wg_extend_fingerprint(0, program, program ? bytes : 0));
+    return wg_print(pool, "%s+%" PRIx64, commit, wg_digest_file(pool, 0, target->command.at[0]));
 }
 
 static void open_search(search *s)
@@ -119,7 +109,7 @@ static void explore(search *s, double until)
         return;
     for (double now; (now = wg_monotonic_seconds()) < until && s->trials.status->code == WG_OK;) {
         while (count < room && (queue[count] = wg_propose(&s->proposer)))
-            wg_compile_ahead(&compilers, queue[count++]->values);
+            wg_tell_child(&compilers, wg_print(s->trials.pool, "%s\n", queue[count++]->values));
         if (count == 0)
             break;
         if (s->tried % VARIANTS_PER_BASE == 0)
@@ -168,6 +158,7 @@ bool wg_search_target(wg_database *db, const wg_target *target, const wg_search_
     return true;
 }
 
+#define VALUES_AT(number) wg_name_variant(&pool, space, wg_variant_at(space, number)).values
 uint64_t wg_precompile(const wg_space *space, uint64_t jobs, wg_status *status)
 {
     WG_SCOPED wg_pool pool = {0};
@@ -178,9 +169,8 @@ uint64_t wg_precompile(const wg_space *space, uint64_t jobs, wg_status *status)
     uint64_t valid = 0;
     for (uint64_t i = 0, ahead = 0; i < space->size && status->code == WG_OK; ++i) {
         for (; ahead < space->size && ahead <= i + 2 * jobs; ++ahead)
-            wg_compile_ahead(&compilers, wg_values_text(&pool, space, ahead));
-        const char *values = wg_values_text(&pool, space, i);
-        valid += wg_compile(&pool, recipe, values, INFINITY, status).program != NULL;
+            wg_tell_child(&compilers, wg_print(&pool, "%s\n", VALUES_AT(ahead)));
+        valid += wg_compile(&pool, recipe, VALUES_AT(i), INFINITY, status).program != NULL;
     }
     wg_stop_compilers(&pool, &compilers);
     return valid;

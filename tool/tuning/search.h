@@ -2,9 +2,8 @@
 #ifndef WG_SEARCH_H
 #define WG_SEARCH_H
 
-#include "history/database.h"
 #include "running/launcher.h"
-#include "tuning/targets.h"
+#include "tuning/search_store.h"
 
 typedef struct wg_search_options {
     wg_suite_query query;

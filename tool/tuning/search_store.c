@@ -51,8 +51,9 @@ wg_variant *wg_variant_of(wg_stored_search *search, const char *values, const ch
     if (wg_map_has(search->known, values))
         return search->variants[wg_map_get(search->known, values)];
     wg_variant *v = wg_take(search->pool, 1, sizeof *v);
-    *v = (wg_variant){
-        wg_print(search->pool, "%s", values), label, WG_UNDECIDED, "", .score = NAN, .merit = NAN};
+    *v = (wg_variant){wg_print(search->pool, "%s", values), .state = WG_UNDECIDED, .message = ""};
+    v->label = wg_print(search->pool, "%s", label);
+    v->score = v->merit = NAN;
     v->speedups = wg_take(search->pool, search->cases.count + 1, sizeof *v->speedups);
     read_list("[]", v->speedups, search->cases.count);
     search->variants = wg_grow(search->pool, search->variants, search->count, sizeof(wg_variant *));

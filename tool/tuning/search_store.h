@@ -3,7 +3,7 @@
 #define WG_SEARCH_STORE_H
 
 #include "history/database.h"
-#include "tuning/variant.h"
+#include "tuning/targets.h"
 
 /* tuning_schema.sql explains the fields. */
 typedef struct wg_stored_search {
@@ -49,5 +49,18 @@ void wg_share_failures(wg_database *db);
 
 /* Copies another store's searches. Of a variant that both have, a failure or a finalist counts. */
 bool wg_merge_searches(wg_database *db, const char *path);
+
+/* ranking.c: one search for each device, kernel and type, with its variants and verdict. A
+ * selected source's build must be its present one. `targets` and `device` may be NULL, for all. */
+wg_stored_searches wg_rank_searches(wg_pool *pool, wg_database *db, const wg_targets *targets,
+                                    const char *device, double threshold);
+
+/* tuned_header.c: writes the confirmed variants that gain at least `threshold` into their headers,
+ * or into `path` unless that is NULL. A header's other lines stay. */
+bool wg_apply_gains(wg_stored_searches ranking, double threshold, const char *path,
+                    wg_status *status);
+
+/* Before a search: that `path` is a tuned header or none yet, or else that policies have a tree. */
+bool wg_check_header_path(const char *path, bool is_for_policies, wg_status *status);
 
 #endif

@@ -16,68 +16,47 @@ wg_space wg_space_of(const wg_kernel *kernel, uint64_t item_bytes)
     return space;
 }
 
-static uint64_t stride_of(const wg_space *space, size_t parameter)
+wg_choices wg_variant_at(const wg_space *space, uint64_t number)
 {
-    uint64_t stride = 1;
-    for (size_t i = 0; i < parameter; ++i)
-        stride *= space->parameters[i]->count;
-    return stride;
+    wg_choices choices = {0};
+    const bool is_numbered = space->size <= UINT64_MAX;
+    for (size_t i = 0; i < space->count; ++i) {
+        choices.of[i] = number % space->parameters[i]->count;
+        number = is_numbered ? number / space->parameters[i]->count : wg_scramble(number);
+    }
+    return choices;
 }
 
-size_t wg_choice_of(const wg_space *space, uint64_t variant, size_t parameter)
+wg_variant wg_name_variant(wg_pool *pool, const wg_space *space, wg_choices choices)
 {
-    return variant / stride_of(space, parameter) % space->parameters[parameter]->count;
-}
-
-uint64_t wg_with_choice(const wg_space *space, uint64_t variant, size_t parameter, size_t choice)
-{
-    const uint64_t stride = stride_of(space, parameter);
-    return variant - wg_choice_of(space, variant, parameter) * stride + choice * stride;
-}
-
-static const char *spell(wg_pool *pool, const wg_space *space, uint64_t variant, bool is_label)
-{
-    char text[WG_MAX_PARAMETERS * 96] = "";
+    wg_texts values = {0}, labels = {0};
     for (size_t i = 0; i < space->count; ++i) {
         const wg_parameter *p = space->parameters[i];
-        wg_append(text, sizeof text, is_label ? ".%s_%" PRIu64 : ",%s=%" PRIu64,
-                  is_label ? p->label : p->definition, p->values[wg_choice_of(space, variant, i)]);
+        wg_add_text(pool, &values, "%s=%" PRId64, p->definition, p->values[choices.of[i]]);
+        wg_add_text(pool, &labels, "%s_%" PRId64, p->label, p->values[choices.of[i]]);
     }
-    return wg_print(pool, "%s", text + 1);
+    return (wg_variant){wg_join(pool, values, ","), .label = wg_join(pool, labels, ".")};
 }
 
-const char *wg_values_text(wg_pool *pool, const wg_space *space, uint64_t variant)
+wg_choices wg_nearest_variant(const wg_space *space, const char *values)
 {
-    return spell(pool, space, variant, false);
-}
-
-const char *wg_variant_label(wg_pool *pool, const wg_space *space, uint64_t variant)
-{
-    return spell(pool, space, variant, true);
-}
-
-uint64_t wg_nearest_variant(const wg_space *space, const char *values)
-{
-    uint64_t variant = 0;
+    wg_choices choices = {0};
     for (size_t i = 0; i < space->count && (values = strchr(values, '=')); ++i)
-        variant += stride_of(space, i) *
-                   wg_nearest_choice(space->parameters[i], strtoull(++values, NULL, 10));
-    return variant;
+        choices.of[i] = wg_nearest_choice(space->parameters[i], strtoll(++values, NULL, 10));
+    return choices;
 }
 
-const char *wg_broken_rule(const wg_space *space, uint64_t variant)
+const char *wg_broken_rule(const wg_space *space, wg_choices choices)
 {
-    for (size_t i = 0; i < space->count; ++i) {
-        const char **rules = space->parameters[i]->broken_rules;
-        if (rules && rules[wg_choice_of(space, variant, i)][0])
-            return rules[wg_choice_of(space, variant, i)];
-    }
+    for (size_t i = 0; space->kernel->header && i < space->count; ++i)
+        if (space->parameters[i]->broken_rules[choices.of[i]][0])
+            return space->parameters[i]->broken_rules[choices.of[i]];
     return NULL;
 }
 
-uint64_t wg_count_valid_variants(const wg_space *space)
+long double wg_count_valid_variants(const wg_space *space)
 {
-    uint64_t variants = 1;
+    long double variants = 1;
     for (size_t i = 0; i < space->count; ++i) {
         uint64_t valid = 0;
         for (size_t choice = 0; choice < space->parameters[i]->count; ++choice)

@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "bench_utils/base/fingerprint.h"
-#include "tuning/variant.h"
 
 wg_target *wg_find_target(const wg_targets *targets, const char *kernel, const char *type)
 {

@@ -22,8 +22,7 @@ typedef struct wg_target {
     double *sizes; /* the declared and the selected ones */
     size_t size_count;
     /* Where shards outnumber targets, each takes a part of the variants. */
-    uint64_t part;
-    uint64_t part_count;
+    uint64_t part, part_count;
 } wg_target;
 
 typedef struct wg_targets {

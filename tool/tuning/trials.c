@@ -39,15 +39,17 @@ static wg_trial without_answer(wg_trials *t, size_t c, bool has_started)
 }
 
 /* As bench_utils/plan/variants.h describes it. */
-static const char *request_for(wg_pool *pool, const wg_target *target, size_t c, const char *values)
+static const char *request_for(wg_pool *pool, const wg_trials *t, size_t c, const char *values)
 {
+    const wg_target *target = t->target;
     const wg_texts assignments = wg_split(pool, values ? values : "", ",");
     const char *text = wg_print(pool, "%s" WG_NAME_SUFFIX, target->cases[c].name);
+    if (t->module)
+        return wg_print(pool, "%s\t%s\n%s\n", text, t->module, values ? values : "");
     for (size_t i = 0; target->space.kernel->header && i < target->space.count; ++i) {
         const wg_parameter *p = target->space.parameters[i];
-        const bool is_set = values && i < assignments.count;
         text = wg_print(pool, "%s\t%s %s", text, p->layout,
-                        is_set ? assignments.at[i] : p->definition);
+                        values && i < assignments.count ? assignments.at[i] : p->definition);
     }
     return wg_print(pool, "%s\n", text);
 }
@@ -56,8 +58,10 @@ static wg_trial ask(wg_trials *t, size_t c, const char *values)
 {
     WG_SCOPED wg_pool scratch = {0};
     const double until = fmin(wg_monotonic_seconds() + t->timeout, t->deadline);
-    wg_tell_child(&t->benchmark, request_for(&scratch, t->target, c, values));
+    wg_tell_child(&t->benchmark, request_for(&scratch, t, c, values));
     json_t *answer = wg_await_row(&scratch, &t->benchmark, until);
+    if (answer && t->module) /* that was base's row */
+        answer = wg_await_row(&scratch, &t->benchmark, until);
     wg_result row;
     if (!answer || !wg_parse_row(&scratch, &row, answer, t->status))
         return without_answer(t, c, true);
@@ -106,6 +110,10 @@ wg_trial wg_try(wg_trials *t, size_t c, const char *values)
     if (rule)
         return (wg_trial){WG_UNCOMPILABLE, .message = rule};
     wg_trial trial = start_and_ask(t, c, values);
+    /* An earlier harness takes the fields for a module's path, and says that there is none. */
+    if (trial.state == WG_UNABLE && !t->module && strstr(trial.message, "open shared object") &&
+        space->kernel->header && (t->module = wg_build_module(t->pool, space, t->status)))
+        trial = start_and_ask(t, c, values);
     if (trial.state != WG_TIMED || !values)
         return trial;
     /* Base passes alone, so if it fails here, the variant has damaged what they share. */

@@ -7,7 +7,6 @@
 
 #include "results/results.h"
 #include "tuning/targets.h"
-#include "tuning/variant.h"
 
 typedef struct wg_trials {
     wg_pool *pool;
@@ -20,6 +19,7 @@ typedef struct wg_trials {
     /* Trials set the rest. */
     wg_child benchmark;
     const char *running; /* the values with which it was built, or ""; NULL if none runs */
+    const char *module;  /* for a benchmark with an earlier harness, or NULL */
     wg_run_context context;
     double *base_seconds; /* of a source, by case */
     uint32_t base_timings;

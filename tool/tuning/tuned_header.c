@@ -1,5 +1,4 @@
-#include "tuning/tuned_header.h"
-
+/* The headers of --apply: configs/tuned/ARCH.h for policies, and NAME.tuned.h for a source. */
 #include <ctype.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,7 +7,7 @@
 
 #include "base/files.h"
 #include "bench_utils/base/input_file.h"
-#include "tuning/ranges.h"
+#include "tuning/search_store.h"
 
 enum { LIMIT_MIB = 1 };
 
@@ -120,7 +119,7 @@ static bool read_header(header *h, const char *path, wg_status *status)
         !(text = wg_read_input_file(h->pool, path, LIMIT_MIB, &length, status)))
         return false;
     const bool is_tuned = strstr(text, "\nWG_TUNED") || starts_with(text, "WG_TUNED(") ||
-                          starts_with(text, "/*Writtenby`warpgauge");
+                          strstr(text, "/* Written by `warpgauge");
     if (length > 0 && (strlen(text) < length || !wg_is_utf8(text) || !is_tuned))
         return wg_set_error(status, WG_BAD_INPUT,
                             "%s is no tuned header in UTF-8: write to another file", path);

@@ -25,8 +25,7 @@ json_t *wg_parse_values(wg_pool *pool, const char *values)
 /* From 0.6 for the smallest size towards 0.999, as in CCCL's tuning. */
 double wg_size_weight(size_t i, size_t count)
 {
-    const double begin = -log(0.4);
-    const double end = -log(0.001);
+    const double begin = -log(0.4), end = -log(0.001);
     return 1 - exp(-(begin + (double)i * (end - begin) / (double)count));
 }
 
@@ -43,8 +42,7 @@ static int count_changes(const char *values, const char *base)
 
 double wg_score(const double *speedups, const double *weights, size_t case_count)
 {
-    double sum = 0;
-    double total = 0;
+    double sum = 0, total = 0;
     for (size_t c = 0; c < case_count && !isnan(speedups[c]); ++c) {
         sum += weights[c] * speedups[c];
         total += weights[c];

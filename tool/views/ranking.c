@@ -1,6 +1,5 @@
 #include "views/ranking.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,7 +17,7 @@ void wg_list_target(FILE *file, const wg_target *t, bool with_ranges)
     const wg_parameter *all = kernel->parameters;
     for (const wg_parameter *p = all; with_ranges && p < all + kernel->count; ++p)
         wg_write_line(file, "  %-10s %-34s %s", p->label, p->definition, p->range);
-    fprintf(file, "  %s%s%" PRIu64 " variants of ", t->type, t->type[0] ? ": " : "", t->space.size);
+    fprintf(file, "  %s%s%.19Lg variants of ", t->type, t->type[0] ? ": " : "", t->space.size);
     for (size_t i = 0; i < t->space.count; ++i)
         fprintf(file, "%s%s", i ? "." : "", t->space.parameters[i]->label);
     fprintf(file, t->case_count ? ", on %zu cases\n" : "\n", t->case_count);
