@@ -94,8 +94,6 @@ static void read_errors(wg_child *child)
         close(child->errors);
         child->errors = -1;
     }
-    if (count > 0 && child->error_head)
-        wg_append(child->error_head, WG_ERROR_HEAD_BYTES, "%.*s", (int)count, text + length);
     length += count > 0 ? (size_t)count : 0;
     const size_t kept = length < WG_COMPLAINT_BYTES ? length : WG_COMPLAINT_BYTES;
     memcpy(child->error_tail, text + length - kept, kept);

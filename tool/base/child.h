@@ -6,7 +6,7 @@
 
 #include "bench_utils/base/texts.h"
 
-enum { WG_COMPLAINT_BYTES = 600, WG_ERROR_HEAD_BYTES = 1 << 20 };
+enum { WG_COMPLAINT_BYTES = 600 };
 
 typedef struct wg_child {
     pid_t process;
@@ -19,8 +19,7 @@ typedef struct wg_child {
     size_t end;
     /* Optional: whether a line that has no newline yet is complete all the same. */
     bool (*is_whole)(const char *line);
-    char *error_head; /* optional: zeroed room for the first WG_ERROR_HEAD_BYTES of its stderr */
-    bool is_late;     /* the last read timed out */
+    bool is_late; /* the last read timed out */
 } wg_child;
 
 typedef struct wg_ending {
