@@ -215,6 +215,7 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_sort -a subalgo=argsort" INPUT(keys, int32) INPUT(values, positions),
          "no input 'values' here"},
         {"bench_sort" INPUT(key, int32), "no input 'key' here, only: keys"},
+        {"bench_transform -a subalgo=fill" INPUT(a, int32), "no input 'a' here, nor any other"},
         {"bench_sort" INPUT(keys, int32) INPUT(keys, int8), "duplicate input"},
         {"bench_sort -a subalgo=keys" INPUT(keys, batch), "a batch"},
         {"bench_sort -a input_type=float" INPUT(keys, int32), "makes input_type int32_t"},

@@ -43,7 +43,9 @@ bool wg_takes_all_files(wg_case *c)
     for (uint32_t i = 0; i < c->spec.files.count; ++i) {
         const wg_user_array *file = &c->spec.files.at[i];
         const bool is_used = c->file_use.files_used & 1U << i;
-        if (!is_used)
+        if (!is_used && !c->file_use.inputs[0])
+            wg_refuse(c, "there is no input '%.80s' here, nor any other", file->name);
+        else if (!is_used)
             wg_refuse(c, "there is no input '%.80s' here, only: %s", file->name,
                       c->file_use.inputs);
         else if (is_unwanted_batch(c, i))

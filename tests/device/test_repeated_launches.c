@@ -262,6 +262,7 @@ static void repeat_sorts(size_t size, wg_type type, wg_type value_type, const ch
     policy.max_buckets = 10;
     policy.bucket_room = 200;
     policy.max_rank_comparisons = policy.doubles_for_one_split = 0;
+    policy.max_merged_keys = policy.max_merged_pairs = 0;
     policy.min_threads = policy.spread_threads = 64;
     void *result = device_array(type, count, 0);
     void *result_values = device_array(WG_UINT32, count, 0);
