@@ -50,8 +50,8 @@ WG_DEVICE uint32_t sign_words()
 /* The wave packs the signs of its zeros in `shared`, and stores them. The masks have a bit for each
  * of a lane's rows. */
 template <class Bits>
-WG_DEVICE void store_signs(uint32_t *signs, uint32_t zeros, uint32_t negative_zeros,
-                           uint32_t *shared)
+WG_DEVICE void store_signs(const zero_counts &counted_zeros, uint32_t zeros,
+                           uint32_t negative_zeros, uint32_t *shared)
 {
     const bool has_word = lane_index() < sign_words<Bits>();
     shared += wave_index() * sign_words<Bits>();
@@ -73,7 +73,8 @@ WG_DEVICE void store_signs(uint32_t *signs, uint32_t zeros, uint32_t negative_ze
     }
     wave_sync();
     if (has_word)
-        signs[grid_thread_index() / wave_width() * sign_words<Bits>() + lane_index()] =
+        counted_zeros
+            .signs[grid_thread_index() / wave_width() * sign_words<Bits>() + lane_index()] =
             shared[lane_index()];
 }
 
@@ -94,7 +95,7 @@ WG_DEVICE void mark_zeros(const zero_counts &counted_zeros, const tile_rows<ITEM
     const uint32_t of_wave = wave_total(count_ones(zeros & negatives) << 16 | count_ones(zeros));
     const pack<uint64_t, 2> counts = {{wave_total(count_ones(negatives)), of_wave}};
     if (high_half(of_wave) > 0)
-        store_signs<Bits>(counted_zeros.signs, zeros, zeros & negatives, header.run_heads);
+        store_signs<Bits>(counted_zeros, zeros, zeros & negatives, header.run_heads);
     if (lane_index() == 0) {
         header.of_waves[wave_index()] = counts;
         counted_zeros.of_waves[grid_thread_index() / wave_width()] = of_wave;
