@@ -39,8 +39,9 @@ static int start_cluster(void **state)
              controller_port, free_port(&sockets[1]));
     close(sockets[0]);
     close(sockets[1]);
-    cluster = start(text);
+    /* This comes first, since a started command empties the file that holds the output of run. */
     setenv("SLURM_CONF", run("printf %%s \"$PWD/cluster/slurm.conf\"").out, 1);
+    cluster = start(text);
     run("for i in $(seq 300); do test -S cluster/munge.socket && sinfo -h -o %%t | grep -x idle && "
         "break; sleep 0.1; done");
     return 0;

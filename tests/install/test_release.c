@@ -43,7 +43,7 @@ static void assert_runs_main_job(const char *prefix, const char *revision)
     const char *verdict = succeed("cd \"$(mktemp -d -p .)\" && '../%s/bin/warpgauge' run smoke "
                                   "-a elements=2^12 --db history.db",
                                   prefix);
-    assert_contains(verdict, "10 new");
+    assert_contains(verdict, "16 new");
     assert_contains(verdict, "PASS");
 }
 
