@@ -13,6 +13,8 @@
 
 #include <warpgauge/report.h>
 
+#include "base/files.h"
+
 enum { MAX_LINE_BYTES = 1 << 20, MAX_BRIEF_BYTES = 64 << 20, CANNOT_RUN = 127 };
 
 static const double BRIEF_SECONDS = 120;
@@ -30,10 +32,20 @@ pid_t wg_fork_dependent(wg_status *status)
     return process;
 }
 
+/* -B, since Python tells stale bytecode by a size and a whole second, which two commits can share.
+ */
+static wg_texts with_interpreter(wg_pool *pool, wg_texts command)
+{
+    const char *python = getenv("WARPGAUGE_PYTHON");
+    return wg_is_python_file(command.at[0])
+               ? wg_concat(pool, WG_TEXTS(python && python[0] ? python : "python3", "-B"), command)
+               : command;
+}
+
 static _Noreturn void become(wg_texts command, int input, int output, int errors)
 {
     wg_pool pool = {0};
-    const wg_texts arguments = wg_concat(&pool, command, WG_TEXTS(NULL));
+    const wg_texts arguments = wg_concat(&pool, with_interpreter(&pool, command), WG_TEXTS(NULL));
     dup2(input, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(errors, STDERR_FILENO);

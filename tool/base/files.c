@@ -3,6 +3,7 @@
 #include <ftw.h>
 #include <glob.h>
 #include <libgen.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,6 +23,19 @@ bool wg_is_folder(const char *path)
 {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool wg_is_python_file(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && strcmp(suffix, ".py") == 0;
+}
+
+bool wg_is_program(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+           access(path, wg_is_python_file(path) ? R_OK : X_OK) == 0;
 }
 
 wg_texts wg_files_matching(wg_pool *pool, const char *pattern)

@@ -9,6 +9,10 @@
 const char *wg_real_path(wg_pool *pool, const char *path);
 const char *wg_folder_of(wg_pool *pool, const char *path);
 bool wg_is_folder(const char *path);
+bool wg_is_python_file(const char *path);
+
+/* An executable file, or a Python file, which wg_start_child gives to an interpreter. */
+bool wg_is_program(const char *path);
 
 /* The paths that a pattern of glob matches, sorted. */
 wg_texts wg_files_matching(wg_pool *pool, const char *pattern);

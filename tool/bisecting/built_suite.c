@@ -1,7 +1,6 @@
 #include "bisecting/built_suite.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -27,9 +26,7 @@ static wg_texts programs_at(wg_pool *pool, const wg_work_tree *tree, const char 
         pool, wg_print(pool, "%s/%s", wg_quote_for_glob(pool, tree->folder), pattern));
     for (size_t i = 0; i < found.count; ++i) {
         const char *path = wg_real_path(pool, found.at[i]);
-        struct stat info;
-        if (path && within(tree->folder, path) && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-            access(path, X_OK) == 0)
+        if (path && within(tree->folder, path) && wg_is_program(path))
             wg_add_text(pool, &programs, "%s", found.at[i]);
     }
     return programs;
@@ -110,10 +107,10 @@ void wg_remove_programs(const wg_work_tree *tree, const wg_suite *suite, const c
 {
     WG_SCOPED wg_pool scratch = {0};
     const wg_suite *built = wg_built_suite(&scratch, tree, suite, bin, &(wg_status){0});
-    /* Only the real path is known to lie in the tree. */
+    /* Only the real path is known to lie in the tree. No build makes a Python file again. */
     for (size_t i = 0; built && i < built->entry_count; ++i) {
         const char *path = wg_real_path(&scratch, built->entries[i].name);
-        if (path)
+        if (path && !wg_is_python_file(path))
             unlink(path);
     }
 }

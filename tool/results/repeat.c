@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/files.h"
+
 enum { KEY_ALGO, KEY_AXES, KEY_IMPL };
 
 static json_t *part_of_key(wg_pool *pool, const char *key, size_t part)
@@ -51,7 +53,10 @@ wg_texts wg_repeat_row(wg_pool *pool, const wg_results *run, const wg_result *ro
     wg_texts words = {0};
     if (wg_is_foreign_key(row->key))
         return words;
-    wg_add_text(pool, &words, "%s", program_of(pool, run, part_of_key(pool, row->key, KEY_ALGO)));
+    const char *program = program_of(pool, run, part_of_key(pool, row->key, KEY_ALGO));
+    if (wg_is_python_file(program))
+        wg_add_text(pool, &words, "python3");
+    wg_add_text(pool, &words, "%s", program);
     wg_texts axes = wg_axes_of_key(pool, row->key);
     wg_add_text(pool, &axes, "impl=%s", json_string_value(part_of_key(pool, row->key, KEY_IMPL)));
     for (size_t i = 0; i < axes.count; ++i) {

@@ -170,8 +170,8 @@ static bool is_build_name(const char *build)
 const char *wg_find_kept_program(wg_pool *pool, const char *folder, const char *build,
                                  const wg_selection *selection, const wg_job *job)
 {
-    /* It would load today's plug-ins, and so clear their regressions. */
-    if (job->has_plugins)
+    /* It would load today's plug-ins or Python modules, and so clear their regressions. */
+    if (job->has_plugins || wg_is_python_file(job->command.at[0]))
         return NULL;
     const char *path =
         wg_print(pool, "%s/%s/%s", folder, build, name_of_copy(pool, selection, job));

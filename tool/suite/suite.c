@@ -1,8 +1,6 @@
 #include "suite/suite.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/files.h"
 #include "suite/yaml_tables.h"
@@ -117,6 +115,9 @@ wg_suite *wg_read_suite(wg_pool *pool, const char *name, wg_status *status)
     suite->name = wg_split(pool, basename(suite->path), ".").at[0];
     if (wg_read_yaml_file(pool, suite->path, &suite_table, suite, status) && !suite->entry_count)
         wg_set_error(status, WG_BAD_INPUT, "%s is no suite: it lists no 'benchmarks'", suite->path);
+    for (wg_suite_entry *e = suite->entries; e < suite->entries + suite->entry_count; ++e)
+        if (status->code == WG_OK && wg_is_python_file(e->name) && !strchr(e->name, '/'))
+            e->name = wg_print(pool, "./%s", e->name);
     return status->code == WG_OK ? suite : NULL;
 }
 
@@ -162,8 +163,7 @@ static const char *find_executable(wg_pool *pool, wg_texts folders, const char *
 {
     for (size_t i = 0; i < folders.count; ++i) {
         const char *path = wg_real_path(pool, wg_print(pool, "%s/%s", folders.at[i], file));
-        struct stat info;
-        if (!path || stat(path, &info) != 0 || !S_ISREG(info.st_mode) || access(path, X_OK) != 0)
+        if (!path || !wg_is_program(path))
             continue;
         if (wg_is_utf8(path))
             return path;
