@@ -101,6 +101,7 @@ include mk/test.mk
 include mk/test-own-kernels.mk
 include mk/lint.mk
 include mk/install.mk
+include mk/python.mk
 include mk/dist.mk
 include mk/test-install.mk
 

@@ -6,7 +6,7 @@ START := $(shell date +%s)
 done = @echo "=== $@ passed (at $$(($$(date +%s) - $(START)))s)"
 
 STEPS := host-build tools cuda hip sanitizers tests short-suite host-lint release host-installed \
-         old-cuda current-amd current-nvidia hip-on-nvidia gpu-lint python-lint
+         old-cuda current-amd current-nvidia hip-on-nvidia gpu-lint python-lint python
 .PHONY: all $(STEPS)
 all: $(STEPS)
 
@@ -30,6 +30,8 @@ conda_environment = [ -d $@ ] || micromamba create -q -y -c conda-forge -p "$(CU
 	$(call conda_environment,--no-deps cuda-cupti-dev=13.1 cuda-nvtx-dev=13.1)
 .deps/python/conda-meta: | .deps/cccl/conda-meta
 	$(call conda_environment,ruff=0.16 mypy=2.3)
+.deps/python-package/conda-meta: | .deps/cccl/conda-meta
+	$(call conda_environment,python=3.11 pip hatchling numpy pandas pytest mypy=2.3)
 
 CUDA_TOOLS := .deps/cccl/conda-meta
 ifeq ($(shell command -v nvcc)$(wildcard /usr/local/cuda/bin/nvcc),)
@@ -76,6 +78,11 @@ PYTHON_TOOLS := .deps/python
 python-lint: | $(PYTHON_TOOLS)/conda-meta
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SCRIPTS) $$(git ls-files '*.py')
 	$(PYTHON_TOOLS)/bin/mypy --strict --scripts-are-modules --cache-dir=/dev/null $(PYTHON_SCRIPTS)
+	$(done)
+
+python: host-build tools | .deps/python-package/conda-meta
+	+$(HOST) PYTHON=.deps/python-package/bin/python python-tidy
+	+BACKEND=host scripts/check-python-package .deps/python-package/bin/python
 	$(done)
 
 # The GPU builds. Nothing here runs the vendors' kernels, so they are not optimized, and the largest

@@ -1,14 +1,14 @@
 # clang-tidy 14 cannot parse CUDA's C++ headers, so it sees kernels through the host back end and
 # leaves out backends/cuda/*.cu. A back end's other files are linted when it is the one chosen.
 
-SOURCES := $(shell find backends bench_utils benchmarks examples kernels reporters tests tool -type f \
+SOURCES := $(shell find backends bench_utils benchmarks examples kernels python reporters tests tool -type f \
                         -regex '.*\.\(c\|h\|cu\|cuh\|cpp\|hpp\)')
 NEW_ALGORITHM := tests/fixtures/new_algorithm
 FOR_OTHER_BACKENDS := backends/cuda/% backends/gpu/% backends/hip/% tests/cuda/% tests/hip/% \
                       $(NEW_ALGORITHM)/backends/% examples/tuning/cub_%
 TIDY_SOURCES := $(filter %.c,$(BACKEND_SOURCES)) $(BACKEND_TIDY_SOURCES)
 ifeq ($(BACKEND),host)
-TIDY_SOURCES += $(filter-out $(FOR_OTHER_BACKENDS),$(filter %.c %.cu,$(SOURCES))) $(filter %.cpp,$(SOURCES))
+TIDY_SOURCES += $(filter-out $(FOR_OTHER_BACKENDS) python/%,$(filter %.c %.cu,$(SOURCES))) $(filter %.cpp,$(SOURCES))
 endif
 
 .PHONY: format lint

@@ -1,0 +1,297 @@
+"""What DLPack leaves to each library of arrays: its allocator and its current stream."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import functools
+import importlib.util
+import sys
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+import numpy
+
+from . import _native
+from ._types import BY_DLPACK, TYPES, UINT8, Type
+
+Array = Any
+Shape = tuple[int, ...]
+# The address, the type, the shape, the device's number, and what keeps the address valid. A plain
+# tuple is the quickest to make.
+View = tuple[int, Type, Shape, int, object]
+
+IS_EMULATED = _native.BACKEND == "host"
+_DLPACK_DEVICES = {1: "cpu", 2: "cuda", 3: "pinned cpu", 10: "rocm", 11: "pinned cpu", 13: "cuda"}
+_OWN_DEVICE = {"host": "cpu", "cuda": "cuda", "hip": "rocm"}[_native.BACKEND]
+# DLPack's numbers for CUDA's default stream, whose handle is 0, and for "do not synchronize".
+_DEFAULT_STREAM = 1 if _native.BACKEND == "cuda" else 0
+_NO_STREAM = -1
+
+
+def _wrong_device(name: str, device: object) -> ValueError:
+    return ValueError(
+        f"{name} is on the device {device}, but warpgauge was built for the "
+        f"{_native.BACKEND} back end, which needs a {_OWN_DEVICE} array"
+    )
+
+
+def _wrong_type(name: str, dtype: object) -> TypeError:
+    return TypeError(f"{name} has the dtype {dtype}, which is none of {', '.join(TYPES)}")
+
+
+def _wrong_strides(name: str) -> ValueError:
+    return ValueError(f"{name} has strides that are not contiguous and row-major: pass a copy")
+
+
+def _view_by_dlpack(array: Array, name: str, stream: int, is_written: bool = False) -> View:
+    options = {} if IS_EMULATED else {"stream": stream}
+    try:
+        try:
+            capsule = array.__dlpack__(max_version=(1, 0), **options)
+        except TypeError:  # a producer from before DLPack 1.0
+            capsule = array.__dlpack__(**options)
+    except BufferError as error:
+        dtype = getattr(array, "dtype", "unknown")
+        raise BufferError(f"{name}, of dtype {dtype}, cannot be shared: {error}") from None
+    address, code, shape, (_, device), is_row_major, is_writable = _native.read_capsule(capsule)
+    if code not in BY_DLPACK:
+        raise _wrong_type(name, getattr(array, "dtype", code))
+    if not is_row_major:
+        raise _wrong_strides(name)
+    if address % BY_DLPACK[code].size:
+        raise ValueError(f"{name} is not aligned to the size of its items")
+    if is_written and not is_writable:
+        raise TypeError(f"{name} would be a {type(array).__name__}, which cannot be written")
+    return address, BY_DLPACK[code], shape, device, capsule
+
+
+class Library:
+    """Any library of the array API standard. That has no current stream, so a call runs on the
+    default stream, and waits for it."""
+
+    waits = True
+    is_torch = False
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    def stream(self, device: int) -> int:
+        return 0
+
+    def view(self, array: Array, name: str) -> View:
+        """Of any library's array, which is then ready on this one's stream."""
+        if not hasattr(array, "__dlpack_device__"):
+            raise TypeError(f"{name} is a {type(array).__name__}, and no DLPack array")
+        if hasattr(array, "mask") and isinstance(array, numpy.ma.MaskedArray):
+            raise TypeError(f"{name} is a masked array, whose mask would be lost")
+        kind, device = array.__dlpack_device__()
+        if _OWN_DEVICE != _DLPACK_DEVICES.get(kind) and not (IS_EMULATED and kind in (3, 11)):
+            raise _wrong_device(name, _DLPACK_DEVICES.get(kind, f"of DLPack type {int(kind)}"))
+        return _view_by_dlpack(array, name, self.stream(device) or _DEFAULT_STREAM)
+
+    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
+        """A new array and its address."""
+        array = self.module.empty(shape, dtype=getattr(self.module, of.name), device=like.device)
+        address, made, *_ = _view_by_dlpack(array, "the result", _DEFAULT_STREAM, is_written=True)
+        if made is not of:
+            raise TypeError(f"{self.module.__name__} makes {made.name} when asked for {of.name}")
+        return array, address
+
+    def cast(self, array: Array, to: Type) -> Array:
+        return self.module.astype(array, getattr(self.module, to.name))
+
+
+class HarnessLibrary(Library):
+    """One with which the harness can work too."""
+
+    waits = False
+
+    def wrap(self, address: int, shape: Shape, size: int, of: Type) -> Array:
+        """An array over `size` bytes that it does not own."""
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def working_on(self, stream: int) -> Iterator[None]:
+        """Makes the stream current, once earlier work on the device has ended."""
+        yield
+
+    def release_cache(self) -> None:
+        """Gives unused memory back to the device."""
+
+
+class NumPy(HarnessLibrary):
+    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
+        array = numpy.empty(shape, of.name)
+        return array, _native.read_capsule(array.__dlpack__())[0]
+
+    def cast(self, array: Array, to: Type) -> Array:
+        return numpy.from_dlpack(array).astype(to.name)
+
+    def wrap(self, address: int, shape: Shape, size: int, of: Type) -> Array:
+        memory = memoryview((ctypes.c_char * size).from_address(address))
+        return numpy.ndarray(shape, of.name, memory)
+
+
+class Torch(HarnessLibrary):
+    is_torch = True
+
+    def __init__(self, module: Any) -> None:
+        super().__init__(module)
+        self.dtypes = {of: getattr(module, of.name, None) for of in TYPES.values()}
+        self.types = {dtype: of for of, dtype in self.dtypes.items()}
+        self.is_for_our_gpu = (module.version.hip is not None) == (_native.BACKEND == "hip")
+        # The public call makes a Stream object. This is the one that torch.compile's code makes.
+        self.raw_stream = getattr(module._C, "_cuda_getCurrentRawStream", None) or (
+            lambda device: module.cuda.current_stream(device).cuda_stream
+        )
+
+    def stream(self, device: int) -> int:
+        return 0 if IS_EMULATED else self.raw_stream(device)
+
+    def view(self, array: Array, name: str) -> View:
+        # Tensor.__dlpack__ is written in Python, and costs more than all of this.
+        torch = self.module
+        if not isinstance(array, torch.Tensor):
+            return super().view(array, name)
+        if not (array.is_cpu if IS_EMULATED else array.is_cuda and self.is_for_our_gpu):
+            raise _wrong_device(name, array.device)
+        of = self.types.get(array.dtype)
+        if of is None:
+            raise _wrong_type(name, array.dtype)
+        if array.layout is not torch.strided or not array.is_contiguous() or array.is_neg():
+            raise _wrong_strides(name)
+        if array.requires_grad and torch.is_grad_enabled():
+            raise ValueError(f"{name} requires a gradient, and warpgauge has none: detach it")
+        address = array.data_ptr()
+        if address % of.size:
+            raise ValueError(f"{name} is not aligned to the size of its items")
+        return address, of, array.shape, 0 if IS_EMULATED else array.get_device(), array
+
+    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
+        place = "cpu" if IS_EMULATED else device
+        array = self.module.empty(shape, dtype=self.dtypes[of], device=place)
+        return array, array.data_ptr()
+
+    def cast(self, array: Array, to: Type) -> Array:
+        is_own = isinstance(array, self.module.Tensor)
+        return (array if is_own else self.module.from_dlpack(array)).to(self.dtypes[to])
+
+    def wrap(self, address: int, shape: Shape, size: int, of: Type) -> Array:
+        if size == 0:
+            return self.empty(shape, of, None, _native.current_device())[0]
+        if IS_EMULATED:
+            raw = self.module.from_numpy(NumPy(numpy).wrap(address, (size,), size, UINT8))
+        else:
+            # That interface has no bfloat16, so it carries bytes.
+            interface = {"shape": (size,), "typestr": "|u1", "data": (address, False), "version": 2}
+            raw = self.module.as_tensor(
+                SimpleNamespace(__cuda_array_interface__=interface),
+                device=self.module.device("cuda", _native.current_device()),
+            )
+        return raw.view(self.dtypes[of]).view(shape)
+
+    @contextlib.contextmanager
+    def working_on(self, stream: int) -> Iterator[None]:
+        cuda = self.module.cuda
+        if IS_EMULATED or not cuda.is_available():
+            yield
+            return
+        device = _native.current_device()
+        cuda.synchronize(device)
+        with cuda.stream(cuda.ExternalStream(stream, device=device)):
+            yield
+
+    def release_cache(self) -> None:
+        if not IS_EMULATED:
+            self.module.cuda.empty_cache()
+
+
+class CuPy(HarnessLibrary):
+    def stream(self, device: int) -> int:
+        with self.module.cuda.Device(device):
+            return int(self.module.cuda.get_current_stream().ptr)
+
+    def view(self, array: Array, name: str) -> View:
+        if isinstance(array, self.module.ndarray) and not IS_EMULATED:
+            return _view_by_dlpack(array, name, _NO_STREAM)
+        return super().view(array, name)
+
+    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
+        with self.module.cuda.Device(device):
+            array = self.module.empty(shape, of.name)
+        return array, array.data.ptr
+
+    def cast(self, array: Array, to: Type) -> Array:
+        own = array if isinstance(array, self.module.ndarray) else self.module.from_dlpack(array)
+        with own.device:
+            return own.astype(to.name)
+
+    def wrap(self, address: int, shape: Shape, size: int, of: Type) -> Array:
+        cuda = self.module.cuda
+        memory = cuda.UnownedMemory(address, size, None, _native.current_device())
+        return self.module.ndarray(shape, of.name, cuda.MemoryPointer(memory, 0))
+
+    @contextlib.contextmanager
+    def working_on(self, stream: int) -> Iterator[None]:
+        if IS_EMULATED:
+            yield
+            return
+        self.module.cuda.runtime.deviceSynchronize()
+        with self.module.cuda.ExternalStream(stream, _native.current_device()):
+            yield
+
+    def release_cache(self) -> None:
+        self.module.get_default_memory_pool().free_all_blocks()
+
+
+_KNOWN: dict[str, type[HarnessLibrary]] = {"numpy": NumPy, "torch": Torch, "cupy": CuPy}
+_USABLE = ("numpy", "torch") if IS_EMULATED else ("torch", "cupy")
+_by_class: dict[type, Library] = {}
+
+
+@functools.cache
+def _imported(name: str) -> HarnessLibrary:
+    return _KNOWN[name](importlib.import_module(name))
+
+
+def library_named(name: str | None) -> HarnessLibrary:
+    """By default the first usable one that is imported, else the first that is installed."""
+    if name is None:
+        found = [each for each in _USABLE if each in sys.modules]
+        name = next(iter(found or filter(importlib.util.find_spec, _USABLE)), _USABLE[0])
+    if name not in _USABLE:
+        raise ValueError(f"the {_native.BACKEND} back end takes {' or '.join(_USABLE)}, not {name}")
+    return _imported(name)
+
+
+def libraries_in_use() -> list[HarnessLibrary]:
+    return [_imported(name) for name in _USABLE if name in sys.modules]
+
+
+def library_of(array: Array) -> Library:
+    """The one that makes the results for this array."""
+    library = _by_class.get(type(array))
+    if library is None:
+        packages = [base.__module__.partition(".")[0] for base in type(array).__mro__]
+        known = [package for package in packages if package in _KNOWN]
+        if known:
+            library = _imported(known[0])
+        elif hasattr(array, "__array_namespace__"):
+            library = Library(array.__array_namespace__())
+        else:
+            library = library_named(None)
+        _by_class[type(array)] = library
+    return library
+
+
+def to_host(array: Array) -> numpy.ndarray[Any, Any]:
+    """A copy, made on the array's current stream. bfloat16 becomes float32."""
+    library = library_of(array)
+    if library.is_torch and isinstance(array, library.module.Tensor):
+        tensor = array.detach().cpu()
+        array = (tensor.float() if tensor.dtype is library.module.bfloat16 else tensor).numpy()
+    elif isinstance(library, CuPy):
+        array = library.module.asnumpy(array)
+    return numpy.array(array)
