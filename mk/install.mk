@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 # These keep their paths, under share/warpgauge/ and share/doc/warpgauge/.
 DATA_FILES += configs kernels/rules.h kernels/policies.h $(POLICY_HEADERS)
 DOC_FILES += README.md $(wildcard docs/* examples/Makefile examples/nightly/* examples/tuning/* tool/history/*.sql \
-                                  $(addprefix examples/*.,c cpp cu h txt yaml))
+                                  $(addprefix examples/*.,c cpp cu h txt yaml) examples/python/*.py examples/python/*.yaml)
 
 INSTALLED_PROGRAMS := $(addprefix $(BUILD)/bin/,$(PROGRAMS))
 
