@@ -10,12 +10,13 @@ from pathlib import Path
 import warpgauge
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "python"
-SUITE = "benchmark_min_time: 3x\nthreshold: 50%\nbenchmarks: [my bench.py]\n"
-# The delay is in a module, which a copy of the benchmark's file alone would miss.
+SUITE = "benchmark_min_time: 3x\nbenchmarks: [my bench.py]\n"
+# A planted wrong answer decides, whatever the times are. It is in a module, which a copy of the
+# benchmark's file alone would miss.
 BENCHMARK = """
-import time, warpgauge
-from delay import SECONDS
-warpgauge.benchmark(name="nap", axes={"size": 1})(lambda: time.sleep(SECONDS))
+import warpgauge
+from answer import ANSWER
+warpgauge.benchmark(name="ask", axes={"size": 1}, reference=lambda: 42)(lambda: ANSWER)
 warpgauge.main()
 """
 
@@ -27,11 +28,11 @@ def command(folder: Path, *words: str, status: int = 0) -> str:
     return done.stdout + done.stderr
 
 
-def write_project(folder: Path, seconds: float) -> None:
+def write_project(folder: Path, answer: int) -> None:
     folder.mkdir(exist_ok=True)
     (folder / "suite.yaml").write_text(SUITE)
     (folder / "my bench.py").write_text(BENCHMARK)
-    (folder / "delay.py").write_text(f"SECONDS = {seconds}\n")
+    (folder / "answer.py").write_text(f"ANSWER = {answer}\n")
 
 
 def test_the_example_passes_the_gate(tmp_path: Path) -> None:
@@ -49,17 +50,18 @@ def test_the_example_passes_the_gate(tmp_path: Path) -> None:
 
 
 def test_compare_measures_two_folders(tmp_path: Path) -> None:
-    write_project(tmp_path / "old", 0)
-    write_project(tmp_path / "new", 0.02)
+    write_project(tmp_path / "old", 42)
+    write_project(tmp_path / "new", 43)
     options = ["--suite", "new/suite.yaml", "--processes=2"]
-    assert "nap,1,native" in command(tmp_path, "compare", "old", "new", *options, status=1)
+    printed = command(tmp_path, "compare", "old", "new", *options, status=1)
+    assert "ask,1,native" in printed and "is 43, not 42" in printed
 
 
 def test_bisect_finds_the_commit(tmp_path: Path) -> None:
     git = ["git", "-C", str(tmp_path), "-c", "user.name=a", "-c", "user.email=a@example.com"]
     subprocess.run([*git, "init", "-q"], check=True)
-    for subject, seconds in [("Begin", 0), ("Slow down", 0.02), ("Go on", 0.0201)]:
-        write_project(tmp_path, seconds)
+    for subject, answer in [("Begin", 42), ("Break", 43), ("Go on", 44)]:
+        write_project(tmp_path, answer)
         subprocess.run([*git, "add", "."], check=True)
         subprocess.run([*git, "commit", "-qm", subject], check=True)
     options = ["--good=HEAD~2", "--bad=HEAD", "--build=true", "--suite=suite.yaml", "--processes=2"]
@@ -69,9 +71,9 @@ def test_bisect_finds_the_commit(tmp_path: Path) -> None:
 
 
 def test_a_broken_file_is_named(tmp_path: Path) -> None:
-    write_project(tmp_path, 0)
-    (tmp_path / "delay.py").unlink()
-    assert "No module named 'delay'" in command(tmp_path, "run", "suite.yaml", "-l", status=3)
+    write_project(tmp_path, 42)
+    (tmp_path / "answer.py").unlink()
+    assert "No module named 'answer'" in command(tmp_path, "run", "suite.yaml", "-l", status=3)
 
 
 def test_the_library_loads_after_any_other() -> None:
