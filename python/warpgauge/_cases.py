@@ -65,15 +65,20 @@ class Session(contextlib.ExitStack):
         self.names: dict[str, str] = {}
         # The latest exception of a user's function.
         self.error: Exception | None = None
+        self.point: object = None
 
-    def prepare(self, stream: int) -> None:
+    def prepare(self, stream: int, point: object) -> None:
         """Makes the harness's stream the current one, which no timed call then pays for."""
         for library in libraries_in_use():
             if library not in self.libraries:
                 self.libraries.append(library)
                 self.callback(library.release_cache)
                 self.enter_context(library.working_on(stream))
-            library.release_cache()
+            # A graph on the second input is captured without a call before it, and so must find
+            # its memory in the cache.
+            if point != self.point:
+                library.release_cache()
+        self.point = point
 
 
 def _describe(error: Exception) -> str:
@@ -132,7 +137,7 @@ class Case:
         buffers = [each for each in declared.values() if isinstance(each, (Input, Output))]
         library = library_named(benchmark.library) if buffers else None
         if is_live:
-            self.session.prepare(stream)
+            self.session.prepare(stream, (benchmark.name, values))
         for name, wanted in declared.items():
             argument = wanted
             if library and isinstance(wanted, (Input, Output)):
@@ -173,7 +178,12 @@ class Case:
         except NotImplementedError as error:
             _native.mark_case(self.handle, "skipped", _describe(error))
         except Exception as error:
-            self._fail(error, "")
+            if is_captured:
+                # It has worked outside a graph, so it is skipped, as a row of C would be.
+                reason = f"cannot be captured in a graph: {_describe(error)}"
+                _native.mark_case(self.handle, "skipped", reason)
+            else:
+                self._fail(error, "")
 
     def check(self) -> None:
         benchmark = self.benchmark

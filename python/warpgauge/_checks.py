@@ -11,12 +11,21 @@ from ._libraries import to_host
 HostArrays = list[numpy.ndarray[Any, Any]]
 
 
+def _host_copy(array: object) -> numpy.ndarray[Any, Any]:
+    if numpy.ma.is_masked(array):
+        raise TypeError("an array with masked items cannot be compared")
+    copy = to_host(array)
+    if copy.dtype == object:
+        raise TypeError(f"this {type(array).__name__} is no array of numbers")
+    return copy
+
+
 def host_copies(results: object) -> HostArrays:
     """Of an array, or of a tuple of them."""
     arrays = results if isinstance(results, (tuple, list)) else [results]
     if results is None or not arrays:
         raise ValueError("it returned no array, so nothing can be compared")
-    return [to_host(array) for array in arrays]
+    return [_host_copy(array) for array in arrays]
 
 
 def difference(found: HostArrays, expected: HostArrays, rtol: float, atol: float) -> str | None:
@@ -29,8 +38,10 @@ def difference(found: HostArrays, expected: HostArrays, rtol: float, atol: float
             return f"{name} has the shape {ours.shape}, not {theirs.shape}"
         is_right = (ours == theirs) | ((ours != ours) & (theirs != theirs))
         if (rtol or atol) and not is_right.all():
-            # In 16 or 32 bits the difference or the bound could overflow.
-            wide = theirs.astype(numpy.result_type(theirs, numpy.float64))
+            # In 16 or 32 bits the difference or the bound could overflow, and a float64 would
+            # round an integer of 64.
+            least = numpy.longdouble if theirs.dtype in ("int64", "uint64") else numpy.float64
+            wide = theirs.astype(numpy.result_type(theirs, least))
             with numpy.errstate(all="ignore"):
                 is_right |= numpy.isclose(ours, wide, rtol, atol)
         wrong = numpy.flatnonzero(~is_right)

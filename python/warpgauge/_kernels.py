@@ -94,9 +94,11 @@ def _sort(
     count = math.prod(shape)
     values, address = call.empty(shape, call.type)
     indices, positions = call.empty(shape, INT64) if has_indices else (None, 0)
-    if count:
+    # The offsets of an empty input are checked too.
+    if count or offsets:
         found = (positions, INT64.code, count)
-        call.run(_SORT, count // shape[dim], shape[dim], address, found, offsets, descending)
+        rows = math.prod(shape[:dim])
+        call.run(_SORT, rows, shape[dim], address, found, offsets, descending)
     return ValuesAndIndices(values, indices) if has_indices else values
 
 
@@ -228,7 +230,8 @@ def cumsum(
     call = _Call(input)
     shape, dim = call.along(_either(dim, axis, None))
     if dtype is not None:
-        of = type_named(dtype)
+        # To an axis "float" is C's, but here it is NumPy's.
+        of = type_named(float if isinstance(dtype, str) and dtype == "float" else dtype)
     elif "float" in call.type.name:
         of = call.type
     else:

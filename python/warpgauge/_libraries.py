@@ -45,6 +45,10 @@ def _wrong_strides(name: str) -> ValueError:
     return ValueError(f"{name} has strides that are not contiguous and row-major: pass a copy")
 
 
+def _negated(name: str) -> ValueError:
+    return ValueError(f"{name} is a negated view, whose sign would be lost: call resolve_neg")
+
+
 def _view_by_dlpack(array: Array, name: str, stream: int, is_written: bool = False) -> View:
     options = {} if IS_EMULATED else {"stream": stream}
     try:
@@ -86,6 +90,8 @@ class Library:
             raise TypeError(f"{name} is a {type(array).__name__}, and no DLPack array")
         if hasattr(array, "mask") and isinstance(array, numpy.ma.MaskedArray):
             raise TypeError(f"{name} is a masked array, whose mask would be lost")
+        if hasattr(array, "is_neg") and array.is_neg():
+            raise _negated(name)
         kind, device = array.__dlpack_device__()
         if _OWN_DEVICE != _DLPACK_DEVICES.get(kind) and not (IS_EMULATED and kind in (3, 11)):
             raise _wrong_device(name, _DLPACK_DEVICES.get(kind, f"of DLPack type {int(kind)}"))
@@ -160,11 +166,16 @@ class Torch(HarnessLibrary):
         of = self.types.get(array.dtype)
         if of is None:
             raise _wrong_type(name, array.dtype)
-        if array.layout is not torch.strided or not array.is_contiguous() or array.is_neg():
+        if array.layout is not torch.strided or not array.is_contiguous():
             raise _wrong_strides(name)
+        if array.is_neg():
+            raise _negated(name)
         if array.requires_grad and torch.is_grad_enabled():
             raise ValueError(f"{name} requires a gradient, and warpgauge has none: detach it")
         address = array.data_ptr()
+        # A tensor that wraps others, or is being traced, has a storage at address 0.
+        if address <= array.storage_offset() * of.size and array.numel():
+            raise TypeError(f"{name} is a {type(array).__name__} with no memory of its own")
         if address % of.size:
             raise ValueError(f"{name} is not aligned to the size of its items")
         return address, of, array.shape, 0 if IS_EMULATED else array.get_device(), array

@@ -47,6 +47,8 @@ def measure(
     Other keywords are the harness's options, such as precision="1%" or l2="warm". With several
     repetitions the row is their median.
     """
+    if any(key.startswith("benchmark_out") for key in options):
+        raise TypeError("measure returns its row, and takes no benchmark_out or its format")
     benchmark = Benchmark(
         "measure",
         {"native": function},
@@ -69,7 +71,9 @@ def measure(
     sys.stderr.flush()
     with tempfile.TemporaryDirectory() as folder:
         report, errors = Path(folder, "report.json"), Path(folder, "errors")
-        argv = ["warpgauge.measure", *flags, f"--benchmark_out={report}"]
+        # The environment may ask for another format.
+        flags += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
+        argv = ["warpgauge.measure", *flags]
         with _redirected(1, os.devnull), _redirected(2, errors), Session() as session:
             status = run([benchmark], argv, make_case)
         rows = load(report) if report.exists() else []

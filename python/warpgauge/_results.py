@@ -22,10 +22,12 @@ def _records(text: bytes, path: Path) -> list[Record]:
         document = json.loads(text)
         context = document["context"]
         facts = {key: context[key] for key in _CONTEXT_KEYS if key in context}
+        if not isinstance(document["benchmarks"], list):
+            raise TypeError
         rows = [{**facts, **row} for row in document["benchmarks"]]
         for row in rows:
             for axis, value in row.pop("axes", {}).items():
-                row[axis if row.get(axis, value) == value else f"axes.{axis}"] = value
+                row[f"axes.{axis}" if axis in row or axis == "run" else axis] = value
     except ValueError as error:
         raise ValueError(f"{path} is neither JSON nor a history: {error}") from None
     except (AttributeError, KeyError, TypeError):

@@ -121,11 +121,53 @@ declare()(warpgauge.sort)
 @declare()
 def stops(x):
     signal.pthread_kill(other.ident, signal.SIGTERM)
-    time.sleep(0.2)
-    return numpy.sort(x)
+    while other.is_alive():
+        time.sleep(0.001)
 """
-    status, _, rows = run(tmp_path, source, "--benchmark_min_time=50x")
+    status, _, rows = run(tmp_path, source)
     assert status == -signal.SIGTERM and rows[0]["verified"]
+
+
+def test_a_function_that_cannot_be_captured_is_skipped(tmp_path: Path) -> None:
+    """The emulator captures nothing, so each call but the first is said to be captured."""
+    source = """
+from warpgauge._cases import Case
+launch = Case.launch
+Case.launch = lambda case, name, _: launch(case, name, bool(case.results))
+@declare(reference=None)
+def waits(x, calls=[]):
+    calls.append(x)
+    if len(calls) > 1:
+        raise RuntimeError("not while capturing")
+"""
+    _, _, (row,) = run(tmp_path, source)
+    assert "cannot be captured" in row["skip_message"] and "not while" in row["skip_message"]
+
+
+def test_the_allocator_keeps_its_cache_for_the_second_input(tmp_path: Path) -> None:
+    """A graph is captured on that input at once, and CuPy cannot ask the driver then."""
+    source = """
+import sys
+from warpgauge._libraries import NumPy
+NumPy.release_cache = lambda _: print("release", file=sys.stderr)
+declare(axes={"elements": [5, 6]}, name="sort")(warpgauge.sort)
+"""
+    status, errors, _ = run(tmp_path, source)
+    # Before each case, and at the end.
+    assert status == 0 and errors.count("release") == 3
+
+
+@pytest.mark.parametrize(
+    ("found", "expected", "message"),
+    [
+        (numpy.array(2**60 + 100), numpy.array(2**60), "1 of 1 items are wrong"),
+        ((None,), (None,), "NoneType is no array of numbers"),
+        (numpy.ma.masked_less([1, 2], 2), numpy.array([1, 2]), "mask"),
+    ],
+)
+def test_what_must_not_pass_a_check(found: object, expected: object, message: str) -> None:
+    with pytest.raises(warpgauge.MeasurementError, match=message):
+        warpgauge.measure(lambda: found, reference=lambda: expected, atol=1)
 
 
 def test_measure(capfd: pytest.CaptureFixture[str]) -> None:
@@ -149,6 +191,8 @@ def test_measure_raises_and_can_go_on() -> None:
         warpgauge.measure(lambda: 1.0, reference=lambda: numpy.inf, rtol=1)
     with pytest.raises(warpgauge.MeasurementError, match="colour"):
         warpgauge.measure(int, colour="red")
+    with pytest.raises(TypeError, match="benchmark_out"):
+        warpgauge.measure(int, benchmark_out="mine.json")
     with pytest.raises(KeyboardInterrupt):
         warpgauge.measure(lambda: os.kill(os.getpid(), signal.SIGINT))
     assert warpgauge.measure(int, benchmark_min_time="1x")["iterations"] == 1

@@ -142,6 +142,16 @@ def test_views_and_axes() -> None:
     assert_same(warpgauge.searchsorted(numpy.sort(x), numpy.array(5, "int16")), numpy.array(4))
 
 
+def test_odd_arrays() -> None:
+    x = numpy.arange(4.0, 0, -1)
+    assert_same(warpgauge.cumsum(x, dtype="float"), x.cumsum(dtype="float"))
+    assert_same(warpgauge.cumsum(numpy.array(3)), numpy.array([3]))
+    assert_same(warpgauge.sort(numpy.broadcast_to(x, (1, 4))), numpy.sort(x)[None])
+    assert_same(warpgauge.sort(x[:1][::-1]), x[:1])
+    for offsets in ([0], [0, 0, 0]):
+        assert_same(warpgauge.segmented_sort(x[:0], numpy.array(offsets)), x[:0])
+
+
 class Foreign:
     """An array that has nothing but the first version of DLPack."""
 
@@ -202,6 +212,7 @@ REFUSALS: list[tuple[type[Exception], str, Callable[[], object]]] = [
     (ValueError, "one dimension", lambda: warpgauge.searchsorted(X[None], X)),
     (TypeError, "float16", lambda: warpgauge.cumsum(X.astype("float16"))),
     (TypeError, "float16", lambda: warpgauge.unique_consecutive(X.astype("float16"))),
+    (ValueError, "offsets must ascend", lambda: warpgauge.segmented_sort(X[:0], X)),
     (TypeError, "offsets has the dtype", lambda: warpgauge.segmented_sort(X, X.astype("float32"))),
 ]
 

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from pathlib import Path
 
@@ -28,9 +29,18 @@ def test_a_history_of_release_1_0(tmp_path: Path) -> None:
     assert (tmp_path / "history.db").read_bytes() == before
 
 
-@pytest.mark.parametrize(
-    "content", [b"", b"\xff\x00\xfe", b"[]", b'{"context": {}}', b"SQLite format 3\0 and no more"]
-)
+def test_an_axis_has_one_column_of_its_own(tmp_path: Path) -> None:
+    rows = [{"threads": 1, "axes": {"threads": n, "run": 7, "size": 3}} for n in (1, 2)]
+    (tmp_path / "rows.json").write_text(json.dumps({"context": {}, "benchmarks": rows}))
+    assert warpgauge.load(tmp_path / "rows.json") == [
+        {"threads": 1, "axes.threads": n, "axes.run": 7, "size": 3} for n in (1, 2)
+    ]
+
+
+OTHER_FILES = [b"", b"\xff\x00\xfe", b"[]", b'{"context": {}}', b"SQLite format 3\0 and no more"]
+
+
+@pytest.mark.parametrize("content", [*OTHER_FILES, b'{"context": {}, "benchmarks": {}}'])
 def test_another_file_is_named(tmp_path: Path, content: bytes) -> None:
     (tmp_path / "other").write_bytes(content)
     with pytest.raises(ValueError, match="other is n"):

@@ -43,10 +43,20 @@ def test_refusals() -> None:
         "gradient": torch.nn.Parameter(x),
         "complex64": x.to(torch.complex64),
         "contiguous": x.to_sparse(),
+        "negated": x._neg_view(),
     }
     for message, tensor in refused.items():
         with pytest.raises((TypeError, ValueError), match=message):
             warpgauge.sort(tensor)
+
+
+@pytest.mark.filterwarnings("ignore:.*MaskedTensor")
+def test_a_later_argument_is_not_misread() -> None:
+    x, offsets = torch.arange(4.0), torch.tensor([0, 4])
+    with pytest.raises(ValueError, match="other is a negated view"):
+        warpgauge.merge(x.numpy(), x._neg_view())
+    with pytest.raises(TypeError, match="offsets is a MaskedTensor with no memory"):
+        warpgauge.segmented_sort(x, torch.masked.masked_tensor(offsets, offsets >= 0))
 
 
 def test_the_race_is_verified(tmp_path: Path) -> None:
