@@ -193,6 +193,8 @@ def test_measure_raises_and_can_go_on() -> None:
         warpgauge.measure(int, colour="red")
     with pytest.raises(TypeError, match="benchmark_out"):
         warpgauge.measure(int, benchmark_out="mine.json")
+    # A background job starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         warpgauge.measure(lambda: os.kill(os.getpid(), signal.SIGINT))
     assert warpgauge.measure(int, benchmark_min_time="1x")["iterations"] == 1

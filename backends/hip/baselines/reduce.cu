@@ -1,8 +1,10 @@
 #include <warpgauge/reduce.h>
 
+/* rocPRIM declares a builtin that device.h uses, so it comes first. */
+#include "rocprim.cuh"
+
 #include "baselines/operators.cuh"
 #include "gpu/key_value_pairs.cuh"
-#include "rocprim.cuh"
 
 namespace
 {

@@ -1,5 +1,7 @@
-#include "baselines/formulas.cuh"
+/* rocPRIM declares a builtin that device.h uses, so it comes first. */
 #include "rocprim.cuh"
+
+#include "baselines/formulas.cuh"
 
 namespace
 {
