@@ -14,9 +14,8 @@
 static inline wg_error wg_cooperation_error(void)
 {
     const char *choice = getenv(WG_COOPERATION_VARIABLE);
-    return choice && strcmp(choice, "0") != 0 && strcmp(choice, "1") != 0 ? WG_COOPERATION_VARIABLE
-               " must be 0 or 1"
-                                                                          : NULL;
+    const bool is_valid = !choice || strcmp(choice, "0") == 0 || strcmp(choice, "1") == 0;
+    return is_valid ? NULL : WG_COOPERATION_VARIABLE " must be 0 or 1";
 }
 
 static inline bool wg_is_cooperation_wanted(bool by_default)

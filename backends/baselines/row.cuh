@@ -41,7 +41,7 @@ constexpr wg_impl stand_in_row(const char *label)
 }
 
 /* The same row under another name, to run only when that is asked for. */
-inline wg_impl on_request(wg_impl row, const char *name)
+constexpr wg_impl on_request(wg_impl row, const char *name)
 {
     row.name = name;
     row.is_opt_in = true;

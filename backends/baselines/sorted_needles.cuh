@@ -27,10 +27,9 @@ struct sorted_needles {
 
     static wg_impl row(const char *label)
     {
-        wg_impl row = vendor_row<wg_search_args_error, WG_NO_TYPE, launch, scratch_bytes>(label);
-        row.name = "vendor_sorted_needles";
-        row.is_opt_in = true;
-        return row;
+        return on_request(
+            vendor_row<wg_search_args_error, WG_NO_TYPE, launch, scratch_bytes>(label),
+            "vendor_sorted_needles");
     }
 };
 

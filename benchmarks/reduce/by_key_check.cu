@@ -3,7 +3,7 @@
  * checks every run where it ends. */
 #include <vector>
 
-#include "common/hash.cuh"
+#include "check/count_if.cuh"
 #include "runs.h"
 #include "tally.cuh"
 
@@ -66,13 +66,14 @@ WG_KERNEL(PLAIN_THREADS) check_runs(problem p, const progress *chunks, findings 
     });
 }
 
-WG_KERNEL(PLAIN_THREADS) count_heads(problem p, uint64_t *total)
-{
-    uint64_t own = 0;
-    for (uint64_t i = grid_thread_index(); i < p.count; i += grid_threads())
-        own += p.is_head(i);
-    add_to_total(total, own);
-}
+struct head_rule {
+    problem p;
+
+    WG_DEVICE bool selects(uint64_t i) const
+    {
+        return p.is_head(i);
+    }
+};
 
 problem problem_of(const wg_reduce_by_key_args &a)
 {
@@ -88,12 +89,7 @@ problem problem_of(const wg_reduce_by_key_args &a)
 
 uint64_t wg_count_runs(wg_case *c, const wg_reduce_by_key_args *args)
 {
-    using namespace wg;
-    uint64_t *total = temporary<uint64_t>(c);
-    if (!total)
-        return args->count;
-    run_check(c, count_heads, args->count, problem_of(*args), total);
-    return fetch(c, total);
+    return wg::count_if(c, wg::head_rule{wg::problem_of(*args)}, args->count);
 }
 
 void wg_reduce_by_key_check(wg_case *c, const void *args)

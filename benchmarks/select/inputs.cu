@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "check/count_if.cuh"
 #include "common/hash.cuh"
 #include "rule.cuh"
 
@@ -31,14 +32,6 @@ WG_KERNEL(PLAIN_THREADS) flag_draws(uint8_t *draws, uint64_t count, uint64_t per
 {
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
         draws[i] = draws[i] < percent;
-}
-
-WG_KERNEL(PLAIN_THREADS) count_selected(selection_rule rule, uint64_t *total)
-{
-    uint64_t own = 0;
-    for (uint64_t i = grid_thread_index(); i < rule.a.count; i += grid_threads())
-        own += rule.selects(i);
-    add_to_total(total, own);
 }
 
 /* The sample has the keys' bits. NaNs are below no limit, and are left out. */
@@ -86,10 +79,5 @@ void wg_flag_share(wg_case *c, uint8_t *draws, uint64_t count, uint64_t percent)
 
 uint64_t wg_count_selected(wg_case *c, const wg_select_args *args)
 {
-    using namespace wg;
-    uint64_t *total = temporary<uint64_t>(c);
-    if (!total)
-        return args->count;
-    run_check(c, count_selected, args->count, selection_rule(*args), total);
-    return fetch(c, total);
+    return wg::count_if(c, wg::selection_rule(*args), args->count);
 }

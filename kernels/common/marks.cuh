@@ -99,11 +99,10 @@ WG_DEVICE uint32_t mark_less(const item_strip<T> *at, T limit, bits_t<T> flip)
         return marks_of_items<T>(
             [&](uint32_t j) { return (items.item(j) ^ flip) < (limit ^ flip); });
     } else {
-        constexpr uint32_t ONES = sizeof(T) == 1 ? 0x01010101 : 0x00010001;
-        const uint32_t limits = ONES * limit ^ ONES * flip;
+        const uint32_t limits = in_each_key<T>(limit) ^ in_each_key<T>(flip);
         return marks_of_words<T>([&](uint32_t j) {
             /* If the top bits are equal, the lower ones decide: they borrow if they are less. */
-            const uint32_t word = items.word(j) ^ ONES * flip;
+            const uint32_t word = items.word(j) ^ in_each_key<T>(flip);
             const uint32_t borrows = ~((items.word(j) | TOP_BITS<T>)-(limits & ~TOP_BITS<T>));
             return (~word & limits) | (~(word ^ limits) & borrows);
         });

@@ -156,6 +156,13 @@ WG_DEVICE void fill_items(T *to, T value, uint32_t count)
         to, count, [&](uint32_t /*i*/) { return value; }, [&](uint32_t /*i*/) { return values; });
 }
 
+/* A word with `value` in the place of each of its 8- or 16-bit keys. */
+template <class Bits>
+WG_ANYWHERE constexpr uint32_t in_each_key(uint32_t value)
+{
+    return value * (sizeof(Bits) == 1 ? 0x01010101U : 0x00010001U);
+}
+
 /* A pack held as four 32-bit words. It is loaded in one access, and an item of 8 or 16 bits is
  * then extracted with one shift. */
 template <class T>

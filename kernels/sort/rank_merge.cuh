@@ -58,8 +58,7 @@ struct merge_round {
     sort_params<Bits> params;
     sorted_runs<code_t<Bits>> from;
     sorted_runs<code_t<Bits>> to; /* the last round writes the result instead */
-    uint32_t group_bits;          /* a group has 2^group_bits codes */
-    uint32_t block_bits;          /* a block places 2^block_bits of them */
+    uint32_t block_bits;          /* a block places 2^block_bits codes */
 };
 
 /* Several threads share the runs of a key's group, and add up their ranks in shared memory. */
@@ -72,7 +71,7 @@ merge_by_ranks(merge_round<Bits> round)
     const uint32_t part = thread_index() >> round.block_bits;
     const uint32_t index =
         (block_index() << round.block_bits) + thread_index() - (part << round.block_bits);
-    const bool is_last = from.count <= 1U << round.group_bits;
+    const bool is_last = from.count <= 1U << round.to.run_bits;
     const bool stores = part == 0 && index < from.count;
     wait_for_previous_kernel();
     if (!is_last && part == 0 && index >= from.count)
@@ -96,7 +95,7 @@ merge_by_ranks(merge_round<Bits> round)
     block_sync();
     if (!stores)
         return;
-    uint32_t place = from.merged_place(index, round.group_bits, 0);
+    uint32_t place = from.merged_place(index, round.to.run_bits, 0);
     WG_NO_UNROLL
     for (uint32_t i = thread_index(); i < block_threads(); i += 1U << round.block_bits)
         place += ranks[i];
@@ -131,7 +130,7 @@ bool rank_merge_sort(const sort_params<Bits> &params, sort_call &call)
     const uint32_t tile_keys = policy.merge_tile_keys;
     const uint32_t block_keys =
         min_of(max_of(count / call.limits.multiprocessors, 64), min_of(tile_keys, PLAIN_THREADS));
-    merge_round<Bits> round = {params, take_runs(log2_down(tile_keys)), take_runs(0), 0,
+    merge_round<Bits> round = {params, take_runs(log2_down(tile_keys)), take_runs(0),
                                log2_down(block_keys)};
     call.note_path("sort/rank merge");
     call.launch(rank_tiles<Bits>,
@@ -143,13 +142,12 @@ bool rank_merge_sort(const sort_params<Bits> &params, sort_call &call)
         min_of(log2_down(policy.max_merge_ways),
                log2_down(MAX_BLOCK_THREADS) - round.block_bits + THREAD_RUN_BITS<Bits>);
     do {
-        /* The rounds share the ways evenly.
-         */
+        /* The rounds share the ways evenly. */
         const uint32_t left = max_of(log2_up(count), round.from.run_bits + 1) - round.from.run_bits;
         const uint32_t way_bits =
             max_of(static_cast<uint32_t>(left / divide_up(left, most_bits)), THREAD_RUN_BITS<Bits>);
-        round.to.run_bits = round.group_bits = round.from.run_bits + way_bits;
-        const uint32_t group_keys = 1U << round.group_bits;
+        round.to.run_bits = round.from.run_bits + way_bits;
+        const uint32_t group_keys = 1U << round.to.run_bits;
         const uint64_t padded = count > group_keys ? round_up(count, group_keys) : count;
         const uint32_t threads = 1U << (way_bits - THREAD_RUN_BITS<Bits> + round.block_bits);
         call.launch(merge_by_ranks<Bits>,
@@ -157,7 +155,7 @@ bool rank_merge_sort(const sort_params<Bits> &params, sort_call &call)
                      threads * uint32_t{sizeof(uint32_t)}, true},
                     round);
         std::swap(round.from, round.to);
-    } while (count > 1U << round.group_bits);
+    } while (count > 1U << round.from.run_bits);
     return true;
 }
 

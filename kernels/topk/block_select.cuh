@@ -46,8 +46,8 @@ template <class Bits>
 struct code_bounds {
     code_t<Bits> floor = 0;
     code_t<Bits> ceiling = topk_encoding<Bits>::ALL_BITS;
-    bool is_floor_common =
-        false; /* so common that a list of the keys that reach it would overflow */
+    /* So common that a list of the keys that reach it would overflow. */
+    bool is_floor_common = false;
 };
 
 template <class Bits>

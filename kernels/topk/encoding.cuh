@@ -13,13 +13,6 @@
 namespace wg
 {
 
-/* A word with `value` in the place of each of its 8- or 16-bit keys. */
-template <class Bits>
-WG_ANYWHERE constexpr uint32_t in_each_key(uint32_t value)
-{
-    return value * (sizeof(Bits) == 1 ? 0x01010101U : 0x00010001U);
-}
-
 /* A code is (the folded key ^ flip) + offset. */
 template <class Bits>
 struct topk_encoding {

@@ -1,20 +1,8 @@
 #include "scan/by_key_policy.h"
 #include "support/cuts.h"
 #include "support/device.h"
+#include "support/runs.h"
 #include "support/test.h"
-
-/* Neighbouring runs differ in one bit, which may be any. */
-static keys keys_for(wg_type type, keys offsets, uint64_t count)
-{
-    const keys run_keys = new_keys(type, count);
-    uint64_t key = random_word();
-    for (uint64_t run = 0; run + 1 < offsets.count; ++run) {
-        key ^= UINT64_C(1) << random_below(8 * wg_type_size(type));
-        for (uint64_t i = bits_at(offsets, run); i < bits_at(offsets, run + 1); ++i)
-            set_bits(run_keys, i, key);
-    }
-    return run_keys;
-}
 
 /* Floats are small whole numbers, whose sums are exact in any order. */
 static keys values_for(wg_type type, uint64_t count)
@@ -47,7 +35,7 @@ static void assert_scans(const char *path, wg_type type, uint64_t count,
                          const wg_scan_by_key_policy *policy)
 {
     const keys offsets = random_offsets(count, random_below(4) ? count : 2);
-    const keys run_keys = keys_for((wg_type)random_from(WG_INT8, WG_UINT64), offsets, count);
+    const keys run_keys = keys_of_runs((wg_type)random_from(WG_INT8, WG_UINT64), offsets, count);
     const keys values = values_for(type, count);
     const wg_scan_by_key_args args = {type,
                                       run_keys.type,

@@ -23,10 +23,9 @@ static inline void add_item(keys sums, uint64_t i, keys values, uint64_t j)
         set_bits(sums, i, bits_at(sums, i) + bits_at(values, j));
 }
 
-/* Runs of random lengths, of which neighbours differ in one bit, which may be any. */
-static inline keys random_runs(wg_type type, uint64_t count)
+/* Neighbouring runs differ in one bit, which may be any. */
+static inline keys keys_of_runs(wg_type type, keys offsets, uint64_t count)
 {
-    const keys offsets = random_offsets(count, random_below(4) ? count : 2);
     const keys runs = new_keys(type, count);
     uint64_t key = random_word();
     for (uint64_t run = 0; run + 1 < offsets.count; ++run) {
@@ -35,6 +34,11 @@ static inline keys random_runs(wg_type type, uint64_t count)
             set_bits(runs, i, key);
     }
     return runs;
+}
+
+static inline keys random_runs(wg_type type, uint64_t count)
+{
+    return keys_of_runs(type, random_offsets(count, random_below(4) ? count : 2), count);
 }
 
 /* Half of all arrays are aligned, since those are loaded in another way. */

@@ -103,10 +103,8 @@ wg_error args_error(const wg_sort_args *args)
 
 wg_impl merge_sort_row()
 {
-    wg_impl row = sort_row<args_error, WG_NO_TYPE, plain>::of("cub::DeviceMergeSort");
-    row.name = "vendor_merge_sort";
-    row.is_opt_in = true;
-    return row;
+    return on_request(sort_row<args_error, WG_NO_TYPE, plain>::of("cub::DeviceMergeSort"),
+                      "vendor_merge_sort");
 }
 
 } // namespace wg

@@ -57,11 +57,9 @@ wg_error search(const wg_call *call)
 template <wg_type TYPE, class T>
 constexpr wg_impl find_row()
 {
-    wg_impl row =
-        wg::two_phase_row<wg::find_args_error, TYPE, wg::find_bounds<T>>("cub::DeviceFind");
-    row.name = "vendor_find";
-    row.is_opt_in = true;
-    return row;
+    return wg::on_request(
+        wg::two_phase_row<wg::find_args_error, TYPE, wg::find_bounds<T>>("cub::DeviceFind"),
+        "vendor_find");
 }
 
 #define FIND_ROW(id, T) find_row<id, T>(),

@@ -20,10 +20,10 @@ struct zero_totals {
 struct zero_counts {
     zero_totals *totals;
     uint32_t *of_tiles;
-    uint32_t
-        *of_waves; /* the zeros in the low half, and those of them that are -0 in the high half */
-    uint32_t
-        *signs; /* a bit for each zero of a wave that has a -0; SAMPLE_ITEMS bits for each lane */
+    /* The zeros in the low half, and those of them that are -0 in the high half. */
+    uint32_t *of_waves;
+    /* A bit for each zero of a wave that has a -0, in room for all its keys. */
+    uint32_t *signs;
     uint32_t tiles;
     uint32_t tile_waves;
 };
