@@ -20,6 +20,7 @@ typedef struct policies_of_type {
 
 static const policies_of_type policies[] = {WG_FOR_EACH_TYPE(DEFAULTS) DEFAULTS(WG_HALF, uint16_t)
                                                 DEFAULTS(WG_BFLOAT16, uint16_t)
+                                                    WG_FOR_EACH_128_BIT_TYPE(DEFAULTS)
 #define WG_TUNED(kernel, type, field, value) [type].kernel.field = (value),
 #include WG_TUNED_HEADER
 #undef WG_TUNED

@@ -122,7 +122,7 @@ TEST(bad_usage_exits_2_with_the_cause)
         {"-a elements=1 -a elements=2", "duplicate axis elements"},
         {"-a elements=10,2^61 -a input_type=int64", "size overflow"},
         {"-a elements=2^62 -a input_type=i8 -a needles_ratio=1000", "size overflow"},
-        {"-a input_type=int128", "int8_t, int16_t"},
+        {"-a input_type=int256", "int8_t, int16_t"},
         {"-a entropy=0.5", "1.000, 0.811, 0.544, 0.337, 0.201, 0.000"},
         {"-a impl=mine", "native, vendor"},
         {"--benchmark_min_time=0x", "out of range"},

@@ -10,7 +10,8 @@
 
 #define TYPE_NAME(id, type) #type,
 
-static const char *const type_names[] = {WG_FOR_EACH_TYPE(TYPE_NAME) "half", "bfloat16", NULL};
+static const char *const type_names[] = {WG_FOR_EACH_TYPE(TYPE_NAME) "half", "bfloat16",
+                                         WG_128_BIT_WORDS, NULL};
 static const char *const entropy_names[] = {"1.000", "0.811", "0.544", "0.337",
                                             "0.201", "0.000", NULL};
 
@@ -232,7 +233,8 @@ bool wg_parse_type(const char *text, wg_type *type, wg_status *status)
     static const char *const short_names[][2] = {
         {"int8", "i8"},     {"int16", "i16"},   {"int32", "i32"},   {"int64", "i64"},
         {"uint8", "u8"},    {"uint16", "u16"},  {"uint32", "u32"},  {"uint64", "u64"},
-        {"float32", "f32"}, {"float64", "f64"}, {"float16", "f16"}, {"bfloat16", "bf16"}};
+        {"float32", "f32"}, {"float64", "f64"}, {"float16", "f16"}, {"bfloat16", "bf16"},
+        {"int128", "i128"}, {"uint128", "u128"}};
     for (size_t i = 0; i < WG_LENGTH(short_names); ++i)
         if (strcasecmp(text, short_names[i][0]) == 0 || strcasecmp(text, short_names[i][1]) == 0)
             text = type_names[i];
@@ -246,7 +248,7 @@ bool wg_parse_type(const char *text, wg_type *type, wg_status *status)
 bool wg_allows_type(const wg_axis *axis, wg_type type)
 {
     if (!axis->choices)
-        return !wg_is_16_bit_float(type);
+        return !wg_is_16_bit_float(type) && !wg_is_128_bit(type);
     return wg_parse_word(wg_type_name(type), axis->choices, &(uint32_t){0}, &(wg_status){0});
 }
 

@@ -43,7 +43,7 @@ bool wg_parse_flag(const char *text, bool *flag, wg_status *status);
 bool wg_parse_word(const char *text, const char *const *words, uint32_t *index, wg_status *status);
 /* int32_t, int32 or I32, in any letter case. */
 bool wg_parse_type(const char *text, wg_type *type, wg_status *status);
-/* An axis that lists no types takes all but the 16-bit floats. */
+/* An axis that lists no types takes all but the 16-bit floats and the 128-bit integers. */
 bool wg_allows_type(const wg_axis *axis, wg_type type);
 
 bool wg_parse_entropy(const char *text, wg_entropy *entropy, wg_status *status);

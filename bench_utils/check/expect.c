@@ -19,36 +19,82 @@ static long double half_value(uint16_t bits, int fraction_bits)
     return bits >> 15 ? -magnitude : magnitude;
 }
 
-/* A long double holds every 64-bit integer exactly. */
-static long double item_at(const void *items, wg_type type, uint64_t index)
+/* A long double holds every item exactly but a 128-bit integer, so integers keep their bits too. */
+typedef struct number {
+    long double value;
+    bool is_integer;
+    wg_uint128 magnitude;
+} number;
+
+static number integer_of(long double value, wg_uint128 bits)
+{
+    return (number){value, true, value < 0 ? 0 - bits : bits};
+}
+
+static number item_at(const void *items, wg_type type, uint64_t index)
 {
 #define READ(id, T)                                                                                \
-    case id:                                                                                       \
-        return (long double)((const T *)items)[index];
+    case id: {                                                                                     \
+        T item;                                                                                    \
+        memcpy(&item, (const char *)items + index * sizeof item, sizeof item);                     \
+        return wg_is_float(id) ? (number){.value = (long double)item}                              \
+                               : integer_of((long double)item, (wg_uint128)item);                  \
+    }
     switch (type) {
         WG_FOR_EACH_TYPE(READ)
+        WG_FOR_EACH_128_BIT_TYPE(READ)
     default:
-        return half_value(((const uint16_t *)items)[index], type == WG_HALF ? 10 : 7);
+        return (number){.value =
+                            half_value(((const uint16_t *)items)[index], type == WG_HALF ? 10 : 7)};
     }
 #undef READ
+}
+
+static long double distance_of(number a, number b)
+{
+    if (!a.is_integer || !b.is_integer || (a.value < 0) != (b.value < 0))
+        return a.value == b.value ? 0 : fabsl(a.value - b.value);
+    return (long double)(a.magnitude < b.magnitude ? b.magnitude - a.magnitude
+                                                   : a.magnitude - b.magnitude);
+}
+
+typedef struct spelling {
+    char text[48];
+} spelling;
+
+static spelling spell(number item, wg_type type)
+{
+    spelling s;
+    if (!item.is_integer) {
+        snprintf(s.text, sizeof s.text, "%.*Lg", type == WG_DOUBLE ? 17 : 9, item.value);
+        return s;
+    }
+    /* printf has no 128-bit integers. */
+    char digits[40] = "";
+    size_t first = sizeof digits - 1;
+    do
+        digits[--first] = (char)('0' + (int)(item.magnitude % 10));
+    while (item.magnitude /= 10);
+    snprintf(s.text, sizeof s.text, "%s%s", item.value < 0 ? "-" : "", digits + first);
+    return s;
 }
 
 typedef struct tally {
     uint64_t wrong;
     uint64_t first; /* of the wrong items */
-    long double found;
+    number found;
     long double largest;
 } tally;
 
-static void count_item(tally *t, uint64_t index, long double found, long double wanted,
+static void count_item(tally *t, uint64_t index, number found, number wanted,
                        wg_tolerance tolerance)
 {
-    if (found == wanted || (isnan(found) && isnan(wanted)))
+    const long double difference = distance_of(found, wanted);
+    if (difference == 0 || (isnan(found.value) && isnan(wanted.value)))
         return;
-    const long double difference = fabsl(found - wanted);
     t->largest = fmaxl(t->largest, difference);
     if (isfinite(difference) &&
-        difference <= tolerance.absolute + tolerance.relative * fabsl(wanted))
+        difference <= tolerance.absolute + tolerance.relative * fabsl(wanted.value))
         return;
     if (t->wrong++ == 0) {
         t->first = index;
@@ -62,11 +108,6 @@ static const wg_buffer *output_at(const wg_case *c, const void *data)
         if (buffer->data == data && buffer->kind == WG_OUTPUT)
             return buffer;
     return NULL;
-}
-
-static int digits_of(wg_type type)
-{
-    return type < WG_FLOAT ? 20 : type == WG_DOUBLE ? 17 : 9;
 }
 
 double wg_expect(wg_case *c, const void *output, const void *expected, wg_type type, uint64_t count,
@@ -102,9 +143,8 @@ double wg_expect(wg_case *c, const void *output, const void *expected, wg_type t
                        tolerance);
     }
     if (t.wrong > 0)
-        wg_fail(c,
-                "%s[%" PRIu64 "] is %.*Lg, not %.*Lg; %" PRIu64 " of %" PRIu64 " items are wrong",
-                buffer->name, t.first, digits_of(own), t.found, digits_of(type),
-                item_at(expected, type, t.first), t.wrong, count);
+        wg_fail(c, "%s[%" PRIu64 "] is %s, not %s; %" PRIu64 " of %" PRIu64 " items are wrong",
+                buffer->name, t.first, spell(t.found, own).text,
+                spell(item_at(expected, type, t.first), type).text, t.wrong, count);
     return c->status.code == WG_OK ? (double)t.largest : NAN;
 }

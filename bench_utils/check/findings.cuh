@@ -65,6 +65,13 @@ WG_DEVICE uint64_t bits_at(const void *items, uint64_t item_bytes, uint64_t i)
                              : unsigned_at(items, item_bytes == 8, i);
 }
 
+/* The same for items of up to 16 bytes. */
+WG_DEVICE uint128_t wide_bits_at(const void *items, uint64_t item_bytes, uint64_t i)
+{
+    return item_bytes == 16 ? static_cast<const uint128_t *>(items)[i]
+                            : bits_at(items, item_bytes, i);
+}
+
 template <class T>
 WG_ANYWHERE bool has_sign_bit(T key)
 {

@@ -10,54 +10,75 @@ namespace wg
 {
 
 struct key_order {
-    wg_type type;
     uint64_t key_bytes;
+    uint128_t sign;
+    uint128_t infinity; /* for an integer, the largest magnitude */
+    bool is_float;
+    bool is_unsigned;
     bool descending;
     bool nans_last;
 
-    WG_ANYWHERE uint64_t sign() const
+    WG_ANYWHERE uint128_t magnitude_of(uint128_t bits) const
     {
-        return uint64_t{1} << (8 * key_bytes - 1);
-    }
-
-    WG_ANYWHERE uint64_t magnitude_of(uint64_t bits) const
-    {
-        return bits & (sign() - 1);
-    }
-
-    WG_ANYWHERE bool is_nan(uint64_t bits) const
-    {
-        const uint32_t fraction_bits = type == WG_DOUBLE  ? 52
-                                       : type == WG_FLOAT ? 23
-                                       : type == WG_HALF  ? 10
-                                                          : 7;
-        return type >= WG_FLOAT && magnitude_of(bits) > (sign() - 1) >> fraction_bits
-                                                                            << fraction_bits;
+        return bits & (sign - 1);
     }
 
     /* The bits that a result must keep. With nans_last, one NaN stands for all. */
-    WG_ANYWHERE uint64_t identity_of(uint64_t bits) const
+    WG_ANYWHERE uint128_t identity_of(uint128_t bits) const
     {
-        return nans_last && is_nan(bits) ? sign() - 1 : bits;
+        return nans_last && magnitude_of(bits) > infinity ? sign - 1 : bits;
     }
 
     /* Lower comes first. Floats count as sign and magnitude, so the zeros tie. */
-    WG_ANYWHERE uint64_t place_of(uint64_t bits) const
+    WG_ANYWHERE uint128_t place_of(uint128_t bits) const
     {
-        const uint64_t magnitude = magnitude_of(identity_of(bits));
-        const bool is_negative = identity_of(bits) & sign();
-        const uint64_t ascending = type <= WG_INT64    ? (is_negative ? 0 : sign()) + magnitude
-                                   : type <= WG_UINT64 ? bits
-                                   : is_negative       ? sign() - magnitude
-                                                       : sign() + magnitude;
+        const uint128_t magnitude = magnitude_of(identity_of(bits));
+        const bool is_negative = identity_of(bits) & sign;
+        const uint128_t ascending = is_unsigned    ? bits
+                                    : !is_negative ? sign + magnitude
+                                    : is_float     ? sign - magnitude
+                                                   : magnitude;
         return descending ? ~ascending : ascending;
     }
 };
 
 inline key_order key_order_of(wg_type type, bool descending, bool nans_last)
 {
-    return {type, wg_type_size(type), descending, nans_last};
+    const uint64_t key_bytes = wg_type_size(type);
+    const uint128_t sign = uint128_t{1} << (8 * max_of(key_bytes, 1) - 1);
+    const uint32_t fraction_bits = type == WG_DOUBLE     ? 52
+                                   : type == WG_FLOAT    ? 23
+                                   : type == WG_HALF     ? 10
+                                   : type == WG_BFLOAT16 ? 7
+                                                         : 0;
+    return {key_bytes,
+            sign,
+            (sign - 1) >> fraction_bits << fraction_bits,
+            wg_is_float(type),
+            wg_is_unsigned(type),
+            descending,
+            nans_last};
 }
+
+/* The last of some places. No atomic takes 128 bits, so a first kernel notes the high halves, and a
+ * second the low halves that go with the highest. It starts as zeros. */
+struct last_place {
+    uint64_t high;
+    uint64_t low;
+
+    WG_DEVICE void note(uint128_t place, bool is_second_kernel)
+    {
+        if (!is_second_kernel && high_half(place) > high)
+            atomic_max(&high, high_half(place));
+        if (is_second_kernel && high_half(place) == high && low_half(place) > low)
+            atomic_max(&low, low_half(place));
+    }
+
+    WG_DEVICE uint128_t get() const
+    {
+        return join_halves(high, low);
+    }
+};
 
 } // namespace wg
 

@@ -20,6 +20,7 @@ struct findings {
 struct problem {
     wg_merge_args a;
     key_order order;
+    uint64_t value_bytes;
     wg_segments segments;
     bool values_are_positions;
 
@@ -28,32 +29,33 @@ struct problem {
         return a.lhs_count + a.rhs_count;
     }
 
-    WG_DEVICE uint64_t input_key(uint64_t i) const
+    WG_DEVICE uint128_t input_key(uint64_t i) const
     {
-        return i < a.lhs_count ? bits_at(a.lhs, order.key_bytes, i)
-                               : bits_at(a.rhs, order.key_bytes, i - a.lhs_count);
+        return i < a.lhs_count ? wide_bits_at(a.lhs, order.key_bytes, i)
+                               : wide_bits_at(a.rhs, order.key_bytes, i - a.lhs_count);
     }
 
-    WG_DEVICE uint64_t result_key(uint64_t i) const
+    WG_DEVICE uint128_t result_key(uint64_t i) const
     {
-        return bits_at(a.result, order.key_bytes, i);
+        return wide_bits_at(a.result, order.key_bytes, i);
     }
 
-    WG_DEVICE uint64_t value_at(const void *values, uint64_t i) const
+    WG_DEVICE uint128_t value_at(const void *values, uint64_t i) const
     {
-        return a.value_type == WG_NO_TYPE ? 0 : unsigned_at(values, a.value_type == WG_UINT64, i);
+        return value_bytes ? wide_bits_at(values, value_bytes, i) : 0;
     }
 
-    WG_DEVICE uint64_t input_value(uint64_t i, uint64_t segment_begin) const
+    WG_DEVICE uint128_t input_value(uint64_t i, uint64_t segment_begin) const
     {
         return values_are_positions ? i - segment_begin
                : i < a.lhs_count    ? value_at(a.lhs_values, i)
                                     : value_at(a.rhs_values, i - a.lhs_count);
     }
 
-    WG_DEVICE uint64_t hash_of(uint64_t key, uint64_t value, uint64_t segment_begin) const
+    WG_DEVICE uint64_t hash_of(uint128_t key, uint128_t value, uint64_t segment_begin) const
     {
-        return hash_pair(hash_pair(order.identity_of(key), value), segment_begin);
+        return hash_pair(hash_pair(hash_bits(order.identity_of(key)), hash_bits(value)),
+                         segment_begin);
     }
 };
 
@@ -61,12 +63,12 @@ struct problem {
 WG_DEVICE uint64_t survey_item(const problem &p, uint64_t i, uint64_t segment_begin,
                                findings *found)
 {
-    const uint64_t key = p.result_key(i);
-    const uint64_t value = p.value_at(p.a.result_values, i);
-    const uint64_t input_value = p.input_value(i, segment_begin);
+    const uint128_t key = p.result_key(i);
+    const uint128_t value = p.value_at(p.a.result_values, i);
+    const uint128_t input_value = p.input_value(i, segment_begin);
     if (i > segment_begin) {
-        const uint64_t place = p.order.place_of(key);
-        const uint64_t place_before = p.order.place_of(p.result_key(i - 1));
+        const uint128_t place = p.order.place_of(key);
+        const uint128_t place_before = p.order.place_of(p.result_key(i - 1));
         if (place < place_before)
             found->out_of_order.note(i);
         else if (place == place_before && value < p.value_at(p.a.result_values, i - 1))
@@ -100,7 +102,7 @@ struct zero_finder {
     problem p;
     bool in_result;
 
-    WG_DEVICE uint64_t key(uint64_t i) const
+    WG_DEVICE uint128_t key(uint64_t i) const
     {
         return in_result ? p.result_key(i) : p.input_key(i);
     }
@@ -121,7 +123,7 @@ WG_KERNEL(PLAIN_THREADS) hash_zeros(zero_finder zeros, const uint64_t *totals, u
     uint64_t hash = 0;
     rank_in_wave_range(zeros.p.count(), totals, zeros,
                        [&](uint64_t i, bool is_zero, uint64_t rank) {
-                           hash += is_zero ? hash_pair(zeros.key(i), rank) : 0;
+                           hash += is_zero ? hash_pair(low_half(zeros.key(i)), rank) : 0;
                        });
     add_to_total(difference, zeros.in_result ? 0 - hash : hash);
 }
@@ -152,7 +154,7 @@ void check(wg_case *c, const problem &p)
     /* Only values that ascend in the input tell which of two equal keys came first. */
     if (!found.input_value_not_ascending.inverted)
         fail_at(c, found.tie_out_of_order, "result_values", "is not stable");
-    if (p.order.type >= WG_FLOAT)
+    if (p.order.is_float)
         check_zeros(c, p);
 }
 
@@ -160,7 +162,11 @@ void check(wg_case *c, const problem &p)
 
 void check_stable_order(wg_case *c, const wg_merge_args &args, bool descending)
 {
-    check(c, {args, key_order_of(args.type, descending, false), {}, false});
+    check(c, {args,
+              key_order_of(args.type, descending, false),
+              wg_type_size(args.value_type),
+              {},
+              false});
 }
 
 void check_stable_order(wg_case *c, const wg_sort_args &args, wg_segments segments)
@@ -172,8 +178,8 @@ void check_stable_order(wg_case *c, const wg_sort_args &args, wg_segments segmen
     one_side.lhs_count = args.count;
     one_side.result = args.result;
     one_side.result_values = args.result_values;
-    check(c, {one_side, key_order_of(args.type, args.descending, args.nans_last), segments,
-              args.argsort});
+    check(c, {one_side, key_order_of(args.type, args.descending, args.nans_last),
+              wg_type_size(args.value_type), segments, args.argsort});
 }
 
 } // namespace wg

@@ -59,7 +59,7 @@ wg_error wg_deal(const wg_deal_args *args, wg_stream stream)
     if (wg_error error = launch(count_picks, shape, stream, count, picks,
                                 static_cast<uint64_t *>(args->scratch)))
         return error;
-    return with_type(args->type, [&](auto zero) {
+    return with_arithmetic_type(args->type, [&](auto zero) {
         return launch(deal<bits_t<decltype(zero)>>, shape, stream, *args, picks);
     });
 }

@@ -78,7 +78,7 @@ void wg_adopt_count(wg_case *c, const char *axis, uint64_t count)
 static void refuse_type(wg_case *c, const wg_axis *axis, const wg_user_array *file)
 {
     char allowed[256] = "";
-    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type)
+    for (wg_type type = WG_INT8; type <= WG_UINT128; ++type)
         if (wg_allows_type(axis, type))
             wg_append(allowed, sizeof allowed, "%s%s", allowed[0] ? ", " : "", wg_type_name(type));
     wg_refuse(c, "%.400s holds %s, which %s cannot be here: convert it to one of %s", file->path,
@@ -91,8 +91,9 @@ static void adopt_type(wg_case *c, uint32_t index, const wg_user_array *file)
 {
     const wg_axis *axis = c->spec.axes[index];
     wg_type type = file->shape.type;
-    for (wg_type other = WG_INT8; other <= WG_DOUBLE && !wg_allows_type(axis, type); ++other)
-        if (wg_type_size(other) == wg_type_size(type) && axis->choices)
+    for (wg_type other = WG_INT8; other <= WG_UINT128 && !wg_allows_type(axis, type); ++other)
+        if (wg_type_size(other) == wg_type_size(type) && axis->choices &&
+            !wg_is_16_bit_float(other))
             type = other;
     if (wg_allows_type(axis, type))
         adopt(c, index, type);

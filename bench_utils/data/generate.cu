@@ -159,6 +159,77 @@ generate_halves(uint16_t *items, uint64_t count, drawer draw, half_format format
                                                    : format.round(draw.item<double>(i));
 }
 
+/* The first 128 bits of the product, or up to 2 less. */
+WG_DEVICE uint128_t rough_multiply_high(uint128_t a, uint128_t b)
+{
+    return uint128_t{high_half(a)} * high_half(b) + multiply_high(high_half(a), low_half(b)) +
+           multiply_high(low_half(a), high_half(b));
+}
+
+/* Makes 128-bit integers from the draws of 64-bit ones. Among the distributions are keys that
+ * differ in their low half alone, in their high half alone, and in both. */
+struct drawer_128 {
+    drawer draw;
+    random_words low_words;
+    bool is_signed;
+    uint128_t min; /* of the range, if there is one */
+    uint128_t max;
+
+    WG_DEVICE uint128_t shaped(uint64_t i) const
+    {
+        const uint64_t level = draw.item<uint64_t>(i);
+        switch (draw.distribution) {
+        case WG_TIMESTAMPS:
+            return uint128_t{level} << 32 | split_mix(low_words.state, i) >> 32;
+        case WG_CLUSTERED:
+            return join_halves(split_mix(draw.value_state, level >> 16) >> 1, level);
+        case WG_NEARLY_SORTED:
+            return join_halves(level, 0);
+        default:
+            return level;
+        }
+    }
+
+    WG_DEVICE uint128_t word(uint64_t i) const
+    {
+        if (draw.distribution == WG_FEW_DISTINCT) {
+            const uint64_t rank = halving_draw(word_at(draw.words, i));
+            return join_halves(split_mix(draw.value_state, rank / 4),
+                               split_mix(draw.value_state, 4 + rank % 4));
+        }
+        const uint64_t high = draw.word(i);
+        const bool is_one_draw =
+            draw.is_normal() || draw.distribution == WG_ZIPF || draw.shape.has_levels();
+        return join_halves(high, is_one_draw ? mix(high) : word_at(low_words, i));
+    }
+
+    WG_DEVICE uint128_t item(uint64_t i) const
+    {
+        if (draw.data.counting)
+            return uint128_t{draw.data.first} + i;
+        if (draw.data.has_range)
+            return draw.is_missing(i) ? max : min + rough_multiply_high(word(i), max - min + 1);
+        if (draw.is_missing(i))
+            return ~uint128_t{0} >> is_signed;
+        if (draw.shape.has_levels())
+            return shaped(i);
+        return word(i) ^ uint128_t { is_signed &&draw.is_normal() } << 127;
+    }
+};
+
+WG_KERNEL(PLAIN_THREADS) generate_128(uint128_t *items, uint64_t count, drawer_128 draw)
+{
+    for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
+        items[i] = draw.item(i);
+}
+
+uint128_t bound_128(const wg_data &data, double bound)
+{
+    if (!data.has_range)
+        return 0;
+    return bound < 0 ? 0 - static_cast<uint128_t>(-bound) : static_cast<uint128_t>(bound);
+}
+
 WG_KERNEL(PLAIN_THREADS) recode_halves(uint16_t *to, const uint16_t *from, uint64_t count)
 {
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads())
@@ -180,6 +251,14 @@ wg_error wg_generate_from(wg_distribution distribution, void *items, wg_type typ
     if (wg_is_16_bit_float(type))
         return launch(generate_halves, plain_shape(count), stream, static_cast<uint16_t *>(items),
                       count, draw, half_format_of(type));
+    if (wg_is_128_bit(type))
+        return launch(generate_128, plain_shape(count), stream, static_cast<uint128_t *>(items),
+                      count,
+                      drawer_128{draw,
+                                 {mix(draw.words.state), draw.words.entropy},
+                                 type == WG_INT128,
+                                 bound_128(*data, data->min),
+                                 bound_128(*data, data->max)});
     return with_type(type, [&](auto zero) {
         using T = decltype(zero);
         return launch(generate<T>, plain_shape(count), stream, static_cast<T *>(items), count,

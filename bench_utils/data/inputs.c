@@ -20,9 +20,9 @@ static bool holds(wg_type type, double value)
 {
     if (type == WG_HALF)
         return fabs(value) <= 65504;
-    if (type >= WG_FLOAT)
+    if (wg_is_float(type))
         return isfinite(type == WG_DOUBLE ? value : (double)(float)value);
-    const bool is_signed = type <= WG_INT64;
+    const bool is_signed = !wg_is_unsigned(type);
     const double limit = ldexp(1, 8 * (int)wg_type_size(type) - is_signed);
     return value == floor(value) && value < limit && value >= (is_signed ? -limit : 0);
 }

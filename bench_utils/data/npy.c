@@ -18,11 +18,14 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 enum { MAGIC_BYTES = sizeof MAGIC - 1, MAX_HEADER_BYTES = 65535 };
 
-/* NumPy has no bfloat16. The package ml_dtypes adds one, which is saved as two raw bytes. */
+/* NumPy has no bfloat16. The package ml_dtypes adds one, which is saved as two raw bytes.
+ * It has no 128-bit integers either. Those are a struct of two halves, or 16 raw bytes. */
 static const char *const type_codes[] = {
-    [WG_INT8] = "i1",  [WG_INT16] = "i2",  [WG_INT32] = "i4",  [WG_INT64] = "i8",
-    [WG_UINT8] = "u1", [WG_UINT16] = "u2", [WG_UINT32] = "u4", [WG_UINT64] = "u8",
-    [WG_FLOAT] = "f4", [WG_DOUBLE] = "f8", [WG_HALF] = "f2",   [WG_BFLOAT16] = "V2"};
+    [WG_INT8] = "i1",   [WG_INT16] = "i2",   [WG_INT32] = "i4",  [WG_INT64] = "i8",
+    [WG_UINT8] = "u1",  [WG_UINT16] = "u2",  [WG_UINT32] = "u4", [WG_UINT64] = "u8",
+    [WG_FLOAT] = "f4",  [WG_DOUBLE] = "f8",  [WG_HALF] = "f2",   [WG_BFLOAT16] = "V2",
+    [WG_INT128] = NULL, [WG_UINT128] = "V16"};
+#define HALVES(high) "[('low', '<u8'), ('high', '" high "')]"
 
 /* The header is a Python dict, which differs from JSON only in spelling. This respells it in place:
  * quotes, tuples, True and False, a comma before a closing bracket, and Python 2's 10L. */
@@ -40,18 +43,32 @@ static void respell_as_json(char *text)
     }
 }
 
-static bool parse_type(const json_t *descr, wg_type *type, wg_status *status)
+static bool parse_halves(json_t *descr, wg_type *type, wg_status *status)
+{
+    const char *words[4];
+    if (json_unpack(descr, "[[ss!][ss!]!]", &words[0], &words[1], &words[2], &words[3]) == 0 &&
+        strcmp(words[0], "low") == 0 && strcmp(words[1], "<u8") == 0 &&
+        strcmp(words[2], "high") == 0) {
+        *type = strcmp(words[3], "<i8") == 0 ? WG_INT128 : WG_UINT128;
+        if (*type == WG_INT128 || strcmp(words[3], "<u8") == 0)
+            return true;
+    }
+    return wg_set_error(status, WG_BAD_INPUT,
+                        "this structured dtype is not supported: save one field, or 128-bit "
+                        "integers as " HALVES("<i8") ", with '<u8' for both if they are unsigned");
+}
+
+static bool parse_type(json_t *descr, wg_type *type, wg_status *status)
 {
     const char *word = json_string_value(descr);
     if (!word)
-        return wg_set_error(status, WG_BAD_INPUT,
-                            "a structured dtype is not supported: save one field");
+        return parse_halves(descr, type, status);
     const char *code = word + (word[0] && strchr("<>|=", word[0]));
     /* A mask is bytes of 0 and 1. */
     if (strcmp(code, "b1") == 0)
         code = type_codes[WG_UINT8];
-    for (*type = WG_INT8; strcmp(code, type_codes[*type]) != 0; ++*type)
-        if (*type == WG_BFLOAT16)
+    for (*type = WG_INT8; !type_codes[*type] || strcmp(code, type_codes[*type]) != 0; ++*type)
+        if (*type == WG_UINT128)
             return wg_set_error(
                 status, WG_BAD_INPUT,
                 "the dtype '%.40s' is not supported: use integers or floats of up to 64 bits",
@@ -207,9 +224,13 @@ void wg_write_npy_header(FILE *file, const wg_shape *shape)
     /* The format wants the items at a multiple of 64 bytes. 128 leaves room for any shape. */
     enum { ITEMS_AT = 128, TEXT_BYTES = ITEMS_AT - MAGIC_BYTES - 4 };
     const uint8_t version_and_length[] = {1, 0, TEXT_BYTES, 0};
-    char text[TEXT_BYTES];
-    snprintf(text, sizeof text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-             wg_type_size(shape->type) > 1 ? '<' : '|', type_codes[shape->type]);
+    char text[TEXT_BYTES] = "{'descr': ";
+    if (wg_is_128_bit(shape->type))
+        wg_append(text, sizeof text, HALVES("<%c8"), shape->type == WG_INT128 ? 'i' : 'u');
+    else
+        wg_append(text, sizeof text, "'%c%s'", wg_type_size(shape->type) > 1 ? '<' : '|',
+                  type_codes[shape->type]);
+    wg_append(text, sizeof text, ", 'fortran_order': False, 'shape': (");
     if (shape->is_batch)
         wg_append(text, sizeof text, "%" PRIu64 ", %" PRIu64 "), }", shape->rows, shape->columns);
     else

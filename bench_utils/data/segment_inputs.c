@@ -102,8 +102,8 @@ static bool are_offsets(wg_case *c, const wg_user_array *file, const wg_user_arr
 {
     const wg_shape *shape = &file->shape;
     if (shape->type > WG_UINT64)
-        wg_refuse(c, "%.400s: offsets must be integers, not %s", file->path,
-                  wg_type_name(shape->type));
+        wg_refuse(c, "%.400s: offsets must be integers%s, not %s", file->path,
+                  wg_is_128_bit(shape->type) ? " of up to 64 bits" : "", wg_type_name(shape->type));
     else if (shape->count == 0 || wg_user_item(file, 0) != 0)
         wg_refuse(c, "%.400s: offsets must start with 0", file->path);
     else if (file->first_unsorted < shape->count)
@@ -179,7 +179,7 @@ const void *wg_key_segments_input(wg_case *c, wg_type key_type, const char *item
     const wg_user_array *item_file = wg_allow_batch(c, items);
     const wg_user_array *key_file = wg_allow_batch(c, "keys");
     if (key_file) {
-        if (key_file->shape.type > WG_UINT64)
+        if (wg_is_float(key_file->shape.type))
             wg_refuse(c, "%.400s holds %s, but keys must be integers, of any width", key_file->path,
                       wg_type_name(key_file->shape.type));
         *count = wg_axis_count(c, "elements");

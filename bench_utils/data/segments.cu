@@ -127,8 +127,12 @@ template <class Key>
 WG_KERNEL(PLAIN_THREADS)
 number_segments(Key *keys, plain_segments segments)
 {
-    segments.for_each_item(
-        [&](uint64_t i, uint64_t segment) { keys[i] = static_cast<Key>(segment); });
+    segments.for_each_item([&](uint64_t i, uint64_t segment) {
+        if constexpr (sizeof(Key) == 16)
+            keys[i] = join_halves(segment / 2, (segment + 1) / 2);
+        else
+            keys[i] = static_cast<Key>(segment);
+    });
 }
 
 cutter cutter_of(const wg_cut_args &a)
@@ -169,7 +173,7 @@ wg_error wg_number_segments(void *keys, wg_type key_type, uint64_t items, const 
                             uint64_t segment_count, wg_stream stream)
 {
     using namespace wg;
-    return with_type(key_type, [&](auto zero) {
+    return with_arithmetic_type(key_type, [&](auto zero) {
         using Key = bits_t<decltype(zero)>;
         return launch(number_segments<Key>, plain_shape(items), stream, static_cast<Key *>(keys),
                       plain_segments{{offsets, segment_count}, items});

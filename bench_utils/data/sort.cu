@@ -12,8 +12,11 @@ namespace wg
 namespace
 {
 
-constexpr uint32_t THREAD_ITEMS = 8;
-constexpr uint32_t TILE_ITEMS = THREAD_ITEMS * PLAIN_THREADS;
+/* Two tiles must fit the shared memory of any device. */
+template <class T>
+constexpr uint32_t THREAD_ITEMS = sizeof(T) == 16 ? 4 : 8;
+template <class T>
+constexpr uint32_t TILE_ITEMS = THREAD_ITEMS<T> *PLAIN_THREADS;
 
 /* Two sorted runs, one after the other. The first wins ties. */
 template <class T>
@@ -73,13 +76,13 @@ template <class T>
 WG_KERNEL(PLAIN_THREADS)
 sort_tiles(T *to, const T *from, uint64_t count, bool descending)
 {
-    const uint64_t start = uint64_t{block_index()} * TILE_ITEMS;
-    const uint64_t length = min_of(count - start, TILE_ITEMS);
+    const uint64_t start = uint64_t{block_index()} * TILE_ITEMS<T>;
+    const uint64_t length = min_of(count - start, TILE_ITEMS<T>);
     T *runs = block_shared<T>();
-    T *merged = runs + TILE_ITEMS;
+    T *merged = runs + TILE_ITEMS<T>;
     copy_in_block(runs, from + start, length);
     for (uint32_t width = 1; width < length; width *= 2) {
-        const uint32_t step = min_of(2 * width, THREAD_ITEMS);
+        const uint32_t step = min_of(2 * width, THREAD_ITEMS<T>);
         for (uint32_t i = thread_index() * step; i < length; i += PLAIN_THREADS * step) {
             const uint32_t base = i & ~(2 * width - 1);
             pair_of(runs + base, length - base, width, descending)
@@ -97,14 +100,14 @@ template <class T>
 WG_KERNEL(PLAIN_THREADS)
 merge_runs(T *to, const T *from, uint64_t count, uint64_t width, bool descending)
 {
-    const uint64_t start = uint64_t{block_index()} * TILE_ITEMS;
-    const uint64_t length = min_of(count - start, TILE_ITEMS);
+    const uint64_t start = uint64_t{block_index()} * TILE_ITEMS<T>;
+    const uint64_t length = min_of(count - start, TILE_ITEMS<T>);
     const uint64_t base = start & ~(2 * width - 1);
     const uint64_t rank = start - base;
     const run_pair<T> runs = pair_of(from + base, count - base, width, descending);
     T *tile = block_shared<T>();
-    T *merged = tile + TILE_ITEMS;
-    uint64_t *splits = reinterpret_cast<uint64_t *>(merged + TILE_ITEMS);
+    T *merged = tile + TILE_ITEMS<T>;
+    uint64_t *splits = reinterpret_cast<uint64_t *>(merged + TILE_ITEMS<T>);
     if (thread_index() < 2)
         splits[thread_index()] = runs.split(rank + thread_index() * length);
     block_sync();
@@ -112,9 +115,9 @@ merge_runs(T *to, const T *from, uint64_t count, uint64_t width, bool descending
     const uint64_t middle = splits[1] - splits[0];
     copy_in_block(tile, runs.items + splits[0], middle);
     copy_in_block(tile + middle, runs.items + runs.middle + rank - splits[0], length - middle);
-    if (thread_index() * THREAD_ITEMS < length)
-        run_pair<T>{tile, middle, length, descending}.merge(thread_index() * THREAD_ITEMS,
-                                                            THREAD_ITEMS, merged);
+    if (thread_index() * THREAD_ITEMS<T> < length)
+        run_pair<T>{tile, middle, length, descending}.merge(thread_index() * THREAD_ITEMS<T>,
+                                                            THREAD_ITEMS<T>, merged);
     block_sync();
     copy_in_block(to + start, merged, length);
 }
@@ -122,14 +125,14 @@ merge_runs(T *to, const T *from, uint64_t count, uint64_t width, bool descending
 template <class T>
 wg_error sort_items(T *result, T *items, uint64_t count, bool descending, wg_stream stream)
 {
-    const uint32_t tiles = static_cast<uint32_t>(divide_up(count, TILE_ITEMS));
+    const uint32_t tiles = static_cast<uint32_t>(divide_up(count, TILE_ITEMS<T>));
     const launch_shape shape = {tiles, PLAIN_THREADS,
-                                2 * TILE_ITEMS * sizeof(T) + 2 * sizeof(uint64_t)};
+                                2 * TILE_ITEMS<T> * sizeof(T) + 2 * sizeof(uint64_t)};
     /* The passes go back and forth, and the last has to end in `result`. */
     T *runs = log2_up(tiles) % 2 == 0 ? result : items;
     T *merged = runs == result ? items : result;
     wg_error error = launch(sort_tiles<T>, shape, stream, runs, items, count, descending);
-    for (uint64_t width = TILE_ITEMS; width < count && !error; width *= 2) {
+    for (uint64_t width = TILE_ITEMS<T>; width < count && !error; width *= 2) {
         error = launch(merge_runs<T>, shape, stream, merged, runs, count, width, descending);
         std::swap(runs, merged);
     }
@@ -144,7 +147,7 @@ wg_error wg_sort_items(void *result, void *items, wg_type type, uint64_t count, 
 {
     if (count == 0)
         return nullptr;
-    return wg::with_type(type, [&](auto zero) {
+    return wg::with_arithmetic_type(type, [&](auto zero) {
         using T = decltype(zero);
         return wg::sort_items(static_cast<T *>(result), static_cast<T *>(items), count, descending,
                               stream);

@@ -11,16 +11,26 @@ long double wg_user_item(const wg_user_array *file, uint64_t index)
         return (long double)((const T *)file->items)[index];
     switch (file->shape.type) {
         WG_FOR_EACH_TYPE(READ_AS)
+        WG_FOR_EACH_128_BIT_TYPE(READ_AS)
     default:
         return 0;
     }
+}
+
+static bool is_in_order(const wg_user_array *file, uint64_t first, uint64_t second)
+{
+#define COMPARE_AS(id, T)                                                                          \
+    if (file->shape.type == (id))                                                                  \
+        return ((const T *)file->items)[first] <= ((const T *)file->items)[second];
+    WG_FOR_EACH_128_BIT_TYPE(COMPARE_AS)
+    return wg_user_item(file, first) <= wg_user_item(file, second);
 }
 
 static void survey(wg_user_array *file)
 {
     const uint64_t count = file->shape.count;
     uint64_t i = 0;
-    while (i < count && wg_user_item(file, i) >= wg_user_item(file, i - (i > 0)))
+    while (i < count && is_in_order(file, i - (i > 0), i))
         ++i;
     file->first_unsorted = i;
     i = file->shape.type == WG_FLOAT || file->shape.type == WG_DOUBLE ? 0 : count;

@@ -24,7 +24,7 @@ typedef struct wg_user_arrays {
 /* Fills in the rest from `name` and `path`. */
 bool wg_load_user_array(wg_pool *pool, wg_user_array *file, wg_status *status);
 
-/* Exact for integers of 64 bits too. */
+/* Exact for integers of up to 64 bits. */
 long double wg_user_item(const wg_user_array *file, uint64_t index);
 
 #endif

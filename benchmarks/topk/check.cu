@@ -16,7 +16,7 @@ struct census {
 };
 
 struct findings {
-    uint64_t worst_place;
+    last_place worst;
     census input;
     census result;
     first_index wrong_index;
@@ -24,38 +24,39 @@ struct findings {
     first_index out_of_order;
 };
 
-WG_DEVICE uint64_t identity_at(const void *keys, const key_order &order, uint64_t i)
+WG_DEVICE uint128_t identity_at(const void *keys, const key_order &order, uint64_t i)
 {
-    return order.identity_of(bits_at(keys, order.key_bytes, i));
+    return order.identity_of(wide_bits_at(keys, order.key_bytes, i));
 }
 
-WG_KERNEL(PLAIN_THREADS) read_result(wg_topk_args a, key_order order, findings *found)
+WG_KERNEL(PLAIN_THREADS)
+read_result(wg_topk_args a, key_order order, bool is_second_kernel, findings *found)
 {
-    uint64_t worst = 0;
+    uint128_t worst = 0;
     for (uint64_t i = grid_thread_index(); i < a.k; i += grid_threads()) {
-        const uint64_t place = order.place_of(identity_at(a.result, order, i));
+        const uint128_t place = order.place_of(identity_at(a.result, order, i));
         worst = max_of(worst, place);
         if (a.sorted && i > 0 && place < order.place_of(identity_at(a.result, order, i - 1)))
             found->out_of_order.note(i);
     }
     worst = wave_reduce(worst, larger{});
     if (lane_index() == 0)
-        atomic_max(&found->worst_place, worst);
+        found->worst.note(worst, is_second_kernel);
 }
 
 WG_KERNEL(PLAIN_THREADS)
 take_census(const void *keys, uint64_t count, key_order order, const findings *found, census *total)
 {
-    const uint64_t worst = found->worst_place;
+    const uint128_t worst = found->worst.get();
     census own = {};
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads()) {
-        const uint64_t key = identity_at(keys, order, i);
+        const uint128_t key = identity_at(keys, order, i);
         if (order.place_of(key) < worst) {
             ++own.better;
-            own.better_hash += hash_pair(key, 0);
+            own.better_hash += hash_bits(key);
         } else if (order.place_of(key) == worst) {
-            own.ties[0] += key < order.sign();
-            own.ties[1] += key >= order.sign();
+            own.ties[0] += key < order.sign;
+            own.ties[1] += key >= order.sign;
         }
     }
     add_to_total(&total->better, own.better);
@@ -89,7 +90,8 @@ void wg_topk_check(wg_case *c, const void *args)
     findings *on_device = temporary<findings>(c);
     if (!on_device || a.k == 0)
         return;
-    run_check(c, read_result, a.k, a, order, on_device);
+    run_check(c, read_result, a.k, a, order, false, on_device);
+    run_check(c, read_result, a.k, a, order, true, on_device);
     run_check(c, take_census, a.count, a.keys, a.count, order, on_device, &on_device->input);
     run_check(c, take_census, a.k, a.result, a.k, order, on_device, &on_device->result);
     if (a.with_indices)

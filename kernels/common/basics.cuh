@@ -10,6 +10,16 @@
 namespace wg
 {
 
+using int128_t = wg_int128;
+using uint128_t = wg_uint128;
+
+/* In strict C++17, std::is_signed and std::is_integral are false for the 128-bit integers. */
+template <class T>
+constexpr bool IS_SIGNED = std::is_signed_v<T> || std::is_same_v<T, int128_t>;
+template <class T>
+constexpr bool IS_INTEGER =
+    std::is_integral_v<T> || std::is_same_v<T, int128_t> || std::is_same_v<T, uint128_t>;
+
 template <class T>
 WG_ANYWHERE constexpr T min_of(T a, typename as_declared<T>::type b)
 {
@@ -63,10 +73,12 @@ constexpr uint32_t log2_up(uint64_t value)
 
 /* The unsigned integer that has the size of T. */
 template <class T>
-using bits_t =
-    std::conditional_t<sizeof(T) == 1, uint8_t,
-                       std::conditional_t<sizeof(T) == 2, uint16_t,
-                                          std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+using bits_t = std::conditional_t<
+    sizeof(T) == 1, uint8_t,
+    std::conditional_t<
+        sizeof(T) == 2, uint16_t,
+        std::conditional_t<sizeof(T) == 4, uint32_t,
+                           std::conditional_t<sizeof(T) == 16, uint128_t, uint64_t>>>>;
 
 template <class To, class From>
 WG_ANYWHERE To bit_cast(From from)
@@ -83,13 +95,57 @@ WG_ANYWHERE bits_t<T> bits_of(T value)
     return bit_cast<bits_t<T>>(value);
 }
 
+WG_ANYWHERE constexpr uint64_t low_half(uint128_t bits)
+{
+    return static_cast<uint64_t>(bits);
+}
+
+WG_ANYWHERE constexpr uint64_t high_half(uint128_t bits)
+{
+    return static_cast<uint64_t>(bits >> 64);
+}
+
+WG_ANYWHERE constexpr uint128_t join_halves(uint64_t high, uint64_t low)
+{
+    return uint128_t{high} << 64 | low;
+}
+
+WG_DEVICE uint128_t wave_shuffle(uint128_t value, uint32_t lane)
+{
+    const uint64_t low = wave_shuffle(low_half(value), lane);
+    return join_halves(wave_shuffle(high_half(value), lane), low);
+}
+
+WG_DEVICE int128_t wave_shuffle(int128_t value, uint32_t lane)
+{
+    return static_cast<int128_t>(wave_shuffle(static_cast<uint128_t>(value), lane));
+}
+
+/* A template, so that narrower integers still go to device.h's. */
+template <class Bits, std::enable_if_t<std::is_same_v<Bits, uint128_t>, int> = 0>
+WG_DEVICE uint32_t bit_length(Bits bits)
+{
+    return high_half(bits) ? 64 + bit_length(high_half(bits)) : bit_length(low_half(bits));
+}
+
 /* The member of type T. */
 template <class T>
 WG_ANYWHERE T value_of(wg_scalar scalar)
 {
+    static_assert(sizeof(T) <= sizeof scalar);
     T value;
     memcpy(&value, &scalar, sizeof value);
     return value;
+}
+
+/* The same for any T. Only a 128-bit integer has a `high` half. */
+template <class T>
+WG_ANYWHERE T value_of(wg_scalar scalar, uint64_t high)
+{
+    if constexpr (sizeof(T) == 16)
+        return static_cast<T>(join_halves(high, scalar.u64));
+    else
+        return value_of<T>(scalar);
 }
 
 /* COUNT items that are loaded or stored together, in vector accesses of up to 16 bytes. The
@@ -143,7 +199,7 @@ inline launch_shape plain_shape(uint64_t count)
     return {static_cast<uint32_t>(min_of(count / MIN_ITEMS_PER_BLOCK + 1, most)), PLAIN_THREADS};
 }
 
-/* Calls `run` with a zero of the C type that `type` names. */
+/* Calls `run` with a zero of the type of WG_FOR_EACH_TYPE that `type` names. */
 template <class Run>
 auto with_type(wg_type type, Run run)
 {
@@ -153,6 +209,17 @@ auto with_type(wg_type type, Run run)
     WG_FOR_EACH_TYPE(WG_CALL_IF)
 #undef WG_CALL_IF
     return run(uint8_t{0});
+}
+
+/* The same, with the 128-bit integers. */
+template <class Run>
+auto with_arithmetic_type(wg_type type, Run run)
+{
+    if (type == WG_INT128)
+        return run(int128_t{0});
+    if (type == WG_UINT128)
+        return run(uint128_t{0});
+    return with_type(type, run);
 }
 
 } // namespace wg

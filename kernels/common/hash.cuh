@@ -27,6 +27,11 @@ WG_ANYWHERE uint64_t hash_pair(uint64_t first, uint64_t second)
     return split_mix(split_mix(first, 0), second);
 }
 
+WG_ANYWHERE uint64_t hash_bits(uint128_t bits)
+{
+    return hash_pair(high_half(bits), low_half(bits));
+}
+
 /* Adds every lane's value to `total` with one atomic. All lanes of the wave must make the call. */
 WG_DEVICE void add_to_total(uint64_t *total, uint64_t value)
 {

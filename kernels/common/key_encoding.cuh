@@ -19,7 +19,7 @@ namespace wg
 
 /* A code as it is kept in a register, which has at least 32 bits. */
 template <class T>
-using code_t = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+using code_t = std::conditional_t<sizeof(T) >= 8, bits_t<T>, uint32_t>;
 
 template <class Bits>
 constexpr Bits SIGN_BIT = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
@@ -32,7 +32,7 @@ enum class float_zeros {
 /* The key's type and the order are values here, so one kernel serves all types of a width. */
 template <class Bits, float_zeros ZEROS = float_zeros::equal>
 struct key_encoding {
-    static constexpr Bits ALL_BITS = static_cast<Bits>(~uint64_t{0});
+    static constexpr Bits ALL_BITS = static_cast<Bits>(~uint128_t{0});
     static constexpr Bits NO_FOLDING = ZEROS == float_zeros::equal ? ALL_BITS : 0;
 
     Bits flip;
@@ -53,7 +53,7 @@ struct key_encoding {
      * shifted to the top of 32 bits first. */
     WG_DEVICE Bits fold(Bits bits) const
     {
-        if constexpr (sizeof(Bits) < 4)
+        if constexpr (sizeof(Bits) < 4 || sizeof(Bits) == 16)
             return bits;
         else if constexpr (ZEROS == float_zeros::equal)
             return bits > magnitude_mask ? SIGN_BIT<Bits> - bits : bits;
@@ -75,8 +75,7 @@ struct key_encoding {
 template <class T, float_zeros ZEROS = float_zeros::equal>
 key_encoding<bits_t<T>, ZEROS> encoding_of(bool reversed)
 {
-    return key_encoding<bits_t<T>, ZEROS>::of(std::is_signed_v<T>, std::is_floating_point_v<T>,
-                                              reversed);
+    return key_encoding<bits_t<T>, ZEROS>::of(IS_SIGNED<T>, std::is_floating_point_v<T>, reversed);
 }
 
 /* Makes all NaNs equal and greater than every number, by replacing them with the NaN that has the
@@ -89,17 +88,20 @@ struct nan_replacement {
 
     static nan_replacement of(wg_type type, bool nans_last)
     {
-        const uint64_t infinity = type == WG_DOUBLE     ? 0x7FF0000000000000
-                                  : type == WG_FLOAT    ? 0x7F800000
-                                  : type == WG_HALF     ? 0x7C00
-                                  : type == WG_BFLOAT16 ? 0x7F80
-                                                        : GREATEST_NAN;
+        const uint128_t infinity = type == WG_DOUBLE     ? 0x7FF0000000000000
+                                   : type == WG_FLOAT    ? 0x7F800000
+                                   : type == WG_HALF     ? 0x7C00
+                                   : type == WG_BFLOAT16 ? 0x7F80
+                                                         : GREATEST_NAN;
         return {nans_last ? static_cast<Bits>(infinity) : GREATEST_NAN};
     }
 
     WG_DEVICE Bits operator()(Bits key) const
     {
-        return (key & GREATEST_NAN) > infinity ? GREATEST_NAN : key;
+        if constexpr (sizeof(Bits) == 16)
+            return key;
+        else
+            return (key & GREATEST_NAN) > infinity ? GREATEST_NAN : key;
     }
 };
 
@@ -113,7 +115,7 @@ WG_DEVICE code_t<T> encode_key(T key)
     if constexpr (std::is_floating_point_v<T>)
         return bits & SIGN ? 0 - bits : bits | SIGN;
     else
-        return std::is_signed_v<T> ? bits ^ SIGN : bits;
+        return IS_SIGNED<T> ? bits ^ SIGN : bits;
 }
 
 } // namespace wg

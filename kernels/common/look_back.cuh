@@ -20,7 +20,7 @@ namespace wg
 enum class status_flag : uint32_t { invalid, aggregate, inclusive };
 
 /* What a tile has published. Each 64-bit word holds the flag and 32 bits of the value, so a
- * reader never sees one without the other, and no fence is needed. A 64-bit value takes two
+ * reader never sees one without the other, and no fence is needed. A wider value takes several
  * words, and is valid only when their flags agree. */
 template <class Sum>
 struct tile_status {
@@ -29,7 +29,7 @@ struct tile_status {
 
     WG_DEVICE void publish(status_flag flag, Sum value)
     {
-        const uint64_t bits = bits_of(value);
+        const std::conditional_t<WORDS == 4, uint128_t, uint64_t> bits = bits_of(value);
         WG_UNROLL
         for (uint32_t i = 0; i < WORDS; ++i)
             atomic_store(&words[i], uint64_t{static_cast<uint32_t>(flag)} << 32 |
@@ -39,8 +39,17 @@ struct tile_status {
     WG_DEVICE status_flag read(Sum &value) const
     {
         const uint64_t low = atomic_load(&words[0]);
-        const uint64_t high = WORDS == 2 ? atomic_load(&words[WORDS - 1]) : low;
-        value = bit_cast<Sum>(static_cast<bits_t<Sum>>(high << 32 | static_cast<uint32_t>(low)));
+        const uint64_t high = WORDS > 1 ? atomic_load(&words[min_of(WORDS - 1, 1)]) : low;
+        const uint64_t bits = high << 32 | static_cast<uint32_t>(low);
+        if constexpr (WORDS == 4) {
+            const uint64_t third = atomic_load(&words[2]);
+            const uint64_t fourth = atomic_load(&words[3]);
+            value = bit_cast<Sum>(join_halves(fourth << 32 | static_cast<uint32_t>(third), bits));
+            if (((low ^ third) | (low ^ fourth)) >> 32)
+                return status_flag::invalid;
+        } else {
+            value = bit_cast<Sum>(static_cast<bits_t<Sum>>(bits));
+        }
         return low >> 32 == high >> 32 ? static_cast<status_flag>(low >> 32) : status_flag::invalid;
     }
 };

@@ -10,7 +10,7 @@ namespace wg
 
 /* Integer sums wrap, so the kernel for an unsigned type also serves the signed one. */
 template <class T>
-using summand_t = std::conditional_t<std::is_integral_v<T>, bits_t<T>, T>;
+using summand_t = std::conditional_t<IS_INTEGER<T>, bits_t<T>, T>;
 
 /* Items of 8 or 16 bits are summed in 32 bits, and wrap when they are stored. */
 template <class T>

@@ -171,7 +171,9 @@ struct word_pack {
 
     WG_DEVICE T item(uint32_t j) const
     {
-        if constexpr (sizeof(T) == 8)
+        if constexpr (sizeof(T) == 16)
+            return bit_cast<T>(words);
+        else if constexpr (sizeof(T) == 8)
             return bit_cast<T>(uint64_t{words.at[2 * j + 1]} << 32 | words.at[2 * j]);
         else
             return bit_cast<T>(

@@ -5,10 +5,9 @@
 static const struct {
     const char *name;
     uint64_t size;
-} types[] = {[WG_NO_TYPE] = {"none", 0},
-             [WG_HALF] = {"half", 2},
-             [WG_BFLOAT16] = {"bfloat16", 2},
-             WG_FOR_EACH_TYPE(TYPE_ROW)};
+} types[] = {[WG_NO_TYPE] = {"none", 0},       [WG_HALF] = {"half", 2},
+             [WG_BFLOAT16] = {"bfloat16", 2},  [WG_INT128] = {"int128_t", 16},
+             [WG_UINT128] = {"uint128_t", 16}, WG_FOR_EACH_TYPE(TYPE_ROW)};
 
 static bool is_known(wg_type type)
 {

@@ -298,7 +298,7 @@ TEST(merge_moves_any_values_of_8_bytes)
 
 TEST(a_value_that_is_no_type_has_no_size)
 {
-    const int values[] = {WG_BFLOAT16 + 1, 99, -1};
+    const int values[] = {WG_UINT128 + 1, 99, -1};
     for (size_t i = 0; i < WG_LENGTH(values); ++i) {
         assert_int_equal(wg_type_size((wg_type)values[i]), 0);
         assert_string_equal(wg_type_name((wg_type)values[i]), "unknown");

@@ -124,14 +124,19 @@ static uint64_t bits_of_16_bit_float(wg_type type, double value)
     return (signbit(value) ? 0x8000 : 0) | magnitude;
 }
 
-uint64_t bits_at(keys array, uint64_t i)
+wg_uint128 wide_bits_at(keys array, uint64_t i)
 {
-    uint64_t bits = 0;
+    wg_uint128 bits = 0;
     memcpy(&bits, array.bytes + i * wg_type_size(array.type), wg_type_size(array.type));
     return bits;
 }
 
-void set_bits(keys array, uint64_t i, uint64_t bits)
+uint64_t bits_at(keys array, uint64_t i)
+{
+    return (uint64_t)wide_bits_at(array, i);
+}
+
+void set_bits(keys array, uint64_t i, wg_uint128 bits)
 {
     memcpy(array.bytes + i * wg_type_size(array.type), &bits, wg_type_size(array.type));
 }
@@ -142,6 +147,7 @@ long double value_at(keys array, uint64_t i)
     if (array.type == (id))                                                                        \
         return (long double)((const T *)array.bytes)[i];
     WG_FOR_EACH_TYPE(READ)
+    WG_FOR_EACH_128_BIT_TYPE(READ)
     return wg_is_16_bit_float(array.type) ? value_of_16_bit_float(array.type, bits_at(array, i))
                                           : 0;
 }
@@ -155,7 +161,7 @@ void set_value(keys array, uint64_t i, double value)
     else if (wg_is_16_bit_float(array.type))
         set_bits(array, i, bits_of_16_bit_float(array.type, value));
     else
-        set_bits(array, i, (uint64_t)(int64_t)value);
+        set_bits(array, i, (wg_uint128)(int64_t)value);
 }
 
 static uint64_t random_bits(key_shape shape, uint64_t sign)
@@ -177,8 +183,23 @@ static uint64_t random_bits(key_shape shape, uint64_t sign)
     }
 }
 
+/* Each half has the shape, so that many keys differ in one half alone. */
+static keys random_128_bit_keys(wg_type type, uint64_t count, key_shape shape)
+{
+    const keys array = new_keys(type, count);
+    const uint64_t sign = sign_of(WG_UINT64);
+    for (uint64_t i = 0; i < count; ++i) {
+        const uint64_t high =
+            shape == SHAPE_CLUSTERS ? random_below(50) * (sign / 25) : random_bits(shape, sign);
+        set_bits(array, i, (wg_uint128)high << 64 | random_bits(shape, sign));
+    }
+    return array;
+}
+
 keys random_keys(wg_type type, uint64_t count, key_shape shape)
 {
+    if (wg_is_128_bit(type))
+        return random_128_bit_keys(type, count, shape);
     const keys array = new_keys(type, count);
     const uint64_t sign = sign_of(type);
     for (uint64_t i = 0; i < count; ++i) {
@@ -219,6 +240,11 @@ static int nan_side(long double value)
 
 static int compare_keys(keys array, uint64_t i, uint64_t j)
 {
+#define COMPARE(id, T)                                                                             \
+    if (array.type == (id))                                                                        \
+        return ((T)wide_bits_at(array, i) > (T)wide_bits_at(array, j)) -                           \
+               ((T)wide_bits_at(array, i) < (T)wide_bits_at(array, j));
+    WG_FOR_EACH_128_BIT_TYPE(COMPARE)
     const long double a = value_at(array, i);
     const long double b = value_at(array, j);
     if (nan_side(a) != nan_side(b))
@@ -257,7 +283,7 @@ keys gather(keys array, keys indices)
 {
     const keys gathered = new_keys(array.type, indices.count);
     for (uint64_t i = 0; i < indices.count; ++i)
-        set_bits(gathered, i, bits_at(array, bits_at(indices, i)));
+        set_bits(gathered, i, wide_bits_at(array, bits_at(indices, i)));
     return gathered;
 }
 
@@ -271,7 +297,7 @@ void assert_same_keys(keys actual, keys expected)
     assert_int_equal(actual.type, expected.type);
     assert_int_equal(actual.count, expected.count);
     for (uint64_t i = 0; i < actual.count; ++i)
-        require(bits_at(actual, i) == bits_at(expected, i),
+        require(wide_bits_at(actual, i) == wide_bits_at(expected, i),
                 "item %" PRIu64 " of %" PRIu64 " (%s) is %.21Lg, not %.21Lg", i, actual.count,
                 wg_type_name(actual.type), value_at(actual, i), value_at(expected, i));
 }

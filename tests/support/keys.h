@@ -47,9 +47,11 @@ void free_all_keys(void);
     keys_of(type, sizeof((double[]){__VA_ARGS__}) / sizeof(double), (double[]){__VA_ARGS__})
 
 bool is_float(wg_type type);
+/* Of a 128-bit integer, only the low half. */
 uint64_t bits_at(keys array, uint64_t i);
-void set_bits(keys array, uint64_t i, uint64_t bits);
-/* Exact for every type. */
+wg_uint128 wide_bits_at(keys array, uint64_t i);
+void set_bits(keys array, uint64_t i, wg_uint128 bits);
+/* Exact for every type of up to 64 bits. */
 long double value_at(keys array, uint64_t i);
 void set_value(keys array, uint64_t i, double value);
 

@@ -53,6 +53,9 @@ typedef struct wg_axis {
 #endif
 #define WG_INTEGER_WORDS                                                                           \
     "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t"
+/* An axis takes these only if it lists them, as it does the 16-bit floats. */
+#define WG_128_BIT_WORDS "int128_t", "uint128_t"
+#define WG_ARITHMETIC_WORDS WG_INTEGER_WORDS, WG_128_BIT_WORDS, "float", "double"
 #define WG_SIGNED_INTEGERS "int8_t,int16_t,int32_t,int64_t"
 #define WG_SIGNED_TYPES WG_SIGNED_INTEGERS ",float,double"
 #define WG_ELEMENTS                                                                                \

@@ -89,7 +89,8 @@ wg_error wg_count_uniform_segments(const wg_cut_args *args, uint64_t *count, wg_
 /* Enqueues the filling of the offsets. */
 wg_error wg_cut_segments(const wg_cut_args *args, wg_stream stream);
 
-/* Enqueues the giving to each item of its segment's number as a key, wrapped to `key_type`. */
+/* Enqueues the giving to each item of its segment's number as a key, wrapped to `key_type`. The
+ * halves of a 128-bit key take turns to count, so that neither alone tells the segments apart. */
 wg_error wg_number_segments(void *keys, wg_type key_type, uint64_t items, const void *offsets,
                             uint64_t segment_count, wg_stream stream);
 

@@ -91,6 +91,18 @@ bool wg_is_null_buffer_error(wg_error error);
  * read an enum whose value is out of range. */
 bool wg_enum_in(const void *field, uint32_t first, uint32_t last);
 
+/* Whether *field is an integer type, of 8 to 128 bits. */
+static inline bool wg_names_integer_type(const wg_type *field)
+{
+    return wg_enum_in(field, WG_INT8, WG_UINT64) || wg_enum_in(field, WG_INT128, WG_UINT128);
+}
+
+/* Whether it is that, WG_FLOAT or WG_DOUBLE. */
+static inline bool wg_names_arithmetic_type(const wg_type *field)
+{
+    return wg_names_integer_type(field) || wg_enum_in(field, WG_FLOAT, WG_DOUBLE);
+}
+
 #ifdef __cplusplus
 }
 #endif

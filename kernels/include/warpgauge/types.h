@@ -30,7 +30,10 @@ typedef enum wg_type {
     WG_DOUBLE,
     /* Stored as uint16_t bits. Only the sorts and top-k take these two. */
     WG_HALF,
-    WG_BFLOAT16
+    WG_BFLOAT16,
+    /* Two 64-bit halves, the low one first, aligned to 16 bytes. */
+    WG_INT128,
+    WG_UINT128
 } wg_type;
 
 /* Expands X(wg_type, C type) for each element type that C has. */
@@ -46,7 +49,16 @@ typedef enum wg_type {
     X(WG_FLOAT, float)                                                                             \
     X(WG_DOUBLE, double)
 
-/* One value of an element type. Set the member of that type. */
+#ifdef __SIZEOF_INT128__
+__extension__ typedef __int128 wg_int128;
+__extension__ typedef unsigned __int128 wg_uint128;
+
+/* The same for the 128-bit integers, which are an extension of C. */
+#define WG_FOR_EACH_128_BIT_TYPE(X) X(WG_INT128, wg_int128) X(WG_UINT128, wg_uint128)
+#endif
+
+/* One value of an element type. Set the member of that type. Of a 128-bit integer, u64 is the low
+ * half, and the struct that has the scalar has another field for the high half. */
 typedef union wg_scalar {
     uint64_t u64; /* first, so that {0} clears all members */
     uint32_t u32;
@@ -63,6 +75,22 @@ typedef union wg_scalar {
 static inline bool wg_is_16_bit_float(wg_type type)
 {
     return type == WG_HALF || type == WG_BFLOAT16;
+}
+
+static inline bool wg_is_128_bit(wg_type type)
+{
+    return type == WG_INT128 || type == WG_UINT128;
+}
+
+/* Of any width. */
+static inline bool wg_is_float(wg_type type)
+{
+    return type >= WG_FLOAT && type <= WG_BFLOAT16;
+}
+
+static inline bool wg_is_unsigned(wg_type type)
+{
+    return (type >= WG_UINT8 && type <= WG_UINT64) || type == WG_UINT128;
 }
 
 /* 0 for WG_NO_TYPE, and for a value that is no wg_type. */
