@@ -89,10 +89,9 @@ struct key_source {
     }
 
     /* The same for all keys. */
-    template <class Visit>
+    template <uint32_t BATCH = (sizeof(Bits) < 4 ? 1 : 2), class Visit>
     WG_DEVICE void for_each_key(topk_encoding<Bits> encoding, Visit visit) const
     {
-        constexpr uint32_t BATCH = sizeof(Bits) < 4 ? 1 : 2;
         for_each_loose_key(encoding, visit);
         WG_NO_UNROLL
         for (uint32_t first = thread_index(); first < packs; first += BATCH * block_threads())

@@ -4,30 +4,36 @@
 #define WG_TOPK_ROW_PASSES_CUH
 
 #include "topk/batched_params.cuh"
+#include "topk/key_source.cuh"
+#include "topk/reaching.cuh"
 #include "topk/select_range.cuh"
 
 namespace wg
 {
 
-/* A block reads this many keys for each thread at a time. */
-constexpr uint32_t PASS_ITEMS = 8;
+/* A thread reads this many packs at a time. Their keys have one bit each in a word. */
+template <class Bits>
+constexpr uint32_t PASS_BATCH = min_of(32 / PACK_ITEMS<Bits>, 4);
 
 /* The keys of a row that one block takes. */
+template <class Bits>
 struct row_part {
     uint32_t row;
-    uint32_t begin;
-    uint32_t end;
+    uint32_t begin; /* within the row */
+    key_source<Bits> source;
 };
 
 template <class Bits>
-WG_DEVICE row_part own_part(const batched_params<Bits> &params, uint32_t parts)
+WG_DEVICE row_part<Bits> own_part(const batched_params<Bits> &params, uint32_t parts)
 {
     const uint32_t row = block_index() / parts;
     const uint64_t whole = params.length(row);
-    const uint64_t each = divide_up(whole, parts);
-    const uint64_t begin = block_index() % parts * each;
-    return {row, static_cast<uint32_t>(min_of(begin, whole)),
-            static_cast<uint32_t>(min_of(begin + each, whole))};
+    /* The parts of an aligned row then have no loose keys. */
+    const uint64_t each = round_up(divide_up(whole, parts), PACK_ITEMS<Bits>);
+    const uint64_t begin = min_of(block_index() % parts * each, whole);
+    return {row, static_cast<uint32_t>(begin),
+            key_source<Bits>::all_of(params.keys.items + params.begin(row) + begin,
+                                     static_cast<uint32_t>(min_of(each, whole - begin)))};
 }
 
 template <class Bits>
@@ -42,27 +48,6 @@ struct row_pass_header {
     uint64_t first_slots; /* as in row_counters::reserved */
     uint32_t claimed;     /* by a tile's winners and ties, in 16 bits each */
 };
-
-WG_DEVICE uint32_t own_key_of(uint64_t tile, uint32_t item)
-{
-    return static_cast<uint32_t>(tile) + item * block_threads() + thread_index();
-}
-
-/* Returns a bit for each key that lies within the part. */
-template <class Bits>
-WG_DEVICE uint32_t load_tile(Bits (&keys)[PASS_ITEMS], const Bits *row, const row_part &part,
-                             uint64_t tile)
-{
-    const uint32_t left = part.end - static_cast<uint32_t>(tile);
-    uint32_t present = 0;
-    WG_UNROLL
-    for (uint32_t i = 0; i < PASS_ITEMS; ++i) {
-        const uint32_t place = own_key_of(0, i);
-        keys[i] = (row + tile)[min_of(place, left - 1)];
-        present |= place < left ? 1U << i : 0;
-    }
-    return present;
-}
 
 /* Every block of a row repeats the choices of the earlier passes, from their histograms. */
 template <class Bits>
@@ -92,8 +77,7 @@ WG_KERNEL(MAX_BLOCK_THREADS)
 count_row_digits(batched_params<Bits> params, uint32_t parts, row_counters<Bits> *counters,
                  uint32_t pass)
 {
-    const row_part part = own_part(params, parts);
-    const Bits *row = params.keys.items + params.begin(part.row);
+    const row_part<Bits> part = own_part(params, parts);
     uint32_t *histogram = block_shared<row_pass_header<Bits>>()->select.histogram;
     for (uint32_t digit = thread_index(); digit < DIGITS; digit += block_threads())
         histogram[digit] = 0;
@@ -106,24 +90,20 @@ count_row_digits(batched_params<Bits> params, uint32_t parts, row_counters<Bits>
     const uint32_t shift = shift_for(range.bits);
     const code_t<Bits> span = range.span();
     block_sync();
-    WG_NO_UNROLL
-    for (uint64_t tile = part.begin; tile < part.end; tile += PASS_ITEMS * block_threads()) {
-        Bits keys[PASS_ITEMS];
-        const uint32_t present = load_tile(keys, row, part, tile);
-        WG_UNROLL
-        for (uint32_t i = 0; i < PASS_ITEMS; ++i)
-            if (const code_t<Bits> offset = params.encoding.encode(keys[i]) - range.low;
-                offset <= span && present >> i & 1)
+    part.source.template for_each_key<PASS_BATCH<Bits>>(
+        params.encoding, [&](code_t<Bits> code, uint32_t /*position*/) {
+            if (const code_t<Bits> offset = code - range.low; offset <= span)
                 atomic_add(&histogram[offset >> shift], 1U);
-    }
+        });
     block_sync();
     for (uint32_t digit = thread_index(); digit < DIGITS; digit += block_threads())
         if (histogram[digit] > 0)
             atomic_add(&counters[part.row].histograms[pass][digit], histogram[digit]);
 }
 
-/* The whole block reserves slots for a tile's winners and ties, with one global atomic. `own` has
- * this thread's numbers of them in 16 bits each. Returns its first slots, in 32 bits each. */
+/* The whole block reserves slots for a batch's winners and ties, with one global atomic. `own` has
+ * this thread's numbers of them in 16 bits each. Returns its wave's first slots, in 32 bits each.
+ */
 template <class Bits>
 WG_DEVICE uint64_t reserve_slots(row_counters<Bits> &counters, uint32_t own)
 {
@@ -131,17 +111,36 @@ WG_DEVICE uint64_t reserve_slots(row_counters<Bits> &counters, uint32_t own)
     const auto widen = [](uint32_t halves) {
         return uint64_t{halves >> 16} << 32 | (halves & 0xFFFF);
     };
-    const uint32_t up_to_own = wave_inclusive_sum(own);
-    const bool is_last_lane = lane_index() == wave_width() - 1;
-    const uint32_t of_waves =
-        last_lane_value(is_last_lane ? atomic_add(&header.claimed, up_to_own) : 0);
+    const uint32_t of_wave = wave_total(own);
+    const uint32_t before =
+        wave_shuffle(lane_index() == 0 ? atomic_add(&header.claimed, of_wave) : 0, 0);
     block_sync();
     if (thread_index() == 0 && header.claimed > 0) {
         header.first_slots = atomic_add(&counters.reserved, widen(header.claimed));
         header.claimed = 0;
     }
     block_sync();
-    return own > 0 ? header.first_slots + widen(of_waves + up_to_own - own) : 0;
+    return of_wave > 0 ? header.first_slots + widen(before) : 0;
+}
+
+/* A wave calls store(slot, position) for the keys that its lanes have marked, in the batch that
+ * starts at the pack `first`, until the slots reach `end`. Each round takes one key from each lane,
+ * so that the wave writes adjacent slots. */
+template <class Bits, class Store>
+WG_DEVICE void store_marked(uint32_t marks, uint32_t first, uint32_t slot, uint32_t end,
+                            Store store)
+{
+    constexpr uint32_t WIDTH = PACK_ITEMS<Bits>;
+    WG_NO_UNROLL
+    for (uint64_t lanes = wave_ballot(marks != 0); lanes != 0 && slot < end;
+         lanes = wave_ballot(marks != 0)) {
+        if (const uint32_t own = rank_in(lanes); marks != 0 && own < end - slot) {
+            const uint32_t bit = highest_bit(marks);
+            marks ^= 1U << bit;
+            store(slot + own, (first + bit / WIDTH * block_threads()) * WIDTH + bit % WIDTH);
+        }
+        slot += count_ones(lanes);
+    }
 }
 
 /* Winners fill a row's result from the front, and ties from the back. */
@@ -149,8 +148,9 @@ template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 collect_rows(batched_params<Bits> params, uint32_t parts, row_counters<Bits> *counters)
 {
-    const row_part part = own_part(params, parts);
-    const Bits *row = params.keys.items + params.begin(part.row);
+    constexpr uint32_t BATCH = PASS_BATCH<Bits>;
+    const row_part<Bits> part = own_part(params, parts);
+    const key_source<Bits> &source = part.source;
     const uint64_t length = params.length(part.row);
     if (thread_index() == 0)
         block_shared<row_pass_header<Bits>>()->claimed = 0;
@@ -158,34 +158,43 @@ collect_rows(batched_params<Bits> params, uint32_t parts, row_counters<Bits> *co
     block_sync();
     const select_range<Bits> range =
         range_after(topk_counters<Bits>::MAX_PASSES, length, params.k, counters[part.row]);
-    const code_t<Bits> span = range.span();
+    const code_t<Bits> high = range.low + range.span();
     const uint32_t found = static_cast<uint32_t>(min_of(params.k, length));
+    const uint32_t needed = static_cast<uint32_t>(range.needed);
+    const auto store = [&](uint32_t slot, uint32_t index) {
+        params.store(part.row, slot, source.keys[index], part.begin + index);
+    };
     WG_NO_UNROLL
-    for (uint64_t tile = part.begin; tile < part.end; tile += PASS_ITEMS * block_threads()) {
-        Bits keys[PASS_ITEMS];
-        const uint32_t present = load_tile(keys, row, part, tile);
+    for (uint32_t first = thread_index(); first - thread_index() < source.packs;
+         first += BATCH * block_threads()) {
         uint32_t reaching = 0;
-        uint32_t ties = 0;
-        WG_UNROLL
-        for (uint32_t i = 0; i < PASS_ITEMS; ++i) {
-            const code_t<Bits> code = params.encoding.encode(keys[i]);
-            reaching |= code >= range.low ? 1U << i : 0;
-            ties |= code - range.low <= span ? 1U << i : 0;
-        }
-        ties &= present;
-        const uint32_t winners = reaching & present & ~ties;
+        uint32_t winners = 0;
+        source.template visit_batch<BATCH>(
+            first, [&](uint32_t j, const word_pack<Bits> &keys, bool exists) {
+                if (!exists)
+                    return;
+                reaching |= keys_reaching(range.low, keys, params.encoding) << j * source.WIDTH;
+                if (found > needed)
+                    winners |= keys_reaching(high + 1, keys, params.encoding) << j * source.WIDTH;
+            });
+        const uint32_t ties = reaching & ~winners;
         const uint64_t slots =
             reserve_slots(counters[part.row], count_ones(ties) << 16 | count_ones(winners));
-        uint32_t winner = static_cast<uint32_t>(slots);
-        uint32_t tie = static_cast<uint32_t>(slots >> 32);
-        WG_UNROLL
-        for (uint32_t i = 0; i < PASS_ITEMS; ++i) {
-            if (winners >> i & 1)
-                params.store(part.row, winner++, keys[i], own_key_of(tile, i));
-            else if (ties >> i & 1 && tie < range.needed)
-                params.store(part.row, found - 1 - tie++, keys[i], own_key_of(tile, i));
-        }
+        store_marked<Bits>(winners, first, static_cast<uint32_t>(slots), found,
+                           [&](uint32_t slot, uint32_t at) { store(slot, source.front + at); });
+        store_marked<Bits>(
+            ties, first, static_cast<uint32_t>(slots >> 32), needed,
+            [&](uint32_t tie, uint32_t at) { store(found - 1 - tie, source.front + at); });
     }
+    source.for_each_loose_key(params.encoding, [&](code_t<Bits> code, uint32_t position) {
+        if (code < range.low)
+            return;
+        const uint32_t shift = code > high ? 0 : 32;
+        const auto slot = static_cast<uint32_t>(
+            atomic_add(&counters[part.row].reserved, uint64_t{1} << shift) >> shift);
+        if (code > high || slot < needed)
+            store(code > high ? slot : found - 1 - slot, source.index_at(position));
+    });
     WG_NO_UNROLL
     for (uint64_t slot = length + block_index() % parts * block_threads() + thread_index();
          slot < params.k; slot += parts * block_threads())
