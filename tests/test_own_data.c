@@ -56,6 +56,10 @@ TEST(each_algorithm_agrees_with_numpy)
          "found"},
         {"bench_merge" INPUT(lhs, int32_sorted) INPUT(rhs, int32_sorted), "result", "merged"},
         {"bench_sort" INPUT(keys, int32) INPUT(values, positions), "result_values", "order"},
+        {"bench_sort -a subalgo=merge_keys" INPUT(keys, float64), "result", "float64_sorted"},
+        {"bench_sort -a subalgo=merge_pairs" INPUT(keys, int32) INPUT(values, positions),
+         "result_values", "order"},
+        {"bench_sort" INPUT(keys, int8) INPUT(values, int8), "result", "int8_sorted"},
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, offsets), "result", "segments_sorted"},
         {"bench_sort" INPUT(keys, batch), "result", "batch_sorted"},
         {"bench_sort" INPUT(keys, batch) INPUT(values, batch), "result", "batch_sorted"},
@@ -221,7 +225,9 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_sort -a input_type=float" INPUT(keys, int32), "makes input_type int32_t"},
         {"bench_sort" INPUT(keys, int32) INPUT(values, offsets),
          "6 items, but values must have 24"},
-        {"bench_sort" INPUT(keys, int32) INPUT(values, int8), "which value_type cannot be"},
+        {"bench_merge" INPUT(lhs, int32_sorted) INPUT(rhs, int32_sorted) INPUT(lhs_values, int8)
+             INPUT(rhs_values, int8),
+         "which value_type cannot be"},
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, bad_offsets_descend),
          "offsets[2] is below"},
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, bad_offsets_short), "24, not with 23"},
@@ -238,7 +244,9 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, batch), "offsets must be integers"},
         {RESHAPED(offsets, "(6,), }  ", "(1, 6), }") "bench_topk --input offsets=a.npy",
          "but offsets is flat here"},
-        {"bench_sort" INPUT(keys, int32) INPUT(values, int16), "one of uint32_t, uint64_t\n"},
+        {"bench_merge" INPUT(lhs, int32_sorted) INPUT(rhs, int32_sorted) INPUT(lhs_values, int16)
+             INPUT(rhs_values, int16),
+         "one of uint32_t, uint64_t\n"},
         {"bench_scan" INPUT(keys, float32), "holds float, but keys must be integers"}};
     for (size_t i = 0; i < WG_LENGTH(cases); ++i)
         assert_refused(run("%s" ONCE, cases[i][0]), 2, cases[i][1]);

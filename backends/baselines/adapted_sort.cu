@@ -12,23 +12,31 @@ namespace
 
 bool replaces_nans(const wg_sort_args &a)
 {
-    return a.nans_last && a.type >= WG_FLOAT;
+    return a.nans_last && wg_is_float(a.type);
 }
 
 /* Calls `run` with a zero of the unsigned type that is as wide as the keys. */
 template <class Run>
 wg_error with_key_bits(wg_type type, Run run)
 {
-    return with_type(wg_is_16_bit_float(type) ? WG_UINT16 : type,
-                     [&](auto zero) { return run(bits_t<decltype(zero)>{0}); });
+    return with_arithmetic_type(wg_is_16_bit_float(type) ? WG_UINT16 : type,
+                                [&](auto zero) { return run(bits_t<decltype(zero)>{0}); });
 }
 
-WG_DEVICE void store_value(void *values, wg_type type, uint64_t i, uint64_t value)
+/* Calls `run` with a zero of the values' type, if there are values. */
+template <class Run>
+WG_DEVICE void with_values_of(wg_type type, Run run)
 {
     if (type == WG_UINT32)
-        static_cast<uint32_t *>(values)[i] = static_cast<uint32_t>(value);
+        run(uint32_t{0});
     else if (type == WG_UINT64)
-        static_cast<uint64_t *>(values)[i] = value;
+        run(uint64_t{0});
+    else if (type == WG_UINT8)
+        run(uint8_t{0});
+    else if (type == WG_UINT16)
+        run(uint16_t{0});
+    else if (type == WG_UINT128)
+        run(uint128_t{0});
 }
 
 /* The arguments of the vendor's call, and the arrays that the passes around it use. */
@@ -62,7 +70,6 @@ layout<wg_sort_args> lay_out_flat(const wg_call *call, plain_sort sort, void *sc
     scratch_carver carver = {scratch};
     layout<wg_sort_args> l = {};
     l.plain = a;
-    l.plain.nans_last = false;
     l.plain.argsort = a.argsort && sort.takes_argsort;
     if (replaces_nans(a))
         l.plain.keys = l.keys = carver.take<char>(a.count * wg_type_size(a.type));
@@ -90,20 +97,22 @@ prepare_flat(wg_sort_args a, nan_replacement<Bits> replaced, Bits *keys, void *p
             const uint64_t i = first + j * grid_threads();
             if (keys && i < a.count)
                 keys[i] = replaced(loaded[j]);
-            if (positions && i < a.count)
-                store_value(positions, a.value_type, i, i);
+            if (positions && i < a.count && a.value_type == WG_UINT32)
+                static_cast<uint32_t *>(positions)[i] = static_cast<uint32_t>(i);
+            else if (positions && i < a.count)
+                static_cast<uint64_t *>(positions)[i] = i;
         }
     }
 }
 
 bool is_built_for(const wg_sort_args &a)
 {
-    const bool is_unsigned = a.type >= WG_UINT8 && a.type <= WG_UINT64;
     if (replaces_nans(a))
         return false;
-    if (a.value_type == WG_NO_TYPE && !wg_is_16_bit_float(a.type))
+    if (a.value_type == WG_NO_TYPE && !wg_is_16_bit_float(a.type) && !wg_is_128_bit(a.type))
         return true;
-    return a.value_type != WG_UINT64 && !a.descending && !is_unsigned;
+    return (a.value_type == WG_NO_TYPE || a.value_type == WG_UINT32) && !a.descending &&
+           !wg_is_unsigned(a.type);
 }
 
 layout<wg_segmented_sort_args> lay_out_segmented(const wg_call *call, plain_sort sort,
@@ -118,7 +127,8 @@ layout<wg_segmented_sort_args> lay_out_segmented(const wg_call *call, plain_sort
     if (a.sort.argsort || !is_built_for(a.sort))
         plain.values = l.positions = carver.take<uint32_t>(a.sort.count);
     if (!is_built_for(a.sort)) {
-        plain.type = static_cast<wg_type>(WG_INT8 + log2_down(key_bytes));
+        plain.type =
+            key_bytes == 16 ? WG_INT128 : static_cast<wg_type>(WG_INT8 + log2_down(key_bytes));
         plain.value_type = WG_UINT32;
         plain.descending = false;
         plain.keys = l.keys = carver.take<char>(a.sort.count * key_bytes);
@@ -138,11 +148,10 @@ struct recoding {
 
     static recoding of(const wg_sort_args &a)
     {
-        const bool is_unsigned = a.type >= WG_UINT8 && a.type <= WG_UINT64;
         return {nan_replacement<Bits>::of(a.type, a.nans_last),
-                static_cast<Bits>((is_unsigned ? SIGN_BIT<Bits> : 0U) ^
-                                  (a.descending ? ~uint64_t{0} : 0U)),
-                a.type >= WG_FLOAT};
+                static_cast<Bits>((wg_is_unsigned(a.type) ? SIGN_BIT<Bits> : 0U) ^
+                                  (a.descending ? ~uint128_t{0} : 0U)),
+                wg_is_float(a.type)};
     }
 
     /* Between sign and magnitude and two's complement, in either direction. */
@@ -178,12 +187,14 @@ finish_segments(wg_segmented_sort_args both, recoding<Bits> recode, const uint32
         Bits &result = static_cast<Bits *>(a.result)[i];
         const Bits key = recode.fold(result ^ recode.flip);
         result = recode.is_float && key == 0 ? static_cast<const Bits *>(a.keys)[origin] : key;
-        if (a.value_type == WG_NO_TYPE || a.result_values == positions)
+        if (a.result_values == positions)
             return;
-        store_value(a.result_values, a.value_type, i,
-                    a.argsort                   ? positions[i]
-                    : a.value_type == WG_UINT32 ? static_cast<const uint32_t *>(a.values)[origin]
-                                                : static_cast<const uint64_t *>(a.values)[origin]);
+        with_values_of(a.value_type, [&](auto zero) {
+            using Value = decltype(zero);
+            static_cast<Value *>(a.result_values)[i] =
+                a.argsort ? static_cast<Value>(positions[i])
+                          : static_cast<const Value *>(a.values)[origin];
+        });
     });
 }
 

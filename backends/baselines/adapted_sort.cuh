@@ -11,7 +11,7 @@
 namespace wg
 {
 
-/* A vendor's own call, for any element type. It never sees nans_last. */
+/* A vendor's own call, for any element type. With nans_last, its NaNs are already equal. */
 struct plain_sort {
     uint64_t (*scratch_bytes)(const wg_call *call);
     wg_error (*launch)(const wg_call *call);
@@ -24,7 +24,7 @@ wg_error launch_adapted_sort(const wg_call *call, plain_sort sort);
 
 /* The vendors' segmented sorts take minutes to compile, so they are built for these cases only:
  *
- * - keys alone, of any type that C has, in both orders;
+ * - keys alone, of any type of up to 64 bits that C has, in both orders;
  * - ascending keys of a signed or floating type, alone or with 32-bit values.
  *
  * Any other case sorts signed integers of the same order with their positions. That takes a pass

@@ -2,6 +2,8 @@
 #ifndef WG_SORT_PARAMS_CUH
 #define WG_SORT_PARAMS_CUH
 
+#include <warpgauge/sort.h>
+
 #include "common/key_encoding.cuh"
 #include "common/native.cuh"
 #include "sort/policy.h"
@@ -40,7 +42,7 @@ struct key_order {
     template <class Run>
     WG_DEVICE void with_code_of(Run run) const
     {
-        if constexpr (sizeof(Bits) > 1)
+        if constexpr (sizeof(Bits) > 1 && sizeof(Bits) < 16)
             if (encoding.is_float())
                 return run([this](Bits key) { return code_of(key); });
         run([this](Bits key) { return static_cast<Bits>(key ^ encoding.flip); });
@@ -84,7 +86,7 @@ sort_arrays<Bits> take_spare_arrays(const sort_params<Bits> &params, sort_call &
             call.scratch.take<char>(params.count * params.value_bytes)};
 }
 
-/* Calls `run` with a zero of the values' type, if there are values. */
+/* Calls `run` with a zero of the values' type, if there are values of 32 or 64 bits. */
 template <class Run>
 WG_DEVICE void with_value_type(uint32_t value_bytes, Run run)
 {
@@ -93,6 +95,39 @@ WG_DEVICE void with_value_type(uint32_t value_bytes, Run run)
     else if (value_bytes == sizeof(uint64_t))
         run(uint64_t{0});
 }
+
+/* The same for values of 8 to 128 bits. */
+template <class Run>
+WG_DEVICE void with_any_value_type(uint32_t value_bytes, Run run)
+{
+    if (value_bytes == sizeof(uint8_t))
+        run(uint8_t{0});
+    else if (value_bytes == sizeof(uint16_t))
+        run(uint16_t{0});
+    else if (value_bytes == sizeof(uint128_t))
+        run(uint128_t{0});
+    else
+        with_value_type(value_bytes, run);
+}
+
+/* These two do nothing without values. */
+WG_DEVICE uint128_t load_value(const void *values, uint32_t value_bytes, uint64_t position)
+{
+    uint128_t value = 0;
+    with_any_value_type(value_bytes,
+                        [&](auto zero) { value = value_at<decltype(zero)>(values, position); });
+    return value;
+}
+
+WG_DEVICE void store_value(void *values, uint32_t value_bytes, uint64_t position, uint128_t value)
+{
+    with_any_value_type(value_bytes, [&](auto zero) {
+        static_cast<decltype(zero) *>(values)[position] = static_cast<decltype(zero)>(value);
+    });
+}
+
+/* For any keys and values. */
+void multiway_merge_sort(const wg_sort_args &a, sort_call &call);
 
 /* For keys of 8 or 16 bits without values. */
 template <class Bits>

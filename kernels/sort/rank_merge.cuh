@@ -17,10 +17,11 @@ namespace wg
 /* A round in shared memory merges 2^TILE_WAY_BITS runs. */
 constexpr uint32_t TILE_WAY_BITS = 2;
 
-/* In a later round, a thread bisects 2^THREAD_RUN_BITS runs at once. Wide codes need so many
- * registers that only half as many threads run, so each takes twice the runs. */
+/* In a later round, a thread bisects 2^THREAD_RUN_BITS runs at once. Codes of 64 bits need so many
+ * registers that only half as many threads run, so each takes twice the runs. Wider ones would
+ * spill. */
 template <class Bits>
-constexpr uint32_t THREAD_RUN_BITS = sizeof(Bits) < 8 ? 2 : 3;
+constexpr uint32_t THREAD_RUN_BITS = sizeof(Bits) == 8 ? 3 : 2;
 
 /* A block sorts a tile of one key for each thread. */
 template <class Bits>
@@ -81,12 +82,10 @@ merge_by_ranks(merge_round<Bits> round)
     const code_t<Bits> code = from.codes[index];
     const uint32_t position = from.positions[index];
     Bits key = 0;
-    uint64_t value = 0;
+    uint128_t value = 0;
     if (stores && is_last) {
         key = round.params.input.keys[position];
-        with_value_type(round.params.value_bytes, [&](auto zero) {
-            value = value_at<decltype(zero)>(round.params.input.values, position);
-        });
+        value = load_value(round.params.input.values, round.params.value_bytes, position);
     }
 
     uint32_t *ranks = block_shared<uint32_t>();
@@ -105,20 +104,15 @@ merge_by_ranks(merge_round<Bits> round)
         return;
     }
     round.params.result.keys[place] = key;
-    with_value_type(round.params.value_bytes, [&](auto zero) {
-        using Value = decltype(zero);
-        static_cast<Value *>(round.params.result.values)[place] = static_cast<Value>(value);
-    });
+    store_value(round.params.result.values, round.params.value_bytes, place, value);
 }
 
-/* Does nothing and returns false if there are too many keys. */
+/* Does nothing and returns false if there are more than `share` keys for each multiprocessor. */
 template <class Bits>
-bool rank_merge_sort(const sort_params<Bits> &params, sort_call &call)
+bool rank_merge_sort(const sort_params<Bits> &params, uint32_t share, sort_call &call)
 {
     using Code = code_t<Bits>;
     const wg_sort_policy &policy = call.policy;
-    const uint32_t share =
-        params.value_bytes > 0 ? policy.max_merged_pairs : policy.max_merged_keys;
     if (params.count > uint64_t{share} * call.limits.multiprocessors)
         return false;
     const uint32_t count = static_cast<uint32_t>(params.count);

@@ -70,13 +70,11 @@ sort_by_ranks(sort_params<Bits> params, rank_plan plan)
     const bool writes = strip == 0 && index < count;
 
     Bits key = 0;
-    uint64_t value = 0;
+    uint128_t value = 0;
     if (writes) {
         ranks[own] = 0;
         key = params.input.keys[index];
-        with_value_type(params.value_bytes, [&](auto zero) {
-            value = value_at<decltype(zero)>(params.input.values, index);
-        });
+        value = load_value(params.input.values, params.value_bytes, index);
     }
     WG_NO_UNROLL
     for (uint32_t first = thread_index(); first < padded; first += BATCH * block_threads()) {
@@ -100,10 +98,7 @@ sort_by_ranks(sort_params<Bits> params, rank_plan plan)
     if (!writes)
         return;
     params.result.keys[ranks[own]] = key;
-    with_value_type(params.value_bytes, [&](auto zero) {
-        using Value = decltype(zero);
-        static_cast<Value *>(params.result.values)[ranks[own]] = static_cast<Value>(value);
-    });
+    store_value(params.result.values, params.value_bytes, ranks[own], value);
 }
 
 /* Does nothing and returns false if there are too many keys. */

@@ -1,6 +1,7 @@
 /* The native segmented sort: a stable sort of each segment. This file sorts keys alone, and leaves
- * values, 16-bit floats and nans_last to segmented_pairs.cu. Each block has a range of the array,
- * and takes it through shared memory one window at a time (segmented/range_walk.cuh).
+ * values, 16-bit floats and nans_last to segmented_pairs.cu, and the widths that that lacks to
+ * segmented_positions.cu. Each block has a range of the array, and takes it through shared memory
+ * one window at a time (segmented/range_walk.cuh).
  *
  * - Runs of up to 512 keys are sorted by networks in registers (segmented/networks.cuh).
  * - The runs of a longer segment are merged in shared memory (segmented/tile_merge.cuh).
@@ -147,7 +148,7 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
     if (a.sort.count == 0)
         return;
     if (a.sort.value_type != WG_NO_TYPE || replaces_nans)
-        return sort_segmented_pairs(a, call);
+        return sort_segments_of_any_width(a, call);
     segmented_params<code_t<T>> params = {};
     describe_keys(a, params);
     const auto encoding = encoding_of<T, float_zeros::distinct>(a.sort.descending);
@@ -164,9 +165,8 @@ void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
 const wg_impl *wg_segmented_sort_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(segmented_sort, id, wg::segmented_sort<T>),
-    static const wg_impl rows[] = {
-        WG_FOR_EACH_TYPE(ROW) WG_NATIVE_ROW(segmented_sort, WG_HALF, wg::sort_segmented_pairs),
-        WG_NATIVE_ROW(segmented_sort, WG_BFLOAT16, wg::sort_segmented_pairs),
-        {}};
+#define OTHER_ROW(id, T) WG_NATIVE_ROW(segmented_sort, id, wg::sort_segments_of_any_width),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) OTHER_ROW(WG_HALF, uint16_t) OTHER_ROW(
+        WG_BFLOAT16, uint16_t) WG_FOR_EACH_128_BIT_TYPE(OTHER_ROW){}};
     return rows;
 }

@@ -207,13 +207,24 @@ enum {
     REDUCE_BY_KEY,
     SELECT,
     TRANSFORM,
+    MERGE_SORT,
     ALGORITHMS
 };
 
 static const algorithm algorithms[ALGORITHMS] = {
-    ALGORITHM(search), ALGORITHM(merge),         ALGORITHM(sort),   ALGORITHM(segmented_sort),
-    ALGORITHM(scan),   ALGORITHM(scan_by_key),   ALGORITHM(topk),   ALGORITHM(batched_topk),
-    ALGORITHM(reduce), ALGORITHM(reduce_by_key), ALGORITHM(select), ALGORITHM(transform)};
+    ALGORITHM(search),
+    ALGORITHM(merge),
+    ALGORITHM(sort),
+    ALGORITHM(segmented_sort),
+    ALGORITHM(scan),
+    ALGORITHM(scan_by_key),
+    ALGORITHM(topk),
+    ALGORITHM(batched_topk),
+    ALGORITHM(reduce),
+    ALGORITHM(reduce_by_key),
+    ALGORITHM(select),
+    ALGORITHM(transform),
+    {"merge_sort", sort_problem, wg_merge_sort_native, wg_merge_sort_vendor, wg_sort_check}};
 
 static inline void *pointer_at(const problem *p, size_t field)
 {

@@ -103,7 +103,8 @@ static void refuse_other_types(const subject *s)
     assert_enum_refused(s, field, 99, "type");
     assert_enum_refused(s, field, -1, "type");
     if (s->algorithm != &algorithms[BATCHED_TOPK] && s->algorithm != &algorithms[SORT] &&
-        s->algorithm != &algorithms[SEGMENTED_SORT] && s->algorithm != &algorithms[TOPK])
+        s->algorithm != &algorithms[MERGE_SORT] && s->algorithm != &algorithms[SEGMENTED_SORT] &&
+        s->algorithm != &algorithms[TOPK])
         assert_enum_refused(s, field, WG_HALF, "type");
     if (s->row->type == WG_NO_TYPE)
         assert_enum_refused(s, field, WG_NO_TYPE, "type");

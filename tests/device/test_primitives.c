@@ -12,6 +12,8 @@ static wg_error call_algorithm(size_t which, void *scratch, size_t *bytes, const
         return wg_merge(scratch, bytes, args, device.stream);
     case SORT:
         return wg_sort(scratch, bytes, args, device.stream);
+    case MERGE_SORT:
+        return wg_merge_sort(scratch, bytes, args, device.stream);
     case SEGMENTED_SORT:
         return wg_segmented_sort(scratch, bytes, args, device.stream);
     case SCAN:

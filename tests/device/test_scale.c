@@ -70,11 +70,34 @@ TEST(reduce_select_and_transform_pass_2_to_the_32)
     free_all();
 }
 
+TEST(the_merge_sort_passes_2_to_the_32)
+{
+    require_gpu();
+    const uint64_t count = (UINT64_C(1) << 32) + 12345;
+    const wg_type cases[][2] = {{WG_INT32, WG_NO_TYPE}, {WG_UINT8, WG_UINT8}};
+    for (size_t i = 0; i < WG_LENGTH(cases); ++i) {
+        const wg_type type = cases[i][0];
+        const wg_type value_type = cases[i][1];
+        const wg_sort_args args = {.type = type,
+                                   .value_type = value_type,
+                                   .keys = generated(type, count, (wg_data){0}),
+                                   .values = value_type ? generated(value_type, count, (wg_data){0})
+                                                        : NULL,
+                                   .count = count,
+                                   .result = device_array(type, count, 0),
+                                   .result_values = device_array(value_type, count, 0)};
+        run_impl(wg_find_impl(wg_merge_sort_native(), "native", type), &args);
+        assert_string_equal(verdict_of(wg_sort_check, &args), "");
+        free_all();
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_pass_2_to_the_32),
         cmocka_unit_test(reduce_select_and_transform_pass_2_to_the_32),
+        cmocka_unit_test(the_merge_sort_passes_2_to_the_32),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

@@ -28,7 +28,7 @@ static void assert_sorts(keys input, const wg_sort_args *args, keys order)
 TEST(the_vendor_sorts_like_the_reference)
 {
     seed_random(1);
-    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; ++type) {
         for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape) {
             keys input = random_keys(type, random_below(shape == SHAPE_CONSTANT ? 3 : 7000), shape);
             plant_nans_and_zeros(input, 30);
@@ -44,28 +44,43 @@ TEST(the_vendor_sorts_like_the_reference)
     }
 }
 
-TEST(the_vendors_merge_sort_passes_the_checker)
+/* Returns whether the row is built for this case. If not, it must say so. */
+static bool passes_if_built(const wg_impl *row, const wg_sort_args *args)
 {
-    const wg_impl *row = wg_find_impl(wg_sort_vendor(), "vendor_merge_sort", WG_INT8);
-    if (!row) {
-        print_message("this back end has no merge sort\n");
-        skip();
-        return;
-    }
-    const wg_type types[] = {WG_INT8, WG_INT16, WG_INT32, WG_INT64, WG_FLOAT, WG_DOUBLE, WG_HALF};
+    const wg_error error = row->launch(&(wg_call){.args = args});
+    if (error && strstr(error, "unsupported"))
+        return false;
+    run_impl(row, args);
+    assert_string_equal(verdict_of(wg_sort_check, args), "");
+    return true;
+}
+
+TEST(the_vendors_pass_the_checker_in_each_case_that_they_are_built_for)
+{
+    const wg_type widths[] = {WG_NO_TYPE, WG_UINT32, WG_UINT8, WG_UINT16, WG_UINT64, WG_UINT128};
     seed_random(3);
-    for (size_t round = 0; round < 3 * WG_LENGTH(types); ++round) {
-        const keys input = random_keys(types[round / 3], 9000, SHAPE_SKEWED);
-        plant_nans_and_zeros(input, 5);
-        wg_sort_args args =
-            sort_args(input, counting(round % 3 ? WG_UINT32 : WG_NO_TYPE, input.count), false);
-        args.argsort = round % 3 == 2;
-        args.nans_last = round % 2;
-        run_impl(row, &args);
-        assert_string_equal(verdict_of(wg_sort_check, &args), "");
-        args.descending = true;
-        assert_contains(row->launch(&(wg_call){.args = &args}), "unsupported");
-        free_all();
+    for (wg_type type = WG_INT8; type <= WG_UINT128; ++type) {
+        const wg_impl *rows[] = {wg_find_impl(wg_sort_vendor(), "vendor", type),
+                                 wg_find_impl(wg_merge_sort_vendor(), "vendor", type),
+                                 wg_find_impl(wg_sort_vendor(), "vendor_merge_sort", type)};
+        for (size_t round = 0; round < WG_LENGTH(rows) * WG_LENGTH(widths); ++round) {
+            const wg_impl *row = rows[round % WG_LENGTH(rows)];
+            const size_t width = round / WG_LENGTH(rows);
+            if (!row)
+                continue;
+            const keys input = random_keys(type, random_from(1, 5000), SHAPE_SKEWED);
+            wg_sort_args args = sort_args(input, counting(widths[width], input.count), false);
+            args.argsort = widths[width] == WG_UINT32 && random_below(2);
+            args.nans_last = random_below(2);
+            if (args.nans_last || round % WG_LENGTH(rows) != 1)
+                plant_nans_and_zeros(input, 5);
+            args.keys = upload(input, 1);
+            assert_true(passes_if_built(row, &args) || width > 1 || wg_is_unsigned(type));
+            args.has_wide_offsets = random_below(2);
+            args.descending = !args.has_wide_offsets;
+            passes_if_built(row, &args);
+            free_all();
+        }
     }
 }
 
@@ -100,6 +115,8 @@ TEST(argsort_needs_a_value_type_that_holds_the_positions)
                          .result_values = &any,
                          .argsort = true};
     assert_contains(wg_sort_args_error(&args), "needs a value_type");
+    args.value_type = WG_UINT16;
+    assert_contains(wg_sort_args_error(&args), "32 or 64 bits");
     args.value_type = WG_UINT32;
     assert_null(wg_sort_args_error(&args));
     ++args.count;
@@ -192,7 +209,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vendor_sorts_like_the_reference),
-        cmocka_unit_test(the_vendors_merge_sort_passes_the_checker),
+        cmocka_unit_test(the_vendors_pass_the_checker_in_each_case_that_they_are_built_for),
         cmocka_unit_test(zeros_tie_and_keep_their_signs),
         cmocka_unit_test(nans_last_puts_nans_last_or_first_in_their_input_order),
         cmocka_unit_test(argsort_needs_a_value_type_that_holds_the_positions),

@@ -28,7 +28,7 @@ cudaError_t sort(const wg_segmented_sort_args &a, void *scratch, size_t &bytes, 
                                               static_cast<uint32_t *>(a.sort.result_values), items,
                                               segments, offsets, offsets + 1, stream);
     }
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (std::is_arithmetic_v<T> && sizeof(T) < 16) {
         if (a.sort.descending)
             return segmented::StableSortKeysDescending(scratch, bytes, keys, result, items,
                                                        segments, offsets, offsets + 1, stream);
@@ -43,6 +43,8 @@ cudaError_t sort_any(const wg_segmented_sort_args &a, void *scratch, size_t &byt
 {
     if (wg_is_16_bit_float(a.sort.type))
         return sort<__nv_bfloat16>(a, scratch, bytes, stream);
+    if (a.sort.type == WG_INT128)
+        return sort<wg::int128_t>(a, scratch, bytes, stream);
     return wg::with_type(
         a.sort.type, [&](auto zero) { return sort<decltype(zero)>(a, scratch, bytes, stream); });
 }
@@ -67,6 +69,6 @@ wg_error args_error(const wg_segmented_sort_args *args)
 const wg_impl *wg_segmented_sort_vendor(void)
 {
 #define ROW(id, T) wg::segmented_sort_row<args_error, id, plain>::of("cub::DeviceSegmentedSort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -5,6 +5,7 @@
 
 #include "baselines/adapted_sort.cuh"
 #include "cuda_error.h"
+#include "gpu/sort_cases.cuh"
 #include "gpu/two_phase.cuh"
 #include "merge_sort.cuh"
 
@@ -13,6 +14,16 @@ namespace
 
 using radix = cub::DeviceRadixSort;
 
+/* Calls `run` with the count in the type that chooses the kernels. */
+template <bool HAS_WIDE_KERNELS, class Run>
+cudaError_t with_count(const wg_sort_args &a, Run run)
+{
+    if constexpr (HAS_WIDE_KERNELS)
+        if (wg::needs_wide_offsets(a))
+            return run(a.count);
+    return run(static_cast<uint32_t>(a.count));
+}
+
 template <class T, class Value>
 cudaError_t sort_pairs(const wg_sort_args &a, void *scratch, size_t &bytes, cudaStream_t stream)
 {
@@ -20,12 +31,14 @@ cudaError_t sort_pairs(const wg_sort_args &a, void *scratch, size_t &bytes, cuda
     const Value *values = static_cast<const Value *>(a.values);
     T *result = static_cast<T *>(a.result);
     Value *result_values = static_cast<Value *>(a.result_values);
-    return wg::with_narrowest_count(a.count, [&](auto count) {
-        return a.descending
-                   ? radix::SortPairsDescending(scratch, bytes, keys, result, values, result_values,
-                                                count, 0, 8 * sizeof(T), stream)
-                   : radix::SortPairs(scratch, bytes, keys, result, values, result_values, count, 0,
-                                      8 * sizeof(T), stream);
+    constexpr bool IS_USUAL = sizeof(Value) == 4 || sizeof(Value) == 8;
+    return with_count<(IS_USUAL && sizeof(T) < 16)>(a, [&](auto count) {
+        if constexpr (IS_USUAL)
+            if (a.descending)
+                return radix::SortPairsDescending(scratch, bytes, keys, result, values,
+                                                  result_values, count, 0, 8 * sizeof(T), stream);
+        return radix::SortPairs(scratch, bytes, keys, result, values, result_values, count, 0,
+                                8 * sizeof(T), stream);
     });
 }
 
@@ -36,9 +49,13 @@ cudaError_t sort(const wg_sort_args &a, void *scratch, size_t &bytes, cudaStream
         return sort_pairs<T, uint32_t>(a, scratch, bytes, stream);
     if (a.value_type == WG_UINT64)
         return sort_pairs<T, uint64_t>(a, scratch, bytes, stream);
+    if (a.value_type != WG_NO_TYPE)
+        return wg::with_rare_values<T, uint64_t>(
+            a.value_type, cudaErrorNotSupported,
+            [&](auto zero) { return sort_pairs<T, decltype(zero)>(a, scratch, bytes, stream); });
     const T *keys = static_cast<const T *>(a.keys);
     T *result = static_cast<T *>(a.result);
-    return wg::with_narrowest_count(a.count, [&](auto count) {
+    return with_count<true>(a, [&](auto count) {
         return a.descending
                    ? radix::SortKeysDescending(scratch, bytes, keys, result, count, 0,
                                                8 * sizeof(T), stream)
@@ -51,7 +68,7 @@ cudaError_t sort_any(const wg_sort_args &a, void *scratch, size_t &bytes, cudaSt
 {
     if (wg_is_16_bit_float(a.type))
         return sort<__half>(a, scratch, bytes, stream);
-    return wg::with_type(
+    return wg::with_arithmetic_type(
         a.type, [&](auto zero) { return sort<decltype(zero)>(a, scratch, bytes, stream); });
 }
 
@@ -64,7 +81,8 @@ wg::plain_sort plain()
 
 const wg_impl *wg_sort_vendor(void)
 {
-#define ROW(id, T) wg::sort_row<wg_sort_args_error, id, plain>::of("cub::DeviceRadixSort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW) wg::merge_sort_row(), {}};
+#define ROW(id, T) wg::sort_row<wg::radix_sort_error, id, plain>::of("cub::DeviceRadixSort"),
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_KEY_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW) wg::merge_sort_row(), {}};
     return rows;
 }

@@ -54,6 +54,8 @@ wg_error args_error(const wg_segmented_sort_args *args)
 {
     if (wg_error error = wg_segmented_sort_args_error(args))
         return error;
+    if (wg_is_128_bit(args->sort.type))
+        return WG_UNSUPPORTED("this baseline is built for keys of up to 64 bits");
     return args->sort.count > UINT32_MAX || args->segments.count > UINT32_MAX
                ? WG_UNSUPPORTED("rocPRIM sorts fewer than 2^32 elements and segments")
                : nullptr;
@@ -65,6 +67,6 @@ const wg_impl *wg_segmented_sort_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
     wg::segmented_sort_row<args_error, id, plain>::of("rocPRIM segmented radix sort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

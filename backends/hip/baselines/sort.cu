@@ -4,6 +4,8 @@
 #include "rocprim.cuh"
 
 #include "baselines/adapted_sort.cuh"
+#include "gpu/sort_cases.cuh"
+#include "merge_sort.cuh"
 
 namespace
 {
@@ -16,11 +18,12 @@ hipError_t sort_pairs(const wg_sort_args &a, Count count, void *scratch, size_t 
     T *result = static_cast<T *>(a.result);
     Value *values = const_cast<Value *>(static_cast<const Value *>(a.values));
     Value *result_values = static_cast<Value *>(a.result_values);
-    return a.descending
-               ? rocprim::radix_sort_pairs_desc(scratch, bytes, keys, result, values, result_values,
-                                                count, 0, 8 * sizeof(T), stream)
-               : rocprim::radix_sort_pairs(scratch, bytes, keys, result, values, result_values,
-                                           count, 0, 8 * sizeof(T), stream);
+    if constexpr (sizeof(Value) == 4 || sizeof(Value) == 8)
+        if (a.descending)
+            return rocprim::radix_sort_pairs_desc(scratch, bytes, keys, result, values,
+                                                  result_values, count, 0, 8 * sizeof(T), stream);
+    return rocprim::radix_sort_pairs(scratch, bytes, keys, result, values, result_values, count, 0,
+                                     8 * sizeof(T), stream);
 }
 
 template <class T>
@@ -28,6 +31,12 @@ hipError_t sort(const wg_sort_args &a, void *scratch, size_t &bytes, hipStream_t
 {
     T *keys = const_cast<T *>(static_cast<const T *>(a.keys));
     T *result = static_cast<T *>(a.result);
+    if (a.value_type != WG_NO_TYPE && a.value_type != WG_UINT32 && a.value_type != WG_UINT64)
+        return wg::with_rare_values<T, uint64_t>(
+            a.value_type, hipErrorNotSupported, [&](auto zero) {
+                return sort_pairs<T, decltype(zero)>(a, static_cast<uint32_t>(a.count), scratch,
+                                                     bytes, stream);
+            });
     return wg::with_narrowest_count(a.count, [&](auto count) {
         if (a.value_type == WG_UINT32)
             return sort_pairs<T, uint32_t>(a, count, scratch, bytes, stream);
@@ -58,7 +67,9 @@ wg::plain_sort plain()
 
 const wg_impl *wg_sort_vendor(void)
 {
-#define ROW(id, T) wg::sort_row<wg_sort_args_error, id, plain>::of("rocPRIM radix sort"),
-    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW){}};
+#define ROW(id, T) wg::sort_row<wg::radix_sort_error, id, plain>::of("rocPRIM radix sort"),
+    static const wg_impl rows[] = {WG_FOR_EACH_KEY_TYPE(ROW) wg::merge_sort_row(WG_INT128),
+                                   wg::merge_sort_row(WG_UINT128),
+                                   {}};
     return rows;
 }

@@ -14,7 +14,7 @@ namespace
 {
 
 template <class T>
-using integer_for = std::conditional_t<std::is_integral_v<T>, T,
+using integer_for = std::conditional_t<!std::is_floating_point_v<T>, T,
                                        std::conditional_t<sizeof(T) == 4, int32_t, int64_t>>;
 
 template <class Signed>
@@ -33,12 +33,12 @@ T rank_of(const wg_sort_args &a, uint64_t i)
 {
     T key;
     memcpy(&key, static_cast<const char *>(a.keys) + i * sizeof key, sizeof key);
-    if constexpr (std::is_signed_v<T>) {
+    if constexpr (std::is_signed_v<T> && sizeof(T) < 16) {
         constexpr T MAX = std::numeric_limits<T>::max();
         const T magnitude = key & MAX;
-        if (a.type >= WG_FLOAT && a.nans_last && magnitude > infinity_of<T>(a.type))
+        if (wg_is_float(a.type) && a.nans_last && magnitude > infinity_of<T>(a.type))
             return MAX;
-        if (a.type >= WG_FLOAT && key < 0)
+        if (wg_is_float(a.type) && key < 0)
             return static_cast<T>(-magnitude);
     }
     return key;
@@ -78,6 +78,11 @@ const wg_impl *wg_sort_vendor(void)
     wg::vendor_row<wg_sort_args_error, id, sort<integer_for<T>>, scratch_bytes>("std::stable_"     \
                                                                                 "sort"),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) ROW(WG_HALF, int16_t)
-                                       ROW(WG_BFLOAT16, int16_t){}};
+                                       ROW(WG_BFLOAT16, int16_t) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
+}
+
+const wg_impl *wg_merge_sort_vendor(void)
+{
+    return wg_sort_vendor();
 }

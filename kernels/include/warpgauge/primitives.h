@@ -26,6 +26,8 @@ extern "C" {
 #endif
 
 wg_error wg_sort(void *scratch, size_t *scratch_bytes, const wg_sort_args *args, wg_stream stream);
+wg_error wg_merge_sort(void *scratch, size_t *scratch_bytes, const wg_sort_args *args,
+                       wg_stream stream);
 wg_error wg_segmented_sort(void *scratch, size_t *scratch_bytes, const wg_segmented_sort_args *args,
                            wg_stream stream);
 wg_error wg_merge(void *scratch, size_t *scratch_bytes, const wg_merge_args *args,

@@ -11,8 +11,8 @@ extern "C" {
 /* Sorts stably. -0 equals +0. Without nans_last, NaNs order by their bits: -NaN first, +NaN last.
  */
 typedef struct wg_sort_args {
-    wg_type type;       /* WG_HALF and WG_BFLOAT16 too */
-    wg_type value_type; /* WG_UINT32, WG_UINT64, or WG_NO_TYPE for keys alone */
+    wg_type type;       /* any */
+    wg_type value_type; /* unsigned, of 8 to 128 bits, or WG_NO_TYPE for keys alone */
     bool descending;
     const void *keys;
     const void *values;
@@ -22,23 +22,27 @@ typedef struct wg_sort_args {
     /* All NaNs are equal, and greater than every number: last in ascending order, and first in
      * descending. The result may hold any NaN in the place of a NaN. */
     bool nans_last WG_MAY_BE_LEFT_OUT;
-    /* Each key's value is its position in the input. `values` is not read, and may be NULL. */
+    /* Each key's value is its position in the input, as WG_UINT32 or WG_UINT64. `values` is not
+     * read, and may be NULL. */
     bool argsort WG_MAY_BE_LEFT_OUT;
+    /* CUB's flat sorts get a 64-bit count, even if 32 bits would hold it. Others ignore this. */
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
 } wg_sort_args;
 
 static inline wg_error wg_sort_args_error(const wg_sort_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_BFLOAT16))
+    if (!wg_enum_in(&args->type, WG_INT8, WG_UINT128))
         return "type is not an element type";
-    if (!wg_enum_in(&args->value_type, WG_UINT32, WG_UINT64) &&
+    if (!wg_enum_in(&args->value_type, WG_UINT8, WG_UINT64) &&
+        !wg_enum_in(&args->value_type, WG_UINT128, WG_UINT128) &&
         !wg_enum_in(&args->value_type, WG_NO_TYPE, WG_NO_TYPE))
-        return "value_type is none of WG_UINT32, WG_UINT64 and WG_NO_TYPE";
+        return "value_type is neither an unsigned type nor WG_NO_TYPE";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";
-    if (args->argsort && args->value_type == WG_NO_TYPE)
-        return "argsort needs a value_type for the positions";
+    if (args->argsort && args->value_type != WG_UINT32 && args->value_type != WG_UINT64)
+        return "argsort needs a value_type of 32 or 64 bits for the positions";
     if (args->argsort && args->value_type == WG_UINT32 && args->count > UINT64_C(1) << 32)
         return "value_type is too narrow for the positions of this count";
     if (args->count > 0 && (!args->keys || !args->result))
@@ -52,6 +56,11 @@ static inline wg_error wg_sort_args_error(const wg_sort_args *args)
 const wg_impl *wg_sort_native(void);
 const wg_impl *wg_sort_vendor(void);
 void wg_sort_check(wg_case *c, const void *args);
+
+/* The same result, by nothing but comparisons of two keys. wg_sort_check serves these too. The
+ * vendors compare floats with `<`, so without nans_last their keys must not be NaNs. */
+const wg_impl *wg_merge_sort_native(void);
+const wg_impl *wg_merge_sort_vendor(void);
 
 /* Sorts each segment separately, in the order that wg_sort_args describes. */
 typedef struct wg_segmented_sort_args {

@@ -13,8 +13,11 @@ namespace wg
 
 using segmented_call = native_call<wg_segmented_sort_policy>;
 
-/* In segmented_pairs.cu. It serves any arguments, also those without values. */
+/* In segmented_pairs.cu. It serves keys of up to 64 bits, alone or with values of 32 or 64. */
 void sort_segmented_pairs(const wg_segmented_sort_args &a, segmented_call &call);
+
+/* In segmented_positions.cu. It serves any arguments. */
+void sort_segments_of_any_width(const wg_segmented_sort_args &args, segmented_call &call);
 
 template <class Code>
 void describe_keys(const wg_segmented_sort_args &a, range_params<Code> &params)
