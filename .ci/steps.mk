@@ -91,7 +91,7 @@ python: host-build tools | .deps/python-package/conda-meta
 CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
         UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform'
 HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
-       UNASSEMBLED='sort segmented_sort reduce select transform'
+       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 
