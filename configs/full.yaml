@@ -38,6 +38,19 @@ benchmarks:
       subalgo: [argsort, segmented_argsort]
       input_type: [float, bfloat16]
       nans: [bits, last]
+  - name: sort
+    axes:
+      subalgo: [merge_keys, merge_pairs]
+      input_type: [int8_t, int16_t, int32_t, int64_t, int128_t, float, double]
+  - name: sort
+    axes:
+      subalgo: merge_keys
+      input_type: [int32_t, float]
+      entropy: 1.000
+      distribution: [normal, zipf, sorted, reversed, timestamps, clustered, few_distinct, sawtooth, nearly_sorted, with_nans]
+  - {name: sort, axes: {subalgo: [keys, pairs], input_type: [int128_t, uint128_t]}}
+  - {name: sort, axes: {subalgo: [pairs, merge_pairs], input_type: int32_t, entropy: 1.000, value_type: [uint8_t, uint16_t, uint64_t, uint128_t]}}
+  - {name: sort, axes: {subalgo: [keys, pairs, merge_keys, merge_pairs], input_type: [int32_t, int64_t], entropy: 1.000, offset_type: int64_t}}
   - {name: scan, axes: {subalgo: [by_key, inclusive_by_key]}}
   - {name: topk, axes: {subalgo: batched, input_type: [float, half, bfloat16], layout: [equal, ragged]}}
   - {name: vectorized_search, axes: {input_type: [int32_t, float], needle_order: sorted}}

@@ -23,7 +23,7 @@ benchmarks:
   - name: select
   - name: transform
   # The other subalgos of p0.
-  - {name: sort, axes: {subalgo: pairs, input_type: [int32_t, int64_t], entropy: 1.000}}
+  - {name: sort, axes: {subalgo: [pairs, merge_keys, merge_pairs], input_type: [int32_t, int64_t], entropy: 1.000}}
   - {name: scan, axes: {subalgo: deterministic}}
   - {name: reduce, axes: {subalgo: [custom, by_key], input_type: [int32_t, int64_t]}}
   - {name: select, axes: {subalgo: [flagged, unique, unique_by_key], input_type: [int32_t, int64_t]}}

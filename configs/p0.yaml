@@ -15,7 +15,7 @@ benchmarks:
   - {name: scan}
   - {name: topk, axes: {entropy: 1.000}}
   # The rest of CCCL's priority list.
-  - {name: sort, axes: {subalgo: pairs, entropy: 1.000}}
+  - {name: sort, axes: {subalgo: [pairs, merge_keys, merge_pairs], entropy: 1.000}}
   - {name: scan, axes: {subalgo: deterministic, input_type: [float, double]}}
   - {name: reduce, axes: {subalgo: [sum, custom, by_key]}}
   - {name: select, axes: {subalgo: [if, flagged, unique, unique_by_key]}}

@@ -16,7 +16,7 @@ TEST(cases_of_every_subalgo_come_worst_first_as_commands)
     assert_contains(found.out, "\n# seed 3: 54 cases, geometric mean ");
     assert_contains(found.out, " 54 below the threshold of inf, 0 failed, 0 skipped");
     write_text("found", found.out);
-    assert_string_equal(run("grep -o 'bench_[^=]*=[a-z_]*' found | sort -u | wc -l").out, "21\n");
+    assert_string_equal(run("grep -o 'bench_[^=]*=[a-z_]*' found | sort -u | wc -l").out, "23\n");
 
     double last = 0;
     for (const char *at = found.out; (at = strstr(at, "  # ")); ++at) {

@@ -65,7 +65,8 @@ TEST(search_pys_spellings_select_the_same_rows)
         {"smoke -R ^reduce -a 'OffsetT{ct}=[I32,I64]'",
          "smoke -R ^reduce -a offset_type=int32_t,int64_t"},
         {"p0 -R cub.bench.reduce.sum", "p0 -R ^reduce,sum"},
-        {"p0 -R '.*radix_sort\\.(keys|pairs)'", "p0 -R ^sort"},
+        {"p0 -R '.*radix_sort\\.(keys|pairs)'", "p0 -R '^sort,(keys|pairs)'"},
+        {"p0 -R cub.bench.merge_sort", "p0 -R ^sort,merge"},
         {"p0 -R 'cub\\.bench\\.select\\.unique$|^merge'", "p0 -R '^select,unique,|^merge'"},
         {"p0 -R -cub.bench.transform.babelstream", "p0 -R '-^transform,[^f]'"}};
     for (size_t i = 0; i < WG_LENGTH(cases); ++i) {
@@ -93,8 +94,8 @@ TEST(each_name_in_the_manuals_table_selects_its_subalgos)
             "[ \"$(bench_$program -a subalgo=$subalgos --benchmark_list_tests)\" = "
             "\"$(bench_$program -a subalgo=$subalgos --benchmark_list_tests "
             "--benchmark_filter=^$name$)\" ] && echo same || echo $name; done");
-    assert_int_equal(count_of(checked.out, "same\n"), 20);
-    assert_int_equal(count_of(checked.out, "\n"), 20);
+    assert_int_equal(count_of(checked.out, "same\n"), 22);
+    assert_int_equal(count_of(checked.out, "\n"), 22);
 }
 
 TEST(all_implementations_and_another_baseline_can_be_selected)

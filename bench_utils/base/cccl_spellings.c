@@ -83,6 +83,8 @@ const char *wg_cccl_benchmark_of(const char *row_name)
         {"select,unique,", "cub.bench.select.unique"},
         {"select,unique_by_key,", "cub.bench.select.unique_by_key"},
         {"sort,keys,", "cub.bench.radix_sort.keys"},
+        {"sort,merge_keys,", "cub.bench.merge_sort.keys"},
+        {"sort,merge_pairs,", "cub.bench.merge_sort.pairs"},
         {"sort,pairs,", "cub.bench.radix_sort.pairs"},
         {"sort,segmented,", "cub.bench.segmented_sort.keys"},
         {"topk,keys,", "cub.bench.topk.keys"},
