@@ -7,6 +7,7 @@ on small CPU tensors and without streams or graphs, which tests only this script
 
 from __future__ import annotations
 
+import functools
 import importlib.util
 import statistics
 import subprocess
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import warpgauge
+from warpgauge import _native
 
 IS_REHEARSAL = warpgauge.BACKEND == "host"
 if IS_REHEARSAL and "--rehearse" not in sys.argv:
@@ -37,6 +39,7 @@ DEVICE = "cpu" if IS_REHEARSAL else "cuda"
 SMALL = 2**10
 LARGE = [2**12] if IS_REHEARSAL else [2**20, 2**24]
 SEGMENT = 256
+RESULTS_IN_TURN = 21
 
 
 def synchronize() -> None:
@@ -112,6 +115,19 @@ def check_results() -> Verdicts:
             yield are_equal(ours(), theirs()), f"{name}, {label}"
 
 
+def check_replays() -> Verdicts:
+    for label, data in each_data():
+        for name, (ours, theirs) in data.pairs().items():
+            for _ in range(20):
+                ours()
+            data.refill()
+            before = _native.replay_count()
+            found = ours()
+            is_replay = _native.replay_count() > before
+            yield are_equal(found, theirs()), f"{name}, {label}{', replayed' if is_replay else ''}"
+            del found
+
+
 def check_side_stream() -> Verdicts:
     for label, data in each_data():
         for name, (_, theirs) in data.pairs().items():
@@ -161,6 +177,8 @@ def check_cupy() -> Verdicts:
             for name, (ours, theirs) in pairs.items():
                 is_same = isinstance(ours, cupy.ndarray) and ours.dtype == theirs.dtype
                 yield is_same and bool((ours == theirs).all()), f"{name}, stream {stream.ptr:#x}"
+    us = 1e6 * seconds_of(lambda: warpgauge.argsort(x), waits=False)
+    yield us <= 15, f"host time of argsort: {us:.1f} us (at most 15, aim 6)"
     with stream:
         stream.begin_capture()
         found = warpgauge.sort(x)
@@ -170,10 +188,10 @@ def check_cupy() -> Verdicts:
         yield bool((found == ascending + 1).all()), "sort in a graph"
 
 
-def seconds_of(call: Call, waits: bool) -> float:
+def seconds_of(call: Call, waits: bool, calls: int = 200) -> float:
     """The median of a call on the host's clock. The device is idle when each begins."""
     samples = []
-    for _ in range(3 if IS_REHEARSAL else 200):
+    for _ in range(3 if IS_REHEARSAL else calls):
         synchronize()
         start = time.perf_counter()
         call()
@@ -183,11 +201,20 @@ def seconds_of(call: Call, waits: bool) -> float:
     return statistics.median(samples)
 
 
+def keep(results: list[Any], call: Call) -> None:
+    results.append(call())
+
+
 def check_host_time() -> Verdicts:
     for label, data in each_data():
         for name in data.pairs():
-            us = 1e6 * seconds_of(data.without_waiting(name), waits=False)
-            yield us <= 15, f"{name}, {label}: {us:.1f} us (at most 15, aim 6)"
+            call = data.without_waiting(name)
+            us = 1e6 * seconds_of(call, waits=False)
+            # Results that are kept make the next call's addresses new, so nothing is replayed.
+            kept = [call() for _ in range(RESULTS_IN_TURN)]
+            kept.clear()
+            anew = 1e6 * seconds_of(functools.partial(keep, kept, call), False, RESULTS_IN_TURN)
+            yield us <= 15, f"{name}, {label}: {us:.1f} us (at most 15, aim 6); {anew:.1f} anew"
 
 
 def check_end_to_end() -> Verdicts:
@@ -203,7 +230,7 @@ def check_end_to_end() -> Verdicts:
 def run_program(*command: str | Path) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
-        options = ["--precision=0.5%", "--max_time=0.5s", f"--benchmark_out={report}"]
+        options = ["--precision=0.5%", f"--benchmark_out={report}"]
         subprocess.run([*command, *options], check=True, stdout=subprocess.DEVNULL)
         return warpgauge.load(report)
 
@@ -213,7 +240,8 @@ def check_against_c() -> Verdicts:
     program = Path(warpgauge.__file__).parent / "prefix" / "bin" / "bench_scan"
     for count in (SMALL, *LARGE):
         axes = ["subalgo=inclusive_sum", "input_type=float", f"elements={count}", "impl=native"]
-        in_c = run_program(program, *(f"--axis={axis}" for axis in axes))[0]["gpu_median"]
+        flags = ["--max_time=0.5s", *(f"--axis={axis}" for axis in axes)]
+        in_c = run_program(program, *flags)[0]["gpu_median"]
         ours = Data(count, torch.float32).pairs()["cumsum"][0]
         in_python = warpgauge.measure(ours, precision="0.5%", max_time="0.5s")["gpu_median"]
         yield (
@@ -234,14 +262,15 @@ def check_harness() -> Verdicts:
         # Only that one writes to an Output, as a graph needs.
         graph = ["--launch=graph"] if module == "triton" else []
         for mode in ("--launch=single", "--check_streams", *graph):
-            rows = run_program(sys.executable, Path(__file__).with_name(example), mode)
+            path = Path(__file__).with_name(example)
+            rows = run_program(sys.executable, path, mode, "--max_time=0.02s")
             is_sound = all(row.get("verified") and "unheld" not in row["marks"] for row in rows)
             yield is_sound, f"{example} {mode}"
 
 
 def main() -> int:
     torch.manual_seed(1)
-    checks = [check_results, check_host_time, check_end_to_end, check_against_c]
+    checks = [check_results, check_replays, check_host_time, check_end_to_end, check_against_c]
     if not IS_REHEARSAL:
         checks += [check_side_stream, check_graph, check_harness]
         if importlib.util.find_spec("cupy"):

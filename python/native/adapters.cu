@@ -31,12 +31,30 @@ wg_error for_each(uint64_t count, wg_stream stream, Step step)
                      step, count);
 }
 
+template <class T>
+__host__ __device__ uint64_t load_as(const wg_positions &from, uint64_t i)
+{
+    return static_cast<uint64_t>(static_cast<const T *>(from.items)[i]);
+}
+
 __host__ __device__ uint64_t load(const wg_positions &from, uint64_t i)
 {
-    if (from.type == WG_INT32)
-        return static_cast<uint64_t>(static_cast<const int32_t *>(from.items)[i]);
-    return from.type == WG_UINT32 ? static_cast<const uint32_t *>(from.items)[i]
-                                  : static_cast<const uint64_t *>(from.items)[i];
+    switch (from.type) {
+    case WG_INT8:
+        return load_as<int8_t>(from, i);
+    case WG_INT16:
+        return load_as<int16_t>(from, i);
+    case WG_INT32:
+        return load_as<int32_t>(from, i);
+    case WG_UINT8:
+        return load_as<uint8_t>(from, i);
+    case WG_UINT16:
+        return load_as<uint16_t>(from, i);
+    case WG_UINT32:
+        return load_as<uint32_t>(from, i);
+    default:
+        return load_as<uint64_t>(from, i);
+    }
 }
 
 __device__ void store(const wg_positions &to, uint64_t i, uint64_t value)

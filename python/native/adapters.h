@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* `count` integers of 32 or 64 bits. */
+/* `count` items. The functions here read integers, and write those of 32 or 64 bits. */
 typedef struct wg_positions {
     void *items;
     wg_type type;

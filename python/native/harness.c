@@ -9,6 +9,7 @@
 #include <warpgauge/bench.h>
 
 #include "devices.h"
+#include "replays.h"
 
 enum { MAX_AXES = 32, MAX_IMPLS = 32 };
 
@@ -160,7 +161,9 @@ static PyObject *run_main(PyObject *module, PyObject *arguments)
         ok = PyArg_Parse(PyTuple_GetItem(words, (Py_ssize_t)i), "y", &argv[i]);
     for (size_t i = 0; ok && i < count; ++i)
         ok = read_benchmark(PyTuple_GetItem(tuples, (Py_ssize_t)i), &owned[i], &benchmarks[i]);
+    wg_pause_replays(true);
     const int status = ok ? wg_main_with_benchmarks(benchmarks, count, (int)argc, argv) : 0;
+    wg_pause_replays(false);
     PyMem_Free(argv);
     PyMem_Free(owned);
     PyMem_Free(benchmarks);

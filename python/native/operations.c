@@ -21,20 +21,19 @@ static size_t padded_bytes(const wg_positions *array)
     return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-static wg_error provide(wg_workspace *workspace, scratch *s, wg_positions *first,
-                        wg_positions *second)
+/* False if the caller only asks for the size. */
+static bool provide(wg_workspace *workspace, scratch *s, wg_positions *first, wg_positions *second)
 {
-    char *memory = workspace->allocate(workspace, ALIGNMENT + padded_bytes(first) +
-                                                      padded_bytes(second) + s->bytes);
-    if (!memory)
-        return "no memory for the scratch";
-    memory += -(uintptr_t)memory % ALIGNMENT;
+    workspace->scratch_bytes = ALIGNMENT + padded_bytes(first) + padded_bytes(second) + s->bytes;
+    if (!workspace->scratch)
+        return false;
+    char *memory = workspace->scratch + -(uintptr_t)workspace->scratch % ALIGNMENT;
     if (first)
         first->items = memory;
     if (second)
         second->items = memory + padded_bytes(first);
     s->memory = memory + padded_bytes(first) + padded_bytes(second);
-    return NULL;
+    return true;
 }
 
 static wg_error sort_segments(const wg_operands *o, wg_sort_args sort, wg_workspace *w)
@@ -42,32 +41,38 @@ static wg_error sort_segments(const wg_operands *o, wg_sort_args sort, wg_worksp
     const bool has_offsets = o->other.count > 0;
     wg_positions offsets = {NULL, wg_position_type(sort.count),
                             has_offsets ? o->other.count : o->rows + 1};
+    wg_positions keys = {o->result, o->type, sort.count};
     wg_segmented_sort_args args = {sort, {.count = offsets.count - 1}};
     scratch s = {0};
     TRY(wg_segmented_sort(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, &offsets, NULL));
+    if (!provide(w, &s, &offsets, o->result ? NULL : &keys))
+        return NULL;
     TRY(has_offsets ? wg_convert_offsets(offsets, o->other, sort.count, w->stream)
                     : wg_fill_multiples(offsets, o->length, w->stream));
     args.segments.offsets = offsets.items;
+    args.sort.result = keys.items;
     return wg_segmented_sort(s.memory, &s.bytes, &args, w->stream);
 }
 
 wg_error wg_sort_rows(const wg_operands *o, wg_workspace *w)
 {
-    const wg_sort_args args = {.type = o->type,
-                               .value_type = o->positions.items ? WG_UINT64 : WG_NO_TYPE,
-                               .descending = o->is_reversed,
-                               .keys = o->input,
-                               .count = o->rows * o->length,
-                               .result = o->result,
-                               .result_values = o->positions.items,
-                               .nans_last = true,
-                               .argsort = o->positions.items != NULL};
+    wg_sort_args args = {.type = o->type,
+                         .value_type = o->positions.items ? WG_UINT64 : WG_NO_TYPE,
+                         .descending = o->is_reversed,
+                         .keys = o->input,
+                         .count = o->rows * o->length,
+                         .result = o->result,
+                         .result_values = o->positions.items,
+                         .nans_last = true,
+                         .argsort = o->positions.items != NULL};
     if (o->rows != 1 || o->other.count > 0)
         return sort_segments(o, args, w);
+    wg_positions keys = {o->result, o->type, args.count};
     scratch s = {0};
     TRY(wg_sort(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, NULL, NULL));
+    if (!provide(w, &s, o->result ? NULL : &keys, NULL))
+        return NULL;
+    args.result = keys.items;
     return wg_sort(s.memory, &s.bytes, &args, w->stream);
 }
 
@@ -89,7 +94,8 @@ static wg_error topk_of_batch(const wg_operands *o, wg_workspace *w)
     wg_positions indices = {NULL, WG_UINT32, o->positions.count};
     scratch s = {0};
     TRY(wg_batched_topk(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, &offsets, &indices));
+    if (!provide(w, &s, &offsets, &indices))
+        return NULL;
     TRY(wg_fill_multiples(offsets, o->length, w->stream));
     args.rows.offsets = offsets.items;
     args.result_indices = indices.items;
@@ -113,7 +119,8 @@ wg_error wg_topk_of_rows(const wg_operands *o, wg_workspace *w)
     wg_positions indices = {NULL, wg_position_type(o->length), o->k};
     scratch s = {0};
     TRY(wg_topk(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, &indices, NULL));
+    if (!provide(w, &s, &indices, NULL))
+        return NULL;
     args.result_indices = indices.items;
     TRY(wg_topk(s.memory, &s.bytes, &args, w->stream));
     return wg_convert_positions(o->positions, indices, w->stream);
@@ -131,7 +138,8 @@ wg_error wg_search_sorted(const wg_operands *o, wg_workspace *w)
     const bool is_same_width = wg_type_size(found.type) == wg_type_size(o->positions.type);
     scratch s = {0};
     TRY(wg_search(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, is_same_width ? NULL : &found, NULL));
+    if (!provide(w, &s, is_same_width ? NULL : &found, NULL))
+        return NULL;
     args.result = found.items;
     TRY(wg_search(s.memory, &s.bytes, &args, w->stream));
     return wg_finish_search(o->positions, &args, w->stream);
@@ -147,37 +155,40 @@ wg_error wg_merge_sorted(const wg_operands *o, wg_workspace *w)
                                 .result = o->result};
     scratch s = {0};
     TRY(wg_merge(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, NULL, NULL));
+    if (!provide(w, &s, NULL, NULL))
+        return NULL;
     TRY(wg_merge(s.memory, &s.bytes, &args, w->stream));
     return wg_finish_merge(&args, w->stream);
 }
 
-static wg_error sum_batch(const wg_operands *o, wg_workspace *w)
+static wg_error sum(const wg_operands *o, const void *values, const void *row_numbers, scratch *s,
+                    wg_stream stream)
 {
-    wg_scan_by_key_args args = {.type = o->type,
-                                .key_type = WG_UINT8,
-                                .values = o->input,
-                                .count = o->rows * o->length,
-                                .result = o->result,
-                                .is_inclusive = true};
-    wg_positions keys = {NULL, WG_UINT8, args.count};
-    scratch s = {0};
-    TRY(wg_scan_by_key(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, &keys, NULL));
-    TRY(wg_number_rows(keys.items, args.count, o->length, w->stream));
-    args.keys = keys.items;
-    return wg_scan_by_key(s.memory, &s.bytes, &args, w->stream);
+    const wg_scan_args flat = {WG_INCLUSIVE_SUM, o->type, values, o->length, o->result};
+    const wg_scan_by_key_args by_rows = {.type = o->type,
+                                         .key_type = WG_UINT8,
+                                         .keys = row_numbers,
+                                         .values = values,
+                                         .count = o->rows * o->length,
+                                         .result = o->result,
+                                         .is_inclusive = true};
+    return o->rows == 1 ? wg_scan(s->memory, &s->bytes, &flat, stream)
+                        : wg_scan_by_key(s->memory, &s->bytes, &by_rows, stream);
 }
 
 wg_error wg_sum_rows(const wg_operands *o, wg_workspace *w)
 {
-    if (o->rows != 1)
-        return sum_batch(o, w);
-    const wg_scan_args args = {WG_INCLUSIVE_SUM, o->type, o->input, o->length, o->result};
+    wg_positions widened = {NULL, o->type, o->other.count};
+    wg_positions row_numbers = {NULL, WG_UINT8, o->rows == 1 ? 0 : o->rows * o->length};
     scratch s = {0};
-    TRY(wg_scan(NULL, &s.bytes, &args, w->stream));
-    TRY(provide(w, &s, NULL, NULL));
-    return wg_scan(s.memory, &s.bytes, &args, w->stream);
+    TRY(sum(o, o->input, NULL, &s, w->stream));
+    if (!provide(w, &s, &widened, &row_numbers))
+        return NULL;
+    if (widened.count > 0)
+        TRY(wg_convert_positions(widened, o->other, w->stream));
+    if (row_numbers.count > 0)
+        TRY(wg_number_rows(row_numbers.items, row_numbers.count, o->length, w->stream));
+    return sum(o, widened.count > 0 ? widened.items : o->input, row_numbers.items, &s, w->stream);
 }
 
 wg_error wg_find_runs(const wg_operands *o, wg_workspace *w)
@@ -194,7 +205,8 @@ wg_error wg_find_runs(const wg_operands *o, wg_workspace *w)
     TRY(wg_unique(NULL, &s.bytes, &heads, w->stream));
     TRY(marks.count > 0 ? wg_scan(NULL, &scan_bytes, &runs, w->stream) : NULL);
     s.bytes = scan_bytes > s.bytes ? scan_bytes : s.bytes;
-    TRY(provide(w, &s, &marks, NULL));
+    if (!provide(w, &s, &marks, NULL))
+        return NULL;
     TRY(wg_unique(s.memory, &s.bytes, &heads, w->stream));
     if (marks.count == 0)
         return NULL;

@@ -6,8 +6,10 @@ import contextlib
 import ctypes
 import functools
 import importlib.util
+import math
+import operator
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,6 +23,11 @@ Shape = tuple[int, ...]
 # The address, the type, the shape, the device's number, and what keeps the address valid. A plain
 # tuple is the quickest to make.
 View = tuple[int, Type, Shape, int, object]
+# The arguments with which a library's allocator makes an array.
+Order = tuple[object, ...]
+# The allocator, what gives an array's address, what gives the order for some bytes of scratch, the
+# device, the stream, and whether to wait for it.
+Place = tuple[Callable[..., Array], Callable[[Array], int], Callable[[int], Order], int, int, bool]
 
 IS_EMULATED = _native.BACKEND == "host"
 _DLPACK_DEVICES = {1: "cpu", 2: "cuda", 3: "pinned cpu", 10: "rocm", 11: "pinned cpu", 13: "cuda"}
@@ -71,15 +78,19 @@ def _view_by_dlpack(array: Array, name: str, stream: int, is_written: bool = Fal
     return address, BY_DLPACK[code], shape, device, capsule
 
 
+def _address_by_dlpack(array: Array) -> int:
+    return _view_by_dlpack(array, "the result", _DEFAULT_STREAM)[0]
+
+
 class Library:
     """Any library of the array API standard. That has no current stream, so a call runs on the
     default stream, and waits for it."""
 
-    waits = True
     is_torch = False
 
     def __init__(self, module: Any) -> None:
         self.module = module
+        self.scratch_order = functools.lru_cache(256)(lambda size: self.order((size,), UINT8))
 
     def stream(self, device: int) -> int:
         return 0
@@ -97,13 +108,18 @@ class Library:
             raise _wrong_device(name, _DLPACK_DEVICES.get(kind, f"of DLPack type {int(kind)}"))
         return _view_by_dlpack(array, name, self.stream(device) or _DEFAULT_STREAM)
 
-    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
-        """A new array and its address."""
-        array = self.module.empty(shape, dtype=getattr(self.module, of.name), device=like.device)
-        address, made, *_ = _view_by_dlpack(array, "the result", _DEFAULT_STREAM, is_written=True)
-        if made is not of:
-            raise TypeError(f"{self.module.__name__} makes {made.name} when asked for {of.name}")
-        return array, address
+    def order(self, shape: Shape, of: Type) -> Order:
+        return tuple(shape), of.name
+
+    def place(self, like: Array, device: int) -> Place:
+        def empty(shape: Shape, name: str) -> Array:
+            array = self.module.empty(shape, dtype=getattr(self.module, name), device=like.device)
+            made = _view_by_dlpack(array, "the result", _DEFAULT_STREAM, is_written=True)[1]
+            if made.name != name:
+                raise TypeError(f"{self.module.__name__} makes {made.name} when asked for {name}")
+            return array
+
+        return empty, _address_by_dlpack, self.scratch_order, device, 0, True
 
     def cast(self, array: Array, to: Type) -> Array:
         return self.module.astype(array, getattr(self.module, to.name))
@@ -111,8 +127,6 @@ class Library:
 
 class HarnessLibrary(Library):
     """One with which the harness can work too."""
-
-    waits = False
 
     def wrap(self, address: int, shape: Shape, size: int, of: Type) -> Array:
         """An array over `size` bytes that it does not own."""
@@ -128,9 +142,8 @@ class HarnessLibrary(Library):
 
 
 class NumPy(HarnessLibrary):
-    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
-        array = numpy.empty(shape, of.name)
-        return array, _native.read_capsule(array.__dlpack__())[0]
+    def place(self, like: Array, device: int) -> Place:
+        return numpy.empty, _address_by_dlpack, self.scratch_order, device, 0, False
 
     def cast(self, array: Array, to: Type) -> Array:
         return numpy.from_dlpack(array).astype(to.name)
@@ -145,13 +158,15 @@ class Torch(HarnessLibrary):
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
-        self.dtypes = {of: getattr(module, of.name, None) for of in TYPES.values()}
-        self.types = {dtype: of for of, dtype in self.dtypes.items()}
+        self.dtypes = {name: getattr(module, name, None) for name in TYPES}
+        self.types = {dtype: TYPES[name] for name, dtype in self.dtypes.items()}
         self.is_for_our_gpu = (module.version.hip is not None) == (_native.BACKEND == "hip")
-        # The public call makes a Stream object. This is the one that torch.compile's code makes.
-        self.raw_stream = getattr(module._C, "_cuda_getCurrentRawStream", None) or (
-            lambda device: module.cuda.current_stream(device).cuda_stream
-        )
+        # torch.compile's code makes these calls, which take half the time of the public ones.
+        self.raw_stream: Any = getattr(module._C, "_cuda_getCurrentRawStream", None)
+        self.current_device: Any = getattr(module._C, "_cuda_getDevice", None)
+        allocator = "_empty_strided_cpu" if IS_EMULATED else "_empty_strided_cuda"
+        self.empty_on_current = getattr(module._C._dynamo.guards, allocator, None)
+        self.address_of = module.Tensor.data_ptr
 
     def stream(self, device: int) -> int:
         return 0 if IS_EMULATED else self.raw_stream(device)
@@ -180,18 +195,29 @@ class Torch(HarnessLibrary):
             raise ValueError(f"{name} is not aligned to the size of its items")
         return address, of, array.shape, 0 if IS_EMULATED else array.get_device(), array
 
-    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
+    def order(self, shape: Shape, of: Type) -> Order:
+        extents = [max(extent, 1) for extent in shape]
+        strides = tuple(math.prod(extents[dim + 1 :]) for dim in range(len(shape)))
+        return tuple(shape), strides, self.dtypes[of.name]
+
+    def empty_on(self, device: int, shape: Shape, strides: Shape, dtype: object) -> Array:
         place = "cpu" if IS_EMULATED else device
-        array = self.module.empty(shape, dtype=self.dtypes[of], device=place)
-        return array, array.data_ptr()
+        return self.module.empty_strided(shape, strides, dtype=dtype, device=place)
+
+    def place(self, like: Array, device: int) -> Place:
+        empty = self.empty_on_current
+        if not empty or not (IS_EMULATED or device == self.current_device()):
+            empty = functools.partial(self.empty_on, device)
+        return empty, self.address_of, self.scratch_order, device, self.stream(device), False
 
     def cast(self, array: Array, to: Type) -> Array:
         is_own = isinstance(array, self.module.Tensor)
-        return (array if is_own else self.module.from_dlpack(array)).to(self.dtypes[to])
+        return (array if is_own else self.module.from_dlpack(array)).to(self.dtypes[to.name])
 
     def wrap(self, address: int, shape: Shape, size: int, of: Type) -> Array:
         if size == 0:
-            return self.empty(shape, of, None, _native.current_device())[0]
+            place = "cpu" if IS_EMULATED else _native.current_device()
+            return self.module.empty(shape, dtype=self.dtypes[of.name], device=place)
         if IS_EMULATED:
             raw = self.module.from_numpy(NumPy(numpy).wrap(address, (size,), size, UINT8))
         else:
@@ -201,7 +227,7 @@ class Torch(HarnessLibrary):
                 SimpleNamespace(__cuda_array_interface__=interface),
                 device=self.module.device("cuda", _native.current_device()),
             )
-        return raw.view(self.dtypes[of]).view(shape)
+        return raw.view(self.dtypes[of.name]).view(shape)
 
     @contextlib.contextmanager
     def working_on(self, stream: int) -> Iterator[None]:
@@ -220,19 +246,27 @@ class Torch(HarnessLibrary):
 
 
 class CuPy(HarnessLibrary):
+    def __init__(self, module: Any) -> None:
+        super().__init__(module)
+        self.types = {numpy.dtype(name): of for name, of in TYPES.items() if name != "bfloat16"}
+        self.address_of = operator.attrgetter("data.ptr")
+
     def stream(self, device: int) -> int:
-        with self.module.cuda.Device(device):
-            return int(self.module.cuda.get_current_stream().ptr)
+        return int(self.module.cuda.get_current_stream(device).ptr)
 
     def view(self, array: Array, name: str) -> View:
-        if isinstance(array, self.module.ndarray) and not IS_EMULATED:
-            return _view_by_dlpack(array, name, _NO_STREAM)
-        return super().view(array, name)
+        if not isinstance(array, self.module.ndarray) or IS_EMULATED:
+            return super().view(array, name)
+        # The usual array needs no capsule, and DLPack finds what is wrong with any other.
+        of, memory = self.types.get(array.dtype), array.data
+        if of and array.flags.c_contiguous and memory.ptr % of.size == 0 and memory.device_id >= 0:
+            return memory.ptr, of, array.shape, memory.device_id, array
+        return _view_by_dlpack(array, name, _NO_STREAM)
 
-    def empty(self, shape: Shape, of: Type, like: Array, device: int) -> tuple[Array, int]:
-        with self.module.cuda.Device(device):
-            array = self.module.empty(shape, of.name)
-        return array, array.data.ptr
+    def place(self, like: Array, device: int) -> Place:
+        # It allocates on the current device, which by then is this one.
+        empty = self.module.ndarray
+        return empty, self.address_of, self.scratch_order, device, self.stream(device), False
 
     def cast(self, array: Array, to: Type) -> Array:
         own = array if isinstance(array, self.module.ndarray) else self.module.from_dlpack(array)

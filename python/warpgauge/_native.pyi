@@ -1,15 +1,13 @@
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from typing_extensions import TypeAlias
+
+from ._libraries import Place
 
 BACKEND: Literal["cuda", "hip", "host"]
 VERSION: str
 
-# An address, a wg_type and a count.
-_Items: TypeAlias = tuple[int, int, int] | None
-# The allocator of scratch, the device, the stream, and whether to wait for it.
-_Place: TypeAlias = tuple[Callable[[int], tuple[object, int]], int, int, bool]
 # A name; each axis's name, wg_axis_kind and defaults; the implementations; the maker of a case.
 _Benchmark: TypeAlias = tuple[
     str, tuple[tuple[str, int, str], ...], tuple[str, ...], Callable[..., object]
@@ -21,22 +19,11 @@ def current_device() -> int: ...
 def read_capsule(
     capsule: object, /
 ) -> tuple[int, tuple[int, int, int], tuple[int, ...], tuple[int, int], bool, bool]: ...
-def run(
-    place: _Place,
-    operation: int,
-    type: int,
-    input: int,
-    rows: int,
-    length: int,
-    result: int,
-    positions: _Items = None,
-    other: _Items = None,
-    is_reversed: bool = False,
-    is_sorted: bool = False,
-    k: int = 0,
-    result_count: int = 0,
-    /,
-) -> None: ...
+
+# A Plan's four results, with None for those that it has no order for. The number of runs is then
+# an int instead, for which it waits.
+def run(plan: tuple[Any, ...], place: Place, input: int, other: int, /) -> tuple[Any, ...]: ...
+def replay_count() -> int: ...
 def main(argv: tuple[bytes, ...], benchmarks: tuple[_Benchmark, ...], /) -> int: ...
 def add_input(
     case: object, name: str, type: int, count: int, is_sorted: bool, /, *between: float

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -11,6 +12,7 @@ import numpy
 import pytest
 
 import warpgauge
+from warpgauge import _libraries, _native
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 NUMBERS = [*INTEGERS, "float32", "float64", "bool"]
@@ -227,3 +229,30 @@ def test_refusals(kind: type[Exception], message: str, call: Callable[[], object
 def test_bad_offsets(offsets: list[int]) -> None:
     with pytest.raises(ValueError, match="offsets must ascend"):
         warpgauge.segmented_sort(X, numpy.array(offsets, "int32"))
+
+
+def test_a_repeated_call_is_replayed_on_new_contents_and_never_for_other_arguments(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    # NumPy's allocator does not repeat addresses as reliably as those of a GPU do.
+    arenas = [numpy.empty(1 << 20, "uint8") for _ in range(3)]
+    turns = itertools.cycle(arenas)
+    place = _libraries.NumPy.place
+
+    def empty(shape: tuple[int, ...], dtype: str) -> Any:
+        return numpy.ndarray(shape, dtype, next(turns))
+
+    monkeypatch.setattr(_libraries.NumPy, "place", lambda *given: (empty, *place(*given)[1:]))
+    random = numpy.random.default_rng(1)
+    x = numpy.empty(300, "int32")
+    before = _native.replay_count()
+    for _ in range(12):
+        for k, largest in ((5, True), (5, False), (6, True)):
+            x[:] = random.permutation(300)
+            best = numpy.arange(299, 299 - k, -1) if largest else numpy.arange(k)
+            values, indices = warpgauge.topk(x, k, largest=largest)
+            assert values.tolist() == x[indices].tolist() == best.tolist()
+    replays = _native.replay_count()
+    assert replays > before
+    warpgauge.measure(lambda: warpgauge.topk(x, 5), benchmark_min_time="20x")
+    assert _native.replay_count() == replays
