@@ -63,8 +63,9 @@ release: host-build
 	+RELEASE_CFLAGS=-O2 $(HOST) test-release
 	$(done)
 
+# At AMD's wave width, which NVIDIA's sanitizers cannot try.
 sanitizers: tools
-	+$(HOST) SANITIZE=1 test
+	+$(HOST) SANITIZE=1 WAVE_WIDTHS=64 test
 	$(done)
 
 host-lint: host-build tools
