@@ -1,5 +1,4 @@
-/* A stable multiway merge sort, which only compares keys. It takes the same time for keys of any
- * distribution, or less if they are in order or tie.
+/* A stable multiway merge sort, which only compares keys.
  *
  * A first kernel sorts tiles in shared memory (merge/tiles.cuh). Each later pass merges groups of
  * up to 32 runs, and is two kernels. One cuts the groups into tiles (merge/cuts.cuh). In the other,
@@ -18,11 +17,13 @@ namespace
 {
 
 /* The most items of a tile that fits these bytes of shared memory. A buffer has a place more than
- * that, for the read past its end. */
+ * that, for the read past its end. Two blocks fit a multiprocessor, so that one can load while the
+ * other merges. */
 template <class Item>
 uint32_t capacity_of(const merge_pass<Item> &pass, uint32_t bytes, const sort_call &call)
 {
-    const uint32_t usable = min_of(bytes, call.limits.shared_bytes) - uint32_t{sizeof(tile_pieces)};
+    const uint32_t usable =
+        min_of(bytes, call.limits.shared_bytes / 2 - 1024) - uint32_t{sizeof(tile_pieces)};
     return usable / merge_buffers<Item>::bytes_of_place(pass.value_bytes) - 1;
 }
 
@@ -46,8 +47,8 @@ uint32_t first_threads(const merge_pass<Item> &pass, const sort_call &call)
     constexpr uint32_t SHARE = FIRST_RUN_ITEMS<Item>;
     const uint64_t even_share = divide_up(pass.shape.count, call.limits.multiprocessors);
     const uint32_t most = capacity_of(pass, call.policy.max_first_tile_bytes, call) / SHARE;
-    const uint32_t bits =
-        min_of(log2_down(min_of(most, MAX_BLOCK_THREADS)), log2_up(divide_up(even_share, SHARE)));
+    const uint64_t wanted = max_of(divide_up(even_share, SHARE), call.policy.min_first_threads);
+    const uint32_t bits = min_of(log2_down(min_of(most, MAX_BLOCK_THREADS)), log2_up(wanted));
     return max_of(1U << bits, call.limits.wave_width);
 }
 
@@ -82,15 +83,18 @@ uint32_t plan_tiles(merge_pass<Item> &pass, const sort_call &call)
 template <class Item>
 void launch_cuts(const merge_pass<Item> &pass, sort_call &call)
 {
-    const uint64_t lanes = uint64_t{pass.shape.tiles} << pass.shape.way_bits;
-    /* Few searches are spread out, so that each has more of a cache. */
-    const uint32_t threads = lanes < uint64_t{call.limits.multiprocessors} * PLAIN_THREADS
-                                 ? call.limits.wave_width
-                                 : PLAIN_THREADS / 2;
+    const uint64_t pieces = uint64_t{pass.shape.tiles} << pass.shape.way_bits;
+    const uint64_t wanted_threads =
+        uint64_t{call.limits.multiprocessors} * call.policy.cut_threads_per_multiprocessor;
+    const uint32_t lane_bits = log2_down(min_of(wanted_threads / pieces, MIN_WAVE_WIDTH));
+    const uint32_t threads =
+        max_of(1U << (pass.shape.way_bits + lane_bits), call.limits.wave_width);
+    call.note_path(lane_bits > 0 ? "merge sort/lanes share a run"
+                                 : "merge sort/a lane for each run");
     call.launch(find_cuts<Item>,
-                {static_cast<uint32_t>(divide_up(lanes, threads)), threads,
-                 threads * uint32_t{sizeof(proposal<Item>)}, true},
-                pass);
+                {static_cast<uint32_t>(divide_up(pieces << lane_bits, threads)), threads,
+                 (threads >> lane_bits) * uint32_t{sizeof(run_report<Item>)}, true},
+                pass, lane_bits);
 }
 
 template <class Item>
@@ -105,13 +109,18 @@ void sort_items(const wg_sort_args &a, sort_call &call)
     pass.reading = item_mapping<Item>::of(a);
     const uint32_t threads = first_threads(pass, call);
     shape.run_items = shape.tile_items = threads * FIRST_RUN_ITEMS<Item>;
-    shape.tiles = static_cast<uint32_t>(divide_up(a.count, shape.tile_items));
+    const uint64_t first_tiles = divide_up(a.count, shape.tile_items);
+    shape.tiles = static_cast<uint32_t>(first_tiles);
 
-    uint32_t levels = log2_up(shape.tiles);
+    uint32_t levels = log2_up(first_tiles);
     uint64_t passes = divide_up(levels, log2_down(call.policy.max_pass_ways));
     const uint64_t spare_items = passes > 0 ? a.count : 0;
     sort_arrays<void> other = {call.scratch.take<char>(spare_items * pass.key_bytes),
                                call.scratch.take<char>(spare_items * pass.value_bytes)};
+    if (passes > 0 && shape.run_items << (levels - divide_up(levels, passes)) > UINT32_MAX) {
+        call.error = WG_UNSUPPORTED("the merge sort would need runs of 2^32 keys for this count");
+        return;
+    }
     pass.from = {const_cast<void *>(a.keys), a.argsort ? nullptr : const_cast<void *>(a.values)};
     pass.to = {a.result, a.result_values};
     if (passes % 2 == 1)
@@ -125,10 +134,10 @@ void sort_items(const wg_sort_args &a, sort_call &call)
         pass.from = pass.to;
         std::swap(pass.to, other);
         pass.writing = passes == 1 ? pass.reading : item_mapping<Item>{};
-        /* The passes share the levels evenly. */
-        shape.way_bits = static_cast<uint32_t>(divide_up(levels, passes));
+        /* The passes share the levels evenly, and the last has the most. */
+        shape.way_bits = static_cast<uint32_t>(levels / passes);
         const uint32_t merging_threads = plan_tiles(pass, call);
-        pass.cuts = call.scratch.take<uint64_t>(uint64_t{shape.tiles} << shape.way_bits);
+        pass.cuts = call.scratch.take<uint32_t>(uint64_t{shape.tiles} << shape.way_bits);
         call.note_path("merge sort/pass");
         launch_cuts(pass, call);
         launch_tiles(merge_pieces<Item>, pass, merging_threads, call);

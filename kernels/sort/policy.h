@@ -88,18 +88,25 @@
     /* Merge sort: the most shared memory of a block that sorts a tile, */                         \
     FIELD(uint32_t, max_first_tile_bytes, 112 << 10, AT_LEAST(24 << 10), FIXED)                    \
     /* and of one that merges runs. */                                                             \
-    FIELD(uint32_t, max_merged_tile_bytes, 74 << 10, AT_LEAST(4096), FIXED)                        \
+    FIELD(uint32_t, max_merged_tile_bytes, 112 << 10, AT_LEAST(4096), FIXED)                       \
     /* Merge sort: the most runs that a pass merges. */                                            \
-    FIELD(uint32_t, max_pass_ways, 16, POWER_OF_TWO(2, 32), FIXED)                                 \
+    FIELD(uint32_t, max_pass_ways, 32, POWER_OF_TWO(2, 32), FIXED)                                 \
     /* Merge sort: the items that a thread merges in a pass. An even number gets one more. */      \
-    FIELD(uint32_t, merged_thread_items, (item_bytes) == 16 ? 9 : 17, WITHIN(3, 63), FIXED)        \
-    /* Merge sort: a small input takes smaller tiles, so that each multiprocessor gets this many,  \
-     */                                                                                            \
+    FIELD(uint32_t, merged_thread_items,                                                           \
+          (item_bytes) == 16  ? 15                                                                 \
+          : (item_bytes) == 8 ? 23                                                                 \
+                              : 31,                                                                \
+          WITHIN(3, 63), FIXED)                                                                    \
+    /* Merge sort: small inputs take smaller tiles, to give each multiprocessor this many, */      \
     FIELD(uint32_t, merged_tiles_per_multiprocessor, 2, WITHIN(1, 64), FIXED)                      \
     /* down to about this size. */                                                                 \
     FIELD(uint32_t, min_merged_tile_items, 1024, AT_LEAST(16), FIXED)                              \
     /* Merge sort: a tile's start may be off by its size divided by this. */                       \
-    FIELD(uint32_t, cut_precision, 24, WITHIN(2, 65536), FIXED)
+    FIELD(uint32_t, cut_precision, 24, WITHIN(2, 65536), FIXED)                                    \
+    /* Merge sort: few cuts share this many threads. */                                            \
+    FIELD(uint32_t, cut_threads_per_multiprocessor, 1024, ANY, FIXED)                              \
+    /* Merge sort: the fewest threads of a block that sorts a tile. */                             \
+    FIELD(uint32_t, min_first_threads, 256, POWER_OF_TWO(32, 1024), FIXED)
 
 #define WG_RULES_OF_sort(n) WG_RULES_OF_FIELDS(sort, n)
 WG_DECLARE_POLICY(sort)

@@ -31,6 +31,8 @@ static wg_sort_policy small_policy(wg_type type)
     policy.merged_thread_items = random_from(3, 63);
     policy.merged_tiles_per_multiprocessor = random_from(1, 8);
     policy.min_merged_tile_items = random_from(16, 1000);
+    policy.min_first_threads = 32U << random_below(3);
+    policy.cut_threads_per_multiprocessor = random_below(3) ? 1U << random_below(11) : 0;
     policy.cut_precision = random_below(3) ? random_from(2, 40) : 65536;
     return policy;
 }
@@ -56,8 +58,8 @@ TEST(few_keys_are_ranked)
 
 TEST(counts_at_the_edges_of_shares_and_tiles_are_sorted)
 {
-    /* Threads start with 17 keys, or 9 of 128 bits, and a tile has at least a wave of them. */
-    const uint32_t shares[] = {0, 1, 32, 64, 128, 512};
+    /* Threads start with 17 keys, or 9 of 128 bits, and a tile has a power of two of them. */
+    const uint32_t shares[] = {0, 1, 32, 128, 256, 512};
     const round_range rounds = start_rounds(2, 6 * WG_LENGTH(shares));
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         const wg_type type = round % 2 ? WG_INT128 : (wg_type)random_from(WG_INT8, WG_BFLOAT16);
@@ -76,7 +78,9 @@ TEST(any_keys_are_merged_in_passes_of_any_shape)
         const uint32_t count = random_from(4500, random_below(8) ? 9000 : 50000);
         assert_merges("merge sort/pass", some_keys(type_of_round(round), count), &policy);
     }
-    ASSERT_PATHS_RAN("merge sort/pivot proposed", "merge sort/level in order");
+    ASSERT_PATHS_RAN("merge sort/median pivot", "merge sort/pivot as if without overlap",
+                     "merge sort/cut among ties", "merge sort/lanes share a run",
+                     "merge sort/a lane for each run", "merge sort/level in order");
 }
 
 TEST(the_sort_takes_128_bit_keys_and_values_of_any_width)

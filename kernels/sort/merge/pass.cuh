@@ -14,8 +14,8 @@ constexpr uint32_t MAX_WAYS = MIN_WAVE_WIDTH;
  * last run may be short. */
 struct merge_shape {
     uint64_t count;
-    uint64_t run_items;
-    uint32_t way_bits; /* a group has 2^way_bits runs */
+    uint64_t run_items; /* below 2^32 in a pass */
+    uint32_t way_bits;  /* a group has 2^way_bits runs */
     uint32_t tiles;
     uint32_t group_tiles;
     uint32_t tile_items;
@@ -30,6 +30,11 @@ struct merge_shape {
     WG_DEVICE uint64_t run_begin(uint32_t tile, uint32_t way) const
     {
         return min_of(((uint64_t{tile / group_tiles} << way_bits) + way) * run_items, count);
+    }
+
+    WG_DEVICE uint32_t run_length(uint32_t tile, uint32_t way) const
+    {
+        return static_cast<uint32_t>(min_of(count - run_begin(tile, way), run_items));
     }
 
     WG_DEVICE uint64_t wanted_rank(uint32_t tile) const
@@ -48,7 +53,8 @@ struct merge_pass {
     merge_shape shape;
     sort_arrays<void> from; /* only read */
     sort_arrays<void> to;
-    uint64_t *cuts; /* for each tile and each run of its group, where the tile's piece starts */
+    uint32_t
+        *cuts; /* for each tile and each run of its group, where the tile's piece starts in it */
     uint32_t key_bytes;
     uint32_t value_bytes;
     uint32_t thread_items;

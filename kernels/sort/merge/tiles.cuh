@@ -85,22 +85,21 @@ WG_DEVICE void locate_pieces(const merge_pass<Item> &pass, tile_pieces &pieces)
 {
     const merge_shape &shape = pass.shape;
     const uint32_t tile = block_index();
-    const uint32_t way = min_of(lane_index(), shape.ways());
+    const uint32_t way = lane_index();
     const uint64_t run_begin = shape.run_begin(tile, way);
-    uint64_t begin = run_begin;
-    uint64_t end = way < shape.ways() ? shape.run_begin(tile, way + 1) : begin;
+    uint32_t begin = 0;
+    uint32_t end = way < shape.ways() ? shape.run_length(tile, way) : 0;
     const uint64_t wanted = shape.wanted_rank(tile);
-    const uint64_t *cuts = pass.cuts + (uint64_t{tile} << shape.way_bits);
+    const uint32_t *cuts = pass.cuts + (uint64_t{tile} << shape.way_bits);
     const bool ends_group = shape.ends_group(tile);
     wait_for_previous_kernel();
     if (way < shape.ways()) {
         begin = cuts[way];
         end = ends_group ? end : cuts[shape.ways() + way];
     }
-    pieces.fill(begin, static_cast<uint32_t>(end - begin), pass.thread_items);
+    pieces.fill(run_begin + begin, end - begin, pass.thread_items);
     /* The tile's rank is so near the wanted one that its low word tells it. */
-    const uint32_t excess = wave_total(static_cast<uint32_t>(begin - run_begin)) -
-                            static_cast<uint32_t>(wanted) + shape.tolerance;
+    const uint32_t excess = wave_total(begin) - static_cast<uint32_t>(wanted) + shape.tolerance;
     if (lane_index() == 0)
         pieces.first_result = run_begin + wanted + excess - shape.tolerance;
 }
