@@ -25,6 +25,7 @@ static void assert_all_verified(outcome ran)
                             .out,
                         "");
     assert_contains(ran.out, "bench_topk batched");
+    assert_contains(ran.out, "bench_topk int128_t");
 }
 
 /* Under the sanitizers, the tests of the kernels will do. */

@@ -104,7 +104,7 @@ TEST(bad_usage_exits_2_with_the_cause)
         {"stray", "unexpected argument 'stray'"},
         {"--samples=maybe", "'maybe' is not one of"},
         {"-a colour=red", "subalgo, input_type, elements, needles_ratio, entropy, needles, "
-                          "distribution, needle_order, impl"},
+                          "distribution, needle_order, offset_type, impl"},
         {"-a elements", "not NAME=VALUES"},
         {"-a elements=", "not a whole number"},
         {"-a elements=1,000,000", "'000' is not a whole number"},

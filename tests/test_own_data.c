@@ -108,6 +108,33 @@ TEST(reduce_select_and_transform_agree_with_numpy)
     }
 }
 
+TEST(integers_of_128_bits_agree_with_pythons)
+{
+    static const char *const cases[][3] = {
+        {"bench_vectorized_search -a subalgo=upper_bound" INPUT(haystack, int128_sorted)
+             INPUT(needles, int128),
+         "result", "int128_found"},
+        {"bench_merge" INPUT(lhs, int128_sorted) INPUT(rhs, int128_sorted), "result",
+         "int128_merged"},
+        {"bench_sort" INPUT(keys, int128), "result", "int128_sorted"},
+        {"bench_sort" INPUT(keys, uint128), "result", "uint128_sorted"},
+        {"bench_scan -a subalgo=inclusive_sum" INPUT(values, int128), "result", "int128_sums"},
+        {"bench_scan -a subalgo=inclusive_max" INPUT(values, int128), "result", "int128_maxima"},
+        {"bench_scan" INPUT(values, int128) INPUT(keys, int128_run_keys), "result",
+         "int128_run_sums"},
+        {"bench_topk -a k=5 -a sorted=yes" INPUT(keys, int128), "result", "int128_best"},
+        {"bench_topk -a k=5 -a sorted=yes" INPUT(keys, uint128_raw), "result", "uint128_best"},
+        {"bench_topk -a k=1" INPUT(keys, int128_batch), "result_indices", "int128_batch_best"},
+        {"bench_topk -a k=1" INPUT(keys, int128_batch), "keys", "int128_batch"}};
+    for (size_t i = 0; i < WG_LENGTH(cases); ++i) {
+        assert_succeeds(
+            run("rm -rf out; %s --dump out --benchmark_dry_run -a impl=native", cases[i][0]));
+        assert_dumped(cases[i][1], cases[i][2]);
+    }
+    assert_string_not_equal(digest_of("bench_scan" INPUT(values, int128)),
+                            digest_of("bench_scan" INPUT(values, uint128)));
+}
+
 TEST(files_decide_their_axes_and_drop_those_of_the_generators)
 {
     const json_t *axes = axes_of("bench_sort" INPUT(keys, uint16));
@@ -212,6 +239,9 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_sort" INPUT(keys, bad_complex), "dtype '<c8'"},
         {"bench_sort" INPUT(keys, bad_object), "dtype '|O'"},
         {"bench_sort" INPUT(keys, bad_structured), "structured"},
+        {"bench_scan" INPUT(values, bad_halves), "[('low', '<u8'), ('high', '<i8')]"},
+        {"bench_vectorized_search" INPUT(haystack, bad_int128_order), "haystack[1]"},
+        {"bench_topk" INPUT(keys, int32) INPUT(offsets, int128), "integers of up to 64 bits"},
         {"bench_sort" INPUT(keys, bad_cube), "2 dimensions"},
         {"bench_scan" INPUT(values, batch_half), "holds half"},
         {"bench_sort -a subalgo=segmented_pairs" INPUT(keys, int32) INPUT(values, batch),
@@ -225,9 +255,7 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_sort -a input_type=float" INPUT(keys, int32), "makes input_type int32_t"},
         {"bench_sort" INPUT(keys, int32) INPUT(values, offsets),
          "6 items, but values must have 24"},
-        {"bench_merge" INPUT(lhs, int32_sorted) INPUT(rhs, int32_sorted) INPUT(lhs_values, int8)
-             INPUT(rhs_values, int8),
-         "which value_type cannot be"},
+        {"bench_scan" INPUT(values, batch_half), "holds half, which input_type cannot be"},
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, bad_offsets_descend),
          "offsets[2] is below"},
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, bad_offsets_short), "24, not with 23"},
@@ -244,9 +272,7 @@ TEST(bad_files_are_refused_with_the_cause)
         {"bench_sort" INPUT(keys, int32) INPUT(offsets, batch), "offsets must be integers"},
         {RESHAPED(offsets, "(6,), }  ", "(1, 6), }") "bench_topk --input offsets=a.npy",
          "but offsets is flat here"},
-        {"bench_merge" INPUT(lhs, int32_sorted) INPUT(rhs, int32_sorted) INPUT(lhs_values, int16)
-             INPUT(rhs_values, int16),
-         "one of uint32_t, uint64_t\n"},
+        {"bench_scan" INPUT(values, batch_half), "int128_t, uint128_t\n"},
         {"bench_scan" INPUT(keys, float32), "holds float, but keys must be integers"}};
     for (size_t i = 0; i < WG_LENGTH(cases); ++i)
         assert_refused(run("%s" ONCE, cases[i][0]), 2, cases[i][1]);
@@ -289,6 +315,7 @@ int main(void)
         cmocka_unit_test(every_type_comes_back_as_numpy_wrote_and_sorted_it),
         cmocka_unit_test(each_algorithm_agrees_with_numpy),
         cmocka_unit_test(reduce_select_and_transform_agree_with_numpy),
+        cmocka_unit_test(integers_of_128_bits_agree_with_pythons),
         cmocka_unit_test(files_decide_their_axes_and_drop_those_of_the_generators),
         cmocka_unit_test(flat_16_bit_logits_are_a_batch_of_one_row),
         cmocka_unit_test(empty_batches_are_skipped_as_such),

@@ -89,9 +89,19 @@ TEST(a_nan_or_an_infinity_matches_only_its_like)
                     "out[4] is inf, not -inf;");
 }
 
+TEST(integers_of_128_bits_are_compared_and_printed_exactly)
+{
+    require_emulator();
+    run_json(0, "WIDE=1 " TYPED "-a algo=negate");
+    assert_contains(failure_of("last WIDE=1", "-a algo=negate"),
+                    "out[0] is -85070591730234615865843651857942052863, "
+                    "not -85070591730234615865843651857942052864;");
+}
+
 TEST(a_mistaken_declaration_is_refused)
 {
     require_emulator();
+    assert_refused(run("FAULT=axes " TYPED), 2, "the limit of 12 axes");
     assert_refused(run("FAULT=twin " TYPED), 2, "two benchmarks are named total");
     assert_refused(run("FAULT=name " TYPED), 2, "the launch 'other' needs an impl()");
     assert_refused(run("FAULT=idle " TYPED), 2, "neither launch() nor skip()");
@@ -164,6 +174,7 @@ int main(void)
         cmocka_unit_test(rows_are_verified_unverified_or_skipped),
         cmocka_unit_test(a_wrong_result_says_where),
         cmocka_unit_test(a_nan_or_an_infinity_matches_only_its_like),
+        cmocka_unit_test(integers_of_128_bits_are_compared_and_printed_exactly),
         cmocka_unit_test(a_mistaken_declaration_is_refused),
         cmocka_unit_test(a_suite_runs_them_all),
         cmocka_unit_test(a_launch_error_counts_though_the_lambda_drops_it),

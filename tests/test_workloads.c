@@ -226,7 +226,7 @@ TEST(batches_have_their_own_defaults_and_types)
                     "elements=900 -a rows=2 -a row_length=900 -a k=40 -a entropy=1.000 "
                     "-a distribution=with_nans -a sorted=yes -a nans=last" ONCE),
         4);
-    assert_refused(run("bench_merge -a input_type=bf16"), 2, "does not take bfloat16");
+    assert_refused(run("bench_merge -a input_type=bf16"), 2, "'bfloat16' is not one of");
     assert_refused(run("bench_topk -a subalgo=batched -a row_length=2^32"), 2, "limit of 2^32 - 2");
     assert_refused(run("bench_topk -a subalgo=batched -a k=2^62"), 2, "overflow");
 }

@@ -2,9 +2,7 @@
 #ifndef WG_BASELINES_OPERATORS_CUH
 #define WG_BASELINES_OPERATORS_CUH
 
-#include <limits>
-
-#include "common/basics.cuh"
+#include "common/lowest.cuh"
 
 namespace wg
 {
@@ -18,8 +16,7 @@ struct custom_max {
 
     static T identity()
     {
-        using limits = std::numeric_limits<T>;
-        return limits::is_integer ? limits::min() : static_cast<T>(0 - limits::infinity());
+        return lowest_of<T>();
     }
 };
 

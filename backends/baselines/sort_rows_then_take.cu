@@ -111,12 +111,14 @@ wg_error sort_then_take(const wg_call *call)
     wg_error error = rank_keys(a, l, call->stream);
     if (!error && has_rows)
         error = group_by_row(a, l, call->stream);
-    return error ? error
-                 : with_type(wg_is_16_bit_float(a.type) ? WG_UINT16 : a.type, [&](auto zero) {
-                       return launch(take<bits_t<decltype(zero)>>, plain_shape(a.rows.count * a.k),
-                                     call->stream, a,
-                                     has_rows ? l.by_row.result_values : l.by_key.result_values);
-                   });
+    return error
+               ? error
+               : with_arithmetic_type(
+                     wg_is_16_bit_float(a.type) ? WG_UINT16 : a.type, [&](auto zero) {
+                         return launch(take<bits_t<decltype(zero)>>,
+                                       plain_shape(a.rows.count * a.k), call->stream, a,
+                                       has_rows ? l.by_row.result_values : l.by_key.result_values);
+                     });
 }
 
 } // namespace

@@ -54,7 +54,7 @@ take(T *to, const T *from, uint64_t count)
 
 wg_error take_first(void *to, const void *from, wg_type type, uint64_t count, wg_stream stream)
 {
-    return with_type(wg_is_16_bit_float(type) ? WG_UINT16 : type, [&](auto zero) {
+    return with_arithmetic_type(wg_is_16_bit_float(type) ? WG_UINT16 : type, [&](auto zero) {
         using Bits = bits_t<decltype(zero)>;
         return launch(take<Bits>, plain_shape(count), stream, static_cast<Bits *>(to),
                       static_cast<const Bits *>(from), count);

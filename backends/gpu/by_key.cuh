@@ -25,20 +25,6 @@ auto with_unsigned_keys(const void *keys, wg_type type, Run run)
                         : run(static_cast<const uint64_t *>(keys));
 }
 
-/* The inclusive sum is compiled only for keys of this many bytes or more, which saves a quarter of
- * a long compile time. */
-constexpr uint64_t MIN_INCLUSIVE_KEY_BYTES = 4;
-
-inline wg_error by_key_args_error(const wg_scan_by_key_args *args)
-{
-    const wg_error error = wg_scan_by_key_args_error(args);
-    if (error && !wg_is_null_buffer_error(error))
-        return error;
-    return args->is_inclusive && wg_type_size(args->key_type) < MIN_INCLUSIVE_KEY_BYTES
-               ? WG_UNSUPPORTED("this baseline's inclusive sum is built for keys of 32 and 64 bits")
-               : error;
-}
-
 } // namespace wg
 
 #endif

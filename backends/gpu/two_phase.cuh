@@ -59,6 +59,13 @@ auto with_narrowest_count(uint64_t count, Run run)
     return count <= UINT32_MAX ? run(static_cast<uint32_t>(count)) : run(count);
 }
 
+/* The same, unless the arguments ask for a 64-bit count. */
+template <class Args, class Run>
+auto with_offset_type(const Args &args, Run run)
+{
+    return args.has_wide_offsets ? run(args.count) : with_narrowest_count(args.count, run);
+}
+
 } // namespace wg
 
 #endif

@@ -9,6 +9,9 @@
 /* Counts stay within what JSON libraries and SQLite hold as integers. */
 #define WG_MAX_COUNT ((uint64_t)INT64_MAX)
 
+/* A case has at most WG_MAX_AXES, but a program's subalgos may differ in theirs. */
+enum { WG_MAX_PROGRAM_AXES = 24 };
+
 /* Cuts white space from both ends, in place. */
 char *wg_trim(char *text);
 

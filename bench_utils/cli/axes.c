@@ -144,7 +144,7 @@ bool wg_add_axis_values(wg_pool *pool, wg_chosen_axis *axis, const char *text, w
 
 wg_chosen_axis *wg_find_axis(wg_axes *axes, const char *name, wg_status *status)
 {
-    const char *names[WG_MAX_CASE_AXES + 2] = {NULL};
+    const char *names[WG_MAX_PROGRAM_AXES + 3] = {NULL};
     for (uint32_t i = 0; i <= axes->own_count; ++i)
         names[i] = axes->at[i].declared.name;
     uint32_t index = 0;

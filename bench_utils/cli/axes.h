@@ -8,6 +8,7 @@
 
 #include "base/pool.h"
 #include "base/status.h"
+#include "base/values.h"
 
 enum { WG_MAX_AXIS_VALUES = 1024 };
 
@@ -33,7 +34,7 @@ typedef struct wg_chosen_axis {
 } wg_chosen_axis;
 
 typedef struct wg_axes {
-    wg_chosen_axis at[WG_MAX_CASE_AXES + 1]; /* the benchmark's own, then `impl` */
+    wg_chosen_axis at[WG_MAX_PROGRAM_AXES + 2]; /* the benchmark's own, `data`, then `impl` */
     uint32_t own_count;
     size_t declared_impl_count; /* the words of `impl` after these are the floors and `all` */
 } wg_axes;

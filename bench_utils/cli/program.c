@@ -26,6 +26,12 @@ bool wg_has_subalgos(const wg_axes *axes)
     return strcmp(axes->at[0].declared.name, "subalgo") == 0 && axes->at[0].declared.choices;
 }
 
+bool wg_is_axis_of(const wg_axis *axis, const char *subalgo)
+{
+    return !axis->only_for || !subalgo ||
+           wg_parse_word(subalgo, axis->only_for, &(uint32_t){0}, &(wg_status){0});
+}
+
 const wg_subalgo *wg_find_subalgo(const wg_program *program, const char *word)
 {
     for (const wg_subalgo *subalgo = program->subalgos; subalgo && subalgo->name; ++subalgo)
@@ -100,13 +106,31 @@ static bool can_zip_with(const wg_axes *axes, const char *name)
     return false;
 }
 
+static bool check_axis_counts(const wg_axes *axes, wg_status *status)
+{
+    uint32_t most = axes->own_count;
+    if (most > WG_MAX_AXES && wg_has_subalgos(axes)) {
+        most = 0;
+        for (const char *const *subalgo = axes->at[0].declared.choices; *subalgo; ++subalgo) {
+            uint32_t used = 0;
+            for (uint32_t i = 0; i < axes->own_count; ++i)
+                used += wg_is_axis_of(&axes->at[i].declared, *subalgo);
+            most = used > most ? used : most;
+        }
+    }
+    return most <= WG_MAX_AXES ||
+           wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d axes for a case",
+                        WG_MAX_AXES);
+}
+
 static bool add_own_axis(wg_pool *pool, const wg_axis *declared, bool is_emulated, wg_axes *axes,
                          wg_status *status)
 {
     const bool is_choice =
         declared->kind == WG_AXIS_CHOICE || declared->kind == WG_AXIS_QUIET_CHOICE;
-    if (axes->own_count == WG_MAX_AXES)
-        return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d axes", WG_MAX_AXES);
+    if (axes->own_count == WG_MAX_PROGRAM_AXES)
+        return wg_set_error(status, WG_BAD_INPUT, "more than the limit of %d axes",
+                            WG_MAX_PROGRAM_AXES);
     if (!declared->defaults && !declared->instead_of)
         return lacks(status, "axis", declared->name, "defaults");
     if (is_choice && !declared->choices)
@@ -133,5 +157,5 @@ bool wg_default_axes(wg_pool *pool, const wg_program *program, wg_axes *axes, wg
     for (const wg_axis *declared = program->benchmark->axes; declared && declared->name; ++declared)
         if (!add_own_axis(pool, declared, program->is_emulated, axes, status))
             return false;
-    return add_impl_axis(pool, program, axes, status);
+    return check_axis_counts(axes, status) && add_impl_axis(pool, program, axes, status);
 }

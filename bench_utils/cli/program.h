@@ -21,6 +21,9 @@ bool wg_default_axes(wg_pool *pool, const wg_program *program, wg_axes *axes, wg
 /* Whether the first axis is `subalgo`. */
 bool wg_has_subalgos(const wg_axes *axes);
 
+/* A `subalgo` of NULL uses every axis. */
+bool wg_is_axis_of(const wg_axis *axis, const char *subalgo);
+
 /* NULL unless this word of the `subalgo` axis has a benchmark of its own. */
 const wg_subalgo *wg_find_subalgo(const wg_program *program, const char *word);
 

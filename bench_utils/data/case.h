@@ -5,6 +5,7 @@
 #include <warpgauge/bench.h>
 #include <warpgauge/report.h>
 
+#include "base/values.h"
 #include "user_arrays.h"
 
 enum { WG_MAX_BUFFERS = 32, WG_MAX_DATA_SETS = 32 };
@@ -15,8 +16,8 @@ enum { WG_MAX_BUFFERS = 32, WG_MAX_DATA_SETS = 32 };
 /* All that decides a case's data, but for the seed. */
 typedef struct wg_case_spec {
     const wg_benchmark *benchmark; /* the program's, or that of the case's subalgo */
-    const wg_axis *axes[WG_MAX_CASE_AXES];
-    uint64_t values[WG_MAX_CASE_AXES];
+    const wg_axis *axes[WG_MAX_PROGRAM_AXES + 1];
+    uint64_t values[WG_MAX_PROGRAM_AXES + 1];
     uint32_t axis_count;
     wg_user_arrays files;
 } wg_case_spec;

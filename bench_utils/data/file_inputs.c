@@ -91,9 +91,11 @@ static void adopt_type(wg_case *c, uint32_t index, const wg_user_array *file)
 {
     const wg_axis *axis = c->spec.axes[index];
     wg_type type = file->shape.type;
+    /* An axis with floats is for numbers, and the bits of another type will not do. */
+    const bool takes_bits =
+        axis->choices && !(wg_is_16_bit_float(type) && wg_allows_type(axis, WG_FLOAT));
     for (wg_type other = WG_INT8; other <= WG_UINT128 && !wg_allows_type(axis, type); ++other)
-        if (wg_type_size(other) == wg_type_size(type) && axis->choices &&
-            !wg_is_16_bit_float(other))
+        if (wg_type_size(other) == wg_type_size(type) && takes_bits && !wg_is_16_bit_float(other))
             type = other;
     if (wg_allows_type(axis, type))
         adopt(c, index, type);

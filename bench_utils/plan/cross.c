@@ -20,17 +20,11 @@ bool wg_too_many_rows(wg_status *status)
                         WG_MAX_PLANNED_ROWS);
 }
 
-static bool is_used(const wg_axis *axis, const char *subalgo)
-{
-    return !axis->only_for || !subalgo ||
-           wg_parse_word(subalgo, axis->only_for, &(uint32_t){0}, &(wg_status){0});
-}
-
 static uint32_t axes_in_use(const wg_axes *axes, const char *subalgo)
 {
     uint32_t in_use = 0;
     for (uint32_t i = 0; i < axes->own_count; ++i)
-        if (!axes->at[i].is_displaced && is_used(&axes->at[i].declared, subalgo))
+        if (!axes->at[i].is_displaced && wg_is_axis_of(&axes->at[i].declared, subalgo))
             in_use |= 1U << i;
     return in_use;
 }

@@ -8,16 +8,20 @@ static const wg_axis axes[] = {
      .choices = WG_WORDS([WG_EXCLUSIVE_SUM] = "exclusive_sum", [WG_INCLUSIVE_SUM] = "inclusive_sum",
                          [WG_EXCLUSIVE_MAX] = "exclusive_max", [WG_INCLUSIVE_MAX] = "inclusive_max",
                          "by_key", "inclusive_by_key", "deterministic")},
-    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
+    {.name = "input_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = WG_SIGNED_TYPES,
+     .choices = WG_WORDS(WG_ARITHMETIC_WORDS)},
     WG_ELEMENTS_AXIS,
     {.name = "key_type",
      .kind = WG_AXIS_TYPE,
      .defaults = "int32_t",
-     .choices = WG_WORDS(WG_INTEGER_WORDS),
+     .choices = WG_WORDS(WG_INTEGER_WORDS, WG_128_BIT_WORDS),
      .only_for = WG_WORDS("by_key", "inclusive_by_key")},
     WG_SEGMENTS_AXIS("by_key", "inclusive_by_key"),
     WG_DISTRIBUTION_AXIS,
-    WG_OFFSET_TYPE_AXIS("deterministic"),
+    WG_OFFSET_TYPE_AXIS("exclusive_sum", "inclusive_sum", "exclusive_max", "inclusive_max",
+                        "by_key", "inclusive_by_key", "deterministic"),
     {0},
 };
 
@@ -36,6 +40,7 @@ static void setup(wg_case *c, void *args)
     a->mode = (wg_scan_mode)wg_axis_choice(c, "subalgo");
     a->type = wg_axis_type(c, "input_type");
     a->count = wg_axis_count(c, "elements");
+    a->has_wide_offsets = wg_axis_choice(c, "offset_type") == WG_WIDE_OFFSETS;
     a->values = values_input(c, a->type, a->count);
     a->result = wg_output(c, "result", a->type, a->count);
     wg_set_items(c, a->count);
@@ -47,7 +52,7 @@ static void setup_deterministic(wg_case *c, void *args)
     wg_deterministic_scan_args *a = args;
     setup(c, &a->scan);
     a->scan.mode = WG_EXCLUSIVE_SUM;
-    a->has_wide_offsets = wg_axis_choice(c, "offset_type") == WG_WIDE_OFFSETS;
+    a->has_wide_offsets = a->scan.has_wide_offsets;
     if (a->scan.type != WG_FLOAT && a->scan.type != WG_DOUBLE)
         wg_skip(c, "integer sums always have the same bits: use exclusive_sum");
     wg_check_same_bits(c);
@@ -60,6 +65,7 @@ static void setup_by_key(wg_case *c, void *args)
     wg_adopt_file(c, "keys", "key_type", NULL);
     a->type = wg_axis_type(c, "input_type");
     a->key_type = wg_axis_type(c, "key_type");
+    a->has_wide_offsets = wg_axis_choice(c, "offset_type") == WG_WIDE_OFFSETS;
     a->keys = wg_key_segments_input(c, a->key_type, "values", &a->count);
     a->values = values_input(c, a->type, a->count);
     a->result = wg_output(c, "result", a->type, a->count);

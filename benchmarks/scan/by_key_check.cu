@@ -14,7 +14,8 @@ struct problem {
 
     WG_DEVICE bool starts_run(uint64_t i) const
     {
-        return i == 0 || bits_at(a.keys, key_bytes, i) != bits_at(a.keys, key_bytes, i - 1);
+        return i == 0 ||
+               wide_bits_at(a.keys, key_bytes, i) != wide_bits_at(a.keys, key_bytes, i - 1);
     }
 };
 
@@ -125,7 +126,7 @@ void wg_scan_by_key_check(wg_case *c, const void *args)
     const wg_scan_by_key_args &a = *static_cast<const wg_scan_by_key_args *>(args);
     const problem p = {a, wg_type_size(a.key_type)};
     first_index *wrong = temporary<first_index>(c);
-    with_type(a.type, [&](auto zero) {
+    with_arithmetic_type(a.type, [&](auto zero) {
         using T = decltype(zero);
         if constexpr (std::is_floating_point_v<T>)
             check_rounded<T>(c, p, wrong);

@@ -1,8 +1,8 @@
-#include <limits>
 #include <vector>
 
 #include "check/findings.cuh"
 #include "check/tolerance.cuh"
+#include "common/lowest.cuh"
 #include "common/wave_ranges.cuh"
 
 namespace wg
@@ -101,13 +101,10 @@ void check_rounded(wg_case *c, const wg_scan_args &a, first_index *wrong)
 template <class T>
 void check(wg_case *c, const wg_scan_args &a)
 {
-    using limits = std::numeric_limits<T>;
     first_index *wrong = temporary<first_index>(c);
-    if constexpr (limits::is_integer)
-        run_check(c, check_steps<T>, a.count, a, limits::min(), wrong);
-    else if (a.mode == WG_EXCLUSIVE_MAX || a.mode == WG_INCLUSIVE_MAX)
-        run_check(c, check_steps<T>, a.count, a, -limits::infinity(), wrong);
-    else
+    if (IS_INTEGER<T> || a.mode == WG_EXCLUSIVE_MAX || a.mode == WG_INCLUSIVE_MAX)
+        run_check(c, check_steps<T>, a.count, a, lowest_of<T>(), wrong);
+    else if constexpr (!IS_INTEGER<T>)
         check_rounded<T>(c, a, wrong);
     fail_at(c, fetch(c, wrong), "result", "is not the prefix of the values");
 }
@@ -118,5 +115,5 @@ void check(wg_case *c, const wg_scan_args &a)
 void wg_scan_check(wg_case *c, const void *args)
 {
     const wg_scan_args &a = *static_cast<const wg_scan_args *>(args);
-    wg::with_type(a.type, [&](auto zero) { wg::check<decltype(zero)>(c, a); });
+    wg::with_arithmetic_type(a.type, [&](auto zero) { wg::check<decltype(zero)>(c, a); });
 }

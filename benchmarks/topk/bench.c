@@ -15,7 +15,7 @@ static const wg_axis axes[] = {
     {.name = "input_type",
      .kind = WG_AXIS_TYPE,
      .defaults = WG_SIGNED_TYPES,
-     .choices = WG_WORDS(WG_INTEGER_WORDS, "float", "double", "half", "bfloat16")},
+     .choices = WG_WORDS(WG_ARITHMETIC_WORDS, "half", "bfloat16")},
     {.name = "elements", WG_ELEMENTS, .only_for = WG_WORDS("keys", "pairs")},
     {.name = "rows",
      .kind = WG_AXIS_COUNT,
@@ -46,6 +46,7 @@ static const wg_axis axes[] = {
      .defaults = "no",
      .choices = WG_WORDS([UNSORTED] = "no", [SORTED] = "yes")},
     WG_NANS_AXIS,
+    WG_OFFSET_TYPE_AXIS("keys", "pairs"),
     {0},
 };
 
@@ -58,6 +59,7 @@ static void setup(wg_case *c, void *args)
     a->sorted = wg_axis_choice(c, "sorted") == SORTED;
     a->nans_last = wg_axis_choice(c, "nans") == WG_NANS_LAST;
     a->with_indices = wg_axis_choice(c, "subalgo") == PAIRS;
+    a->has_wide_offsets = wg_axis_choice(c, "offset_type") == WG_WIDE_OFFSETS;
     a->count = wg_axis_count(c, "elements");
     a->k = wg_axis_count(c, "k");
     if (a->k > a->count)

@@ -9,7 +9,10 @@ static const wg_axis axes[] = {
      .defaults = "lower_bound",
      .choices = WG_WORDS([WG_LOWER_BOUND] = "lower_bound", [WG_UPPER_BOUND] = "upper_bound",
                          [WG_BINARY_SEARCH] = "binary_search")},
-    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_INTEGERS},
+    {.name = "input_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = WG_SIGNED_INTEGERS,
+     .choices = WG_WORDS(WG_ARITHMETIC_WORDS)},
     WG_ELEMENTS_AXIS,
     {.name = "needles_ratio", .kind = WG_AXIS_COUNT, .defaults = "1,25,50"},
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000"},
@@ -20,6 +23,7 @@ static const wg_axis axes[] = {
      .kind = WG_AXIS_QUIET_CHOICE,
      .defaults = "unsorted",
      .choices = WG_WORDS([UNSORTED] = "unsorted", [SORTED] = "sorted")},
+    WG_OFFSET_TYPE_AXIS("lower_bound", "upper_bound"),
     {0},
 };
 
@@ -31,6 +35,7 @@ static void setup(wg_case *c, void *args)
     a->mode = (wg_search_mode)wg_axis_choice(c, "subalgo");
     a->type = wg_axis_type(c, "input_type");
     a->count = wg_axis_count(c, "elements");
+    a->has_wide_offsets = wg_axis_choice(c, "offset_type") == WG_WIDE_OFFSETS;
     wg_data needles = {0};
     if (!wg_count_of_file(c, "needles", &a->needle_count)) {
         a->needle_count = wg_axis_count(c, "needles");

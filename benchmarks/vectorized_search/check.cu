@@ -56,7 +56,7 @@ void wg_search_check(wg_case *c, const void *args)
     using namespace wg;
     const wg_search_args &a = *static_cast<const wg_search_args *>(args);
     first_index *wrong = temporary<first_index>(c);
-    with_type(a.type, [&](auto zero) {
+    with_arithmetic_type(a.type, [&](auto zero) {
         run_check(c, check_answers<decltype(zero)>, a.needle_count, a, wrong);
     });
     fail_at(c, fetch(c, wrong), "result", "is not the answer for its needle");

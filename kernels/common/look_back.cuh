@@ -79,7 +79,7 @@ WG_DEVICE Sum fold_from(uint32_t nearest, Sum value, Op op)
         note_path("look-back/past an aggregate");
     Sum folded = wave_shuffle(value, nearest);
     /* Every later tile waits for this, so several shuffles are under way at once. */
-    constexpr uint32_t BATCH = 8;
+    constexpr uint32_t BATCH = sizeof(Sum) == 16 ? 4 : 8;
     WG_NO_UNROLL
     while (nearest > 0) {
         Sum batch[BATCH];

@@ -35,16 +35,20 @@ const uint64_t *launch_find_splits(const merge_sides<T> &keys, uint32_t tile_ite
     return splits;
 }
 
-template <class T, class Value>
-void merge_with(const wg_merge_args &a, merge_call &call)
+/* `more` are the kernel's further arguments. */
+template <class T, class Value, class... More>
+void merge_with(void (*kernel)(merge_params<T, Value>, More...), const wg_merge_args &a,
+                merge_call &call, More... more)
 {
-    constexpr uint32_t ITEM_BYTES = sizeof(T) + (HAS_VALUES<Value> ? sizeof(Value) : 0);
+    const auto value_bytes = static_cast<uint32_t>(wg_type_size(a.value_type));
+    const uint32_t item_bytes = uint32_t{sizeof(T)} + value_bytes;
     const wg_merge_policy &policy = call.policy;
     merge_params<T, Value> params = {};
     params.keys = {{static_cast<const T *>(a.lhs), a.lhs_count},
                    {static_cast<const T *>(a.rhs), a.rhs_count}};
-    params.values = {{static_cast<const Value *>(a.lhs_values), a.lhs_count},
-                     {static_cast<const Value *>(a.rhs_values), a.rhs_count}};
+    params.values = {
+        {static_cast<const Value *>(a.lhs_values), a.lhs_count * value_bytes / sizeof(Value)},
+        {static_cast<const Value *>(a.rhs_values), a.rhs_count * value_bytes / sizeof(Value)}};
     params.result = static_cast<T *>(a.result);
     params.result_values = static_cast<Value *>(a.result_values);
 
@@ -57,12 +61,12 @@ void merge_with(const wg_merge_args &a, merge_call &call)
                                                        call.limits.multiprocessors);
     params.tile_items =
         1U << min_of(log2_up(max_of(even_share, 2 * policy.min_threads)),
-                     log2_down(min_of(tile_bytes / ITEM_BYTES, policy.max_tile_items)));
+                     log2_down(min_of(tile_bytes / item_bytes, policy.max_tile_items)));
     const uint32_t threads =
-        min_of(max_of(1U << log2_up(params.tile_items * ITEM_BYTES / policy.thread_bytes),
+        min_of(max_of(1U << log2_up(params.tile_items * item_bytes / policy.thread_bytes),
                       policy.min_threads),
                MAX_BLOCK_THREADS);
-    params.thread_items = params.tile_items / threads + (ITEM_BYTES < 4 ? 4 / ITEM_BYTES : 1);
+    params.thread_items = params.tile_items / threads + (item_bytes < 4 ? 4 / item_bytes : 1);
 
     const uint32_t tiles = static_cast<uint32_t>(divide_up(params.keys.count(), params.tile_items));
     const bool has_split_kernel = tiles > policy.one_launch_max_tiles;
@@ -71,9 +75,9 @@ void merge_with(const wg_merge_args &a, merge_call &call)
                         ? launch_find_splits(params.keys, params.tile_items, tiles, call)
                         : nullptr;
     call.launch(
-        merge_tiles<T, Value>,
-        {tiles, threads, 2 * params.tile_items * ITEM_BYTES + MERGE_SPARE_BYTES, has_split_kernel},
-        params);
+        kernel,
+        {tiles, threads, 2 * params.tile_items * item_bytes + MERGE_SPARE_BYTES, has_split_kernel},
+        params, more...);
 }
 
 template <class T>
@@ -81,12 +85,17 @@ void merge(const wg_merge_args &a, merge_call &call)
 {
     if (a.lhs_count + a.rhs_count == 0)
         return;
-    if (a.value_type == WG_NO_TYPE)
-        merge_with<T, no_value>(a, call);
-    else if (a.value_type == WG_UINT32)
-        merge_with<T, uint32_t>(a, call);
-    else
-        merge_with<T, uint64_t>(a, call);
+    const auto value_bytes = static_cast<uint32_t>(wg_type_size(a.value_type));
+    if (value_bytes == 0)
+        return merge_with(merge_tiles<T, no_value>, a, call);
+    if constexpr (sizeof(T) < 16) {
+        if (value_bytes == 4)
+            return merge_with(merge_tiles<T, uint32_t>, a, call);
+        if (value_bytes == 8)
+            return merge_with(merge_tiles<T, uint64_t>, a, call);
+    }
+    call.note_path("merge/values as bytes");
+    merge_with(merge_tiles_of_bytes<T>, a, call, value_bytes);
 }
 
 } // namespace
@@ -95,6 +104,6 @@ void merge(const wg_merge_args &a, merge_call &call)
 const wg_impl *wg_merge_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(merge, id, wg::merge<T>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -7,15 +7,17 @@
 #define WG_FIELDS_OF_scan(FIELD, item_bytes)                                                       \
     /* Inputs up to this size take the resident scan, if the device can run it. */                 \
     FIELD(uint32_t, resident_max_bytes, UINT32_MAX, ANY,                                           \
-          TUNE(res, "0, 2^20, 2^22, 2^24, 25165824, 4294967295"))                                  \
+          TUNE_FOR(res, "0, 2^20, 2^22, 2^24, 25165824, 4294967295", "1, 2, 4, 8"))                \
     /* Resident: small inputs take fewer blocks, so that each has this many threads. */            \
-    FIELD(uint32_t, resident_min_threads, 128, WITHIN(1, 1024), TUNE(rmin, "64, 128, 256, 512"))   \
+    FIELD(uint32_t, resident_min_threads, 128, WITHIN(1, 1024),                                    \
+          TUNE_FOR(rmin, "64, 128, 256, 512", "1, 2, 4, 8"))                                       \
     /* Resident: the most threads of a block. */                                                   \
-    FIELD(uint32_t, resident_max_threads, 448, WHOLE_WAVES, TUNE(rmax, "256:1024:256"))            \
+    FIELD(uint32_t, resident_max_threads, 448, WHOLE_WAVES,                                        \
+          TUNE_FOR(rmax, "256:1024:256", "1, 2, 4, 8"))                                            \
     /* Streaming: the threads of a block. */                                                       \
     FIELD(uint32_t, threads, 256, WHOLE_WAVES, TUNE(tpb, "128:1024:64"))                           \
     /* Streaming: the size of a tile. */                                                           \
-    FIELD(uint32_t, tile_bytes, ((item_bytes) == 8 ? 52 : 36) << 10, AT_LEAST(1024),               \
+    FIELD(uint32_t, tile_bytes, ((item_bytes) >= 8 ? 52 : 36) << 10, AT_LEAST(1024),               \
           TUNE(tile, "8192:114688:4096"))                                                          \
     /* Of the resident scan's inputs, those up to this size take a cluster, if they fit one. */    \
     FIELD(uint32_t, cluster_max_bytes, 512 << 10, ANY, FIXED)                                      \

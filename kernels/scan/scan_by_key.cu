@@ -110,9 +110,8 @@ WG_DEVICE sum_t<T> carry_into_thread(const by_key_params<T> &params, uint32_t ti
     return in_tile.after({header.prefix, true}).sum;
 }
 
-template <class T>
-WG_KERNEL(MAX_BLOCK_THREADS)
-scan_tiles_by_key(by_key_params<T> params)
+template <bool HAS_128_BIT_KEYS, class T>
+WG_DEVICE void scan_tile(const by_key_params<T> &params)
 {
     using Sum = sum_t<T>;
     by_key_header<Sum> &header = *block_shared<by_key_header<Sum>>();
@@ -131,7 +130,8 @@ scan_tiles_by_key(by_key_params<T> params)
     char *for_keys = shared + tile_items * sizeof(T) + PACK_BYTES;
     T *items = stage_items(shared, params.values, first, count);
     const uint32_t head_flags =
-        params.key_bytes == 1   ? find_head_flags<uint8_t>(params, for_keys, first, count)
+        HAS_128_BIT_KEYS        ? find_head_flags<uint128_t>(params, for_keys, first, count)
+        : params.key_bytes == 1 ? find_head_flags<uint8_t>(params, for_keys, first, count)
         : params.key_bytes == 2 ? find_head_flags<uint16_t>(params, for_keys, first, count)
         : params.key_bytes == 4 ? find_head_flags<uint32_t>(params, for_keys, first, count)
                                 : find_head_flags<uint64_t>(params, for_keys, first, count);
@@ -151,6 +151,21 @@ scan_tiles_by_key(by_key_params<T> params)
         unstage_items(params.result + first, items, count);
     else
         write_by_lines(params.result + first, count, [&](int32_t i) { return items[i]; });
+}
+
+template <class T>
+WG_KERNEL(MAX_BLOCK_THREADS)
+scan_tiles_by_key(by_key_params<T> params)
+{
+    scan_tile<false>(params);
+}
+
+/* A kernel of its own, so that the other keys do not pay for its registers. */
+template <class T>
+WG_KERNEL(MAX_BLOCK_THREADS)
+scan_tiles_by_128_bit_key(by_key_params<T> params)
+{
+    scan_tile<true>(params);
 }
 
 template <class T>
@@ -181,10 +196,12 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
         max_of(divide_up(a.count, uint64_t{call.limits.multiprocessors} * policy.threads),
                MIN_FILLING_ITEMS) |
         1;
+    const auto kernel =
+        params.key_bytes == 16 ? scan_tiles_by_128_bit_key<T> : scan_tiles_by_key<T>;
     launch_shape shape = {};
     shape.is_cooperative = a.count * item_bytes <= policy.resident_max_bytes &&
                            share <= most_thread_items(UINT32_MAX, policy.resident_threads) &&
-                           can_cooperate(scan_tiles_by_key<T>, policy.resident_threads);
+                           can_cooperate(kernel, policy.resident_threads);
     shape.overlaps_previous = !shape.is_cooperative;
     shape.threads = shape.is_cooperative ? policy.resident_threads : policy.threads;
     params.thread_items =
@@ -204,7 +221,7 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
         call.launch(clear_words, plain_shape(words), first_word, words);
     }
     call.note_path(shape.is_cooperative ? "scan by key/resident" : "scan by key/streaming");
-    call.launch(scan_tiles_by_key<T>, shape, params);
+    call.launch(kernel, shape, params);
 }
 
 } // namespace
@@ -213,6 +230,6 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
 const wg_impl *wg_scan_by_key_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(scan_by_key, id, wg::scan_by_key<wg::summand_t<T>>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

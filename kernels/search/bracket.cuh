@@ -15,6 +15,16 @@ constexpr uint32_t LOAD_BYTES = 16;
 template <uint32_t BYTES, class T>
 constexpr uint32_t CHUNK_KEYS = min_of<uint32_t>(BYTES / sizeof(T), 8);
 
+/* For guesses only. Not every GPU's compiler converts 128 bits, and the largest become infinite. */
+template <class Code>
+WG_DEVICE float rough_float(Code code)
+{
+    if constexpr (sizeof(Code) == 16)
+        return static_cast<float>(high_half(code)) * 0x1p64F + static_cast<float>(low_half(code));
+    else
+        return static_cast<float>(code);
+}
+
 /* low_key < target <= high_key */
 template <class T, class Index>
 struct bracket {
@@ -63,15 +73,14 @@ WG_DEVICE void interpolate(bracket<T, Index> &b, const T *keys, Index count, cod
 {
     using sector = key_chunk<SECTOR_BYTES, T, Index>;
     constexpr float MOST_KEYS = static_cast<float>(SIGN_BIT<Index>); /* that an Index can take */
-    const float density = rough_divide(static_cast<float>(b.high - b.low - 1),
-                                       static_cast<float>(b.high_key - b.low_key));
+    const float density =
+        rough_divide(static_cast<float>(b.high - b.low - 1), rough_float(b.high_key - b.low_key));
     bool goes_up = true;
     code_t<T> distance = target - 1 - b.low_key;
     WG_NO_UNROLL
     for (; guesses > 0 && b.low + 1 < b.high; --guesses) {
         /* Aims half a code below the target, because that is where a run of equal keys begins. */
-        const float keys_between =
-            fminf((static_cast<float>(distance) + 0.5F) * density, MOST_KEYS);
+        const float keys_between = fminf((rough_float(distance) + 0.5F) * density, MOST_KEYS);
         /* Within such a run, the keys tell nothing more, and bisection is best. */
         const Index most = (b.high - b.low - 2) >> (distance == 0 ? 1 : 0);
         const Index skipped = min_of(static_cast<Index>(keys_between), most);

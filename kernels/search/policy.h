@@ -55,7 +55,8 @@
     /* Sampled: the most steps of interpolation search, before it turns to bisection. */           \
     FIELD(uint32_t, guesses, 6, ANY, FIXED)                                                        \
     /* Sampled: from this many needles on, an index lies between tree and haystack. */             \
-    FIELD(uint64_t, index_min_needles, 1 << 20, ANY, TUNE_FOR(index, "2^17, 2^20, 2^22", "4, 8"))  \
+    FIELD(uint64_t, index_min_needles, 1 << 20, ANY,                                               \
+          TUNE_FOR(index, "2^17, 2^20, 2^22", "4, 8, 16"))                                         \
     /* Sampled: the index has one entry for this many needles. */                                  \
     FIELD(uint64_t, index_needles_per_entry, 8, AT_LEAST(1), FIXED)                                \
     /* Sampled: the largest index. It should fit the L2 cache. */                                  \
@@ -99,9 +100,9 @@
     /* Local needles: the most blocks. */                                                          \
     FIELD(uint32_t, local_blocks_per_multiprocessor, 3, AT_LEAST(1), FIXED)                        \
     /* A haystack of up to this many keys takes the direct search, */                              \
-    FIELD(uint32_t, direct_max_keys, 64, WITHIN(0, 65535), FIXED)                                  \
+    FIELD(uint32_t, direct_max_keys, (item_bytes) == 16 ? 2048 : 64, WITHIN(0, 65535), FIXED)      \
     /* if there are at most this many needles. */                                                  \
-    FIELD(uint32_t, direct_max_needles, 3 << 19, ANY, FIXED)                                       \
+    FIELD(uint32_t, direct_max_needles, (item_bytes) == 16 ? UINT32_MAX : 3 << 19, ANY, FIXED)     \
     /* K-ary: a block first searches this many sampled keys. A power of two has bank conflicts. */ \
     FIELD(uint32_t, team_samples, (item_bytes) == 1 ? 0 : 247, WITHIN(0, 256), FIXED)              \
     /* K-ary: in a haystack up to this size, teams may have half of team_min_lanes. */             \

@@ -68,8 +68,8 @@ template <class Key>
 WG_DEVICE bool looks_smooth(const search_tree<Key> &tree, uint32_t gap, float unevenness)
 {
     const uint32_t pair = (gap ^ 2 * lane_index()) & (tree.gaps() - 2);
-    const float left = static_cast<float>(tree.at(pair + 1) - tree.at(pair));
-    const float right = static_cast<float>(tree.at(pair + 2) - tree.at(pair + 1));
+    const float left = rough_float(tree.at(pair + 1) - tree.at(pair));
+    const float right = rough_float(tree.at(pair + 2) - tree.at(pair + 1));
     const bool is_even = left + right > 0 && fabsf(left - right) <= unevenness * (left + right) + 1;
     return 4 * count_ones(wave_ballot(is_even)) >= 3 * wave_width();
 }
@@ -149,7 +149,7 @@ template <class T>
 uint64_t index_stride(const search_params<T> &params, const wg_search_policy &policy)
 {
     const uint64_t entries = min_of(divide_up(params.needle_count, policy.index_needles_per_entry),
-                                    policy.index_max_bytes / sizeof(T));
+                                    max_of(policy.index_max_bytes / sizeof(T), 1));
     const uint64_t stride = divide_up(params.count - 1, entries);
     const bool pays = sizeof(T) > 2 && params.needle_count >= policy.index_min_needles &&
                       stride >= policy.index_min_stride;

@@ -15,6 +15,8 @@
  * - Sampled (sampled.cuh), for the rest. A thread for each needle descends a tree of sampled
  *   keys, and ends with interpolation search or bisection.
  *
+ * 128-bit keys take the k-ary, the direct or the sampled search, in that order.
+ *
  * Schlegel, Gemulla and Lehner, "k-ary Search on Modern Processors", DaMoN 2009.
  * Khuong and Morin, "Array Layouts for Comparison-Based Searching", ACM JEA, 2017. */
 #include "search/direct.cuh"
@@ -39,14 +41,20 @@ void search_each_needle(const search_params<T> &params, search_call &call)
 }
 
 template <class T>
+search_params<T> params_of(const wg_search_args &a)
+{
+    return {static_cast<const T *>(a.haystack),
+            a.count,
+            static_cast<const T *>(a.needles),
+            a.needle_count,
+            a.result,
+            a.mode};
+}
+
+template <class T>
 void search(const wg_search_args &a, search_call &call)
 {
-    const search_params<T> params = {static_cast<const T *>(a.haystack),
-                                     a.count,
-                                     static_cast<const T *>(a.needles),
-                                     a.needle_count,
-                                     a.result,
-                                     a.mode};
+    const search_params<T> params = params_of<T>(a);
     if (params.needle_count == 0)
         return;
     if (suits_direct(params, call))
@@ -63,12 +71,28 @@ void search(const wg_search_args &a, search_call &call)
     search_each_needle(params, call);
 }
 
+/* Each strategy is compiled for one width of position only. Between them they serve every size. */
+template <class T>
+void search_128(const wg_search_args &a, search_call &call)
+{
+    const search_params<T> params = params_of<T>(a);
+    if (params.needle_count == 0)
+        return;
+    if (suits_k_ary(params, call) || params.count > UINT32_MAX)
+        run_k_ary_as<uint64_t>(params, call);
+    else if (suits_direct(params, call))
+        run_direct(params, call);
+    else
+        run_sampled_as<uint32_t>(params, call);
+}
+
 } // namespace
 } // namespace wg
 
 const wg_impl *wg_search_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(search, id, wg::search<T>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW_128(id, T) WG_NATIVE_ROW(search, id, wg::search_128<T>),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW_128){}};
     return rows;
 }

@@ -1,7 +1,8 @@
 /* The native batched top-k: the best k keys of each row. The host plans by the mean length of the
  * rows, and the device then treats each row by its own.
  *
- * - A short row with a small k goes to a team of lanes (short_rows.cuh).
+ * - A short row with a small k goes to a team of lanes (short_rows.cuh), unless its keys have
+ *   128 bits.
  * - Any other row goes to a block (long_rows.cuh, block_select.cuh).
  * - For long rows, the whole device first finds the maximum of each small group of keys
  *   (group_maxima.cuh). The block then reads only those, and the best k groups.
@@ -53,12 +54,14 @@ bool select(const batched_params<Bits> &params, bool sorted, batched_call &call)
     group_plan<Bits> groups = {};
     groups.min_length = UINT64_MAX;
     if (has_list) {
-        teams = plan_teams(params, call);
+        if constexpr (HAS_TEAMS<Bits>)
+            teams = plan_teams(params, call);
         groups = plan_groups(params, teams.lanes > 0 || !are_rows_long, call);
     }
-    if (teams.lanes > 0)
-        run_teams(params, groups, teams, call);
-    else if (groups.blocks > 0)
+    if constexpr (HAS_TEAMS<Bits>)
+        if (teams.lanes > 0)
+            run_teams(params, groups, teams, call);
+    if (teams.lanes == 0 && groups.blocks > 0)
         run_find_maxima(params, groups, call);
     if (groups.blocks > 0)
         call.note_path(groups.is_for_outliers ? "batched top-k/maxima of outliers"
@@ -102,6 +105,6 @@ const wg_impl *wg_batched_topk_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(batched_topk, id, wg::batched_topk<wg::bits_t<T>>),
     static const wg_impl rows[] = {ROW(WG_HALF, uint16_t) ROW(WG_BFLOAT16, uint16_t)
-                                       WG_FOR_EACH_TYPE(ROW){}};
+                                       WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

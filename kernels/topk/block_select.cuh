@@ -18,7 +18,22 @@
 namespace wg
 {
 
-constexpr uint32_t THREAD_COLUMNS = 8;
+template <class Bits>
+constexpr uint32_t THREAD_COLUMNS = sizeof(Bits) == 16 ? 4 : 8;
+
+/* Raises a bound that is no lower than any code it was given. No atomic takes 128 bits, so those
+ * keep the maximum of each half. */
+template <class Code>
+WG_DEVICE void raise_ceiling(Code &ceiling, Code code)
+{
+    if constexpr (sizeof(Code) == 16) {
+        uint64_t *halves = reinterpret_cast<uint64_t *>(&ceiling);
+        atomic_max(halves, low_half(code));
+        atomic_max(halves + 1, high_half(code));
+    } else {
+        atomic_max(&ceiling, code);
+    }
+}
 
 /* The floors at which a select tries to list its keys, in this order. */
 enum floor_kind : uint32_t { GIVEN_FLOOR, COLUMN_FLOOR, ABOVE_FLOOR, FLOOR_KINDS };
@@ -81,7 +96,7 @@ struct block_select {
     }
 
     /* A column without keys gets the code 0. */
-    WG_DEVICE void find_column_maxima(code_t<Bits> (&columns)[THREAD_COLUMNS],
+    WG_DEVICE void find_column_maxima(code_t<Bits> (&columns)[THREAD_COLUMNS<Bits>],
                                       const key_source<Bits> &source) const
     {
         word_pack<Bits> halves = {};
@@ -89,7 +104,7 @@ struct block_select {
             const word_pack<Bits> own = encoding.encode(keys);
             WG_UNROLL
             for (uint32_t i = 0; i < (sizeof(Bits) == 2 ? 4 : WIDTH); ++i) {
-                code_t<Bits> &column = columns[(j * WIDTH + i) % THREAD_COLUMNS];
+                code_t<Bits> &column = columns[(j * WIDTH + i) % THREAD_COLUMNS<Bits>];
                 if (exists && sizeof(Bits) == 2)
                     halves.words.at[i] = larger_halves(halves.words.at[i], own.words.at[i]);
                 else if (exists)
@@ -109,7 +124,7 @@ struct block_select {
 
     WG_DEVICE code_bounds<Bits> bounds_from_columns(const key_source<Bits> &source) const
     {
-        code_t<Bits> columns[THREAD_COLUMNS] = {};
+        code_t<Bits> columns[THREAD_COLUMNS<Bits>] = {};
         find_column_maxima(columns, source);
         /* Negation makes the lowest code above 0 the largest. */
         code_t<Bits> high = 0;
@@ -143,7 +158,7 @@ struct block_select {
         /* A few more keys in the list cost less than another pass. */
         narrower.narrow(range, k / 4 + 4, [&](auto visit) {
             WG_UNROLL
-            for (uint32_t j = 0; j < THREAD_COLUMNS; ++j)
+            for (uint32_t j = 0; j < THREAD_COLUMNS<Bits>; ++j)
                 if (j == 0 || !has_one_column)
                     visit(max_of(columns[j], low), j);
         });
@@ -185,7 +200,7 @@ struct block_select {
         source.for_each_loose_key(encoding, [&](code_t<Bits> code, uint32_t position) {
             if (code < floor)
                 return;
-            atomic_max(&best_loose_code, code);
+            raise_ceiling(best_loose_code, code);
             if (const uint32_t place = atomic_add(&listed, 1U); place < capacity)
                 indices[place] = position;
         });

@@ -13,10 +13,18 @@
 namespace wg
 {
 
+/* 128-bit codes need more registers than a full block leaves. Their kernels declare half as many
+ * threads again as they have, or ptxas would spill to fit two blocks on a multiprocessor. */
+template <class Bits>
+constexpr uint32_t MAX_SELECT_THREADS = MAX_BLOCK_THREADS / (sizeof(Bits) == 16 ? 2 : 1);
+template <class Bits>
+constexpr uint32_t SELECT_LAUNCH_BOUND = min_of(MAX_SELECT_THREADS<Bits> / 2 * 3,
+                                                MAX_BLOCK_THREADS);
+
 /* A code is (the folded key ^ flip) + offset. */
 template <class Bits>
 struct topk_encoding {
-    static constexpr Bits ALL_BITS = static_cast<Bits>(~uint64_t{0});
+    static constexpr Bits ALL_BITS = key_encoding<Bits>::ALL_BITS;
     static constexpr uint32_t TOP_BIT = 8 * sizeof(Bits) - 1;
 
     Bits flip;
@@ -25,12 +33,11 @@ struct topk_encoding {
 
     static topk_encoding of(wg_type type, bool smallest, bool nans_last)
     {
-        const bool is_float = type >= WG_FLOAT;
-        const auto plain = key_encoding<Bits, float_zeros::distinct>::of(
-            is_float || type <= WG_INT64, is_float, smallest);
-        const uint64_t nans_of_a_sign =
-            nan_replacement<Bits>::GREATEST_NAN -
-            uint64_t{nan_replacement<Bits>::of(type, nans_last).infinity};
+        const bool is_float = wg_is_float(type);
+        const auto plain = key_encoding<Bits, float_zeros::distinct>::of(!wg_is_unsigned(type),
+                                                                         is_float, smallest);
+        const uint128_t nans_of_a_sign = uint128_t{nan_replacement<Bits>::GREATEST_NAN} -
+                                         nan_replacement<Bits>::of(type, nans_last).infinity;
         const auto rotation = static_cast<Bits>(smallest ? nans_of_a_sign : 0 - nans_of_a_sign);
         /* For 32 bits, one multiply-add does both: `flip` becomes a factor of 1 or -1. */
         if constexpr (sizeof(Bits) == 4)
@@ -41,7 +48,7 @@ struct topk_encoding {
 
     WG_DEVICE Bits fold(Bits bits) const
     {
-        if constexpr (sizeof(Bits) == 1)
+        if constexpr (sizeof(Bits) == 1 || sizeof(Bits) == 16)
             return bits;
         else
             return static_cast<Bits>(bits ^

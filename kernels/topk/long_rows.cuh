@@ -10,6 +10,10 @@
 namespace wg
 {
 
+/* With 128-bit keys, the select alone takes all the registers. */
+template <class Bits>
+constexpr bool SORTS_IN_BLOCK = sizeof(Bits) < 16;
+
 struct block_plan {
     launch_shape shape;
     uint32_t capacity;   /* of the list */
@@ -85,7 +89,7 @@ WG_DEVICE void take_whole_row(const batched_params<Bits> &params, uint32_t row, 
 /* A block takes every grid_blocks()-th row. There are fewer blocks than rows only if teams take
  * most rows, so each wave looks through several rows at a time for those that are left. */
 template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
+WG_KERNEL(SELECT_LAUNCH_BOUND<Bits>)
 select_in_blocks(batched_params<Bits> params, group_plan<Bits> groups, block_plan plan)
 {
     hide(plan.capacity, groups.shift, groups.min_length, params.k, params.mean_length,
@@ -113,7 +117,7 @@ select_in_blocks(batched_params<Bits> params, group_plan<Bits> groups, block_pla
         else
             select_from_row(params, groups, block, row, begin, length);
         block_sync();
-        if (plan.sorts)
+        if (SORTS_IN_BLOCK<Bits> && plan.sorts)
             sort_tile(results_of(params), row * params.k,
                       static_cast<uint32_t>(min_of(params.k, length)));
     }
@@ -133,8 +137,10 @@ uint32_t block_bytes(uint32_t threads, uint32_t capacity, uint32_t k)
 template <class Bits>
 uint32_t max_listed_k(const batched_call &call)
 {
-    uint32_t capacity = min_of(call.policy.candidates, THREAD_COLUMNS * MAX_BLOCK_THREADS);
-    while (block_bytes<Bits>(MAX_BLOCK_THREADS, capacity, capacity / 2) > call.limits.shared_bytes)
+    uint32_t capacity =
+        min_of(call.policy.candidates, THREAD_COLUMNS<Bits> * MAX_SELECT_THREADS<Bits>);
+    while (block_bytes<Bits>(MAX_SELECT_THREADS<Bits>, capacity, capacity / 2) >
+           call.limits.shared_bytes)
         capacity -= capacity / 8;
     return capacity / 2;
 }
@@ -169,8 +175,9 @@ uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> 
     if (are_few || (length >= groups.min_length && !has_many_rows(params, call)))
         wanted = max_of(wanted, 4 * params.k);
     wanted = min_of(wanted, are_few ? policy.few_block_threads : policy.threads);
+    wanted = min_of(wanted, MAX_SELECT_THREADS<Bits>);
     return 1U << log2_up(
-               max_of(max_of(wanted, MIN_THREADS), divide_up(2 * params.k, THREAD_COLUMNS)));
+               max_of(max_of(wanted, MIN_THREADS), divide_up(2 * params.k, THREAD_COLUMNS<Bits>)));
 }
 
 template <class Bits>
@@ -180,11 +187,12 @@ block_plan plan_blocks(const batched_params<Bits> &params, const group_plan<Bits
     const uint32_t max_k = max_listed_k<Bits>(call);
     const bool has_list = params.k <= max_k;
     const uint32_t threads =
-        has_list ? threads_for(params, groups, teams, call) : MAX_BLOCK_THREADS;
+        has_list ? threads_for(params, groups, teams, call) : MAX_SELECT_THREADS<Bits>;
     const auto k = static_cast<uint32_t>(params.k);
     block_plan plan = {};
     plan.capacity = has_list ? min_of(2 * k + 4 * threads, 2 * max_k) : 0;
-    plan.sorts = sorted && has_list && tile_bytes<Bits>(k) <= call.limits.shared_bytes;
+    plan.sorts = SORTS_IN_BLOCK<Bits> && sorted && has_list &&
+                 tile_bytes<Bits>(k) <= call.limits.shared_bytes;
     plan.shape = {
         params.rows, threads,
         max_of(block_bytes<Bits>(threads, plan.capacity, k), plan.sorts ? tile_bytes<Bits>(k) : 0),

@@ -17,7 +17,7 @@ constexpr uint32_t DIGITS = 1U << DIGIT_BITS;
 /* The bits that are 1 in any of some codes, and those that are 0 in any. They are kept in words,
  * whose atomics are the fastest. */
 template <class Bits>
-struct alignas(2 * sizeof(code_t<Bits>)) seen_bits {
+struct alignas(min_of<size_t>(2 * sizeof(code_t<Bits>), PACK_BYTES)) seen_bits {
     static constexpr uint32_t WORDS = sizeof(code_t<Bits>) / 2;
 
     uint32_t words[WORDS]; /* ones and zeros in turn, from the low end */
@@ -32,12 +32,22 @@ struct alignas(2 * sizeof(code_t<Bits>)) seen_bits {
 
     WG_DEVICE code_t<Bits> ones() const
     {
-        return static_cast<code_t<Bits>>(uint64_t{words[WORDS - 2]} << 32 | words[0]);
+        return every_other_word(0);
     }
 
     WG_DEVICE code_t<Bits> zeros() const
     {
-        return static_cast<code_t<Bits>>(uint64_t{words[WORDS - 1]} << 32 | words[1]);
+        return every_other_word(1);
+    }
+
+    WG_DEVICE code_t<Bits> every_other_word(uint32_t first) const
+    {
+        const uint64_t high = uint64_t{words[WORDS - 2 + first]} << 32;
+        if constexpr (sizeof(Bits) == 16)
+            return join_halves(high | words[4 + first],
+                               uint64_t{words[2 + first]} << 32 | words[first]);
+        else
+            return static_cast<code_t<Bits>>(high | words[first]);
     }
 };
 
@@ -54,7 +64,8 @@ struct alignas(PACK_BYTES) topk_counters {
     uint64_t compacted[KINDS]; /* the slots that blocks have reserved */
     uint64_t finished[KINDS];
     uint64_t candidates; /* of the filter; above their room if it gave up */
-    uint64_t threshold;  /* no candidate of the filter has a lower code */
+    /* No candidate of the filter has a lower code. */
+    std::conditional_t<sizeof(Bits) == 16, Bits, uint64_t> threshold;
 
     WG_DEVICE void clear_in_grid()
     {

@@ -10,7 +10,8 @@
           (item_bytes) == 1   ? 1 << 25                                                            \
           : (item_bytes) == 2 ? 3 << 22                                                            \
           : (item_bytes) == 4 ? 1 << 22                                                            \
-                              : 1 << 21,                                                           \
+          : (item_bytes) == 8 ? 1 << 21                                                            \
+                              : 1 << 20,                                                           \
           ANY, TUNE(filter, "2^20, 2^22, 2^24"))                                                   \
     /* How many candidates scratch holds. If more are likely, the filter does not run. */          \
     FIELD(uint32_t, max_candidates, 900000, ANY, FIXED)                                            \

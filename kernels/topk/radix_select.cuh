@@ -52,7 +52,7 @@ WG_DEVICE bool start_from_candidates(select_range<Bits> &range, const topk_param
 }
 
 template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
+WG_KERNEL(SELECT_LAUNCH_BOUND<Bits>)
 radix_select(topk_params<Bits> params, select_plan plan)
 {
     radix_header<Bits> &header = *block_shared<radix_header<Bits>>();
@@ -133,8 +133,9 @@ select_plan plan_select(uint64_t count, bool follows_filter, topk_call &call)
     if (block_keys > UINT32_MAX - 2 * MAX_BLOCK_THREADS * PACK_BYTES)
         call.error = WG_UNSUPPORTED("top-k needs a multiprocessor for every 2^32 keys");
 
+    const uint32_t threads = min_of(policy.select_threads, MAX_SELECT_THREADS<Bits>);
     /* A row is one pack for each thread. */
-    const uint32_t row_bytes = policy.select_threads * PACK_BYTES;
+    const uint32_t row_bytes = threads * PACK_BYTES;
     const uint32_t header_bytes = sizeof(radix_header<Bits>);
     const uint32_t chunk_packs =
         min_of(max_of(min_of(policy.max_chunk_bytes, call.limits.shared_bytes - header_bytes) /
@@ -144,9 +145,9 @@ select_plan plan_select(uint64_t count, bool follows_filter, topk_call &call)
     const uint64_t most_keys =
         max_of(max_of(block_keys, policy.min_block_keys), policy.one_block_max_keys);
     const uint64_t rows = min_of(divide_up(most_keys * sizeof(Bits), row_bytes), 2 * chunk_packs);
-    return {{static_cast<uint32_t>(blocks), policy.select_threads,
+    return {{static_cast<uint32_t>(blocks), threads,
              header_bytes + static_cast<uint32_t>(rows) * row_bytes, false,
-             blocks > 1 && can_cooperate(radix_select<Bits>, policy.select_threads)},
+             blocks > 1 && can_cooperate(radix_select<Bits>, threads)},
             chunk_packs,
             policy.min_block_keys,
             policy.one_block_max_keys,

@@ -59,7 +59,7 @@ WG_DEVICE select_progress<Bits> first_progress(const topk_params<Bits> &params, 
 }
 
 template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
+WG_KERNEL(SELECT_LAUNCH_BOUND<Bits>)
 radix_select_step(topk_params<Bits> params, select_plan plan, step_state<Bits> state, uint32_t step)
 {
     radix_header<Bits> &header = *block_shared<radix_header<Bits>>();

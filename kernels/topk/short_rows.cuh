@@ -12,6 +12,10 @@ namespace wg
 
 constexpr uint32_t LANE_KEYS = 8;
 
+/* A team needs a code and its tag in one integer. */
+template <class Bits>
+constexpr bool HAS_TEAMS = sizeof(Bits) < 16;
+
 struct team_plan {
     uint32_t lanes;      /* at least k, as each lane keeps one result */
     uint32_t max_length; /* a longer row is left to a block */

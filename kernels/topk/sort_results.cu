@@ -87,5 +87,6 @@ template wg_error launch_result_sort(const result_rows<uint8_t> &, wg_stream);
 template wg_error launch_result_sort(const result_rows<uint16_t> &, wg_stream);
 template wg_error launch_result_sort(const result_rows<uint32_t> &, wg_stream);
 template wg_error launch_result_sort(const result_rows<uint64_t> &, wg_stream);
+template wg_error launch_result_sort(const result_rows<uint128_t> &, wg_stream);
 
 } // namespace wg

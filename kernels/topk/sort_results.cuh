@@ -73,10 +73,14 @@ WG_DEVICE thread_items<Bits> merged_items(const tagged_t<Bits> *items, uint32_t 
     thread_items<Bits> merged;
     WG_UNROLL
     for (tagged_t<Bits> &item : merged.at) {
-        const tagged_t<Bits> of_left = left < middle ? items[left] : 0;
-        const tagged_t<Bits> of_right = right < end ? items[right] : 0;
+        tagged_t<Bits> of_left = {};
+        tagged_t<Bits> of_right = {};
+        if (left < middle)
+            of_left = items[left];
+        if (right < end)
+            of_right = items[right];
         const bool takes_left = of_left > of_right;
-        item = takes_left ? of_left : of_right;
+        item = choose(takes_left, of_left, of_right);
         left += takes_left;
         right += !takes_left;
     }
@@ -99,7 +103,7 @@ WG_DEVICE void sort_tile(const result_rows<Bits> &results, uint64_t first, uint3
             const Bits key = results.keys[first + min_of(place + j, count - 1)];
             const tagged_t<Bits> item =
                 tagged_code<Bits>::of(results.encoding.encode(key), place + j);
-            own.at[j] = place + j < count ? item : 0;
+            own.at[j] = choose(place + j < count, item, tagged_t<Bits>{});
         }
         sort_four(own.at);
     }

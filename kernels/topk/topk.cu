@@ -74,6 +74,6 @@ const wg_impl *wg_topk_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(topk, id, wg::topk<wg::bits_t<T>>),
     static const wg_impl rows[] = {ROW(WG_HALF, uint16_t) ROW(WG_BFLOAT16, uint16_t)
-                                       WG_FOR_EACH_TYPE(ROW){}};
+                                       WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -105,10 +105,12 @@ static inline problem scan_problem(wg_type type, uint64_t count)
 
 static inline problem scan_by_key_problem(wg_type type, uint64_t count)
 {
-    return (problem){{.scan_by_key = {.type = type, .key_type = WG_UINT8, .count = count}},
+    /* The vendors' 128-bit sums are not built for narrower keys. */
+    const wg_type key_type = wg_is_128_bit(type) ? WG_UINT32 : WG_UINT8;
+    return (problem){{.scan_by_key = {.type = type, .key_type = key_type, .count = count}},
                      FIELD(scan_by_key.type),
                      FIELD(scan_by_key.count),
-                     {{FIELD(scan_by_key.keys), RUNS, WG_UINT8, count, 0},
+                     {{FIELD(scan_by_key.keys), RUNS, key_type, count, 0},
                       {FIELD(scan_by_key.values), RANDOM_KEYS, type, count, 0},
                       {FIELD(scan_by_key.result), RESULTS, type, count, 0}}};
 }

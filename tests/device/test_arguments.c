@@ -155,8 +155,7 @@ static void refuse_bad_search(const subject *s)
 static void refuse_bad_merge(const subject *s)
 {
     assert_enum_refused(s, FIELD(merge.value_type), 99, "value_type");
-    assert_enum_refused(s, FIELD(merge.value_type), WG_INT16, "value_type");
-    assert_enum_refused(s, FIELD(merge.value_type), WG_FLOAT, "value_type");
+    assert_enum_refused(s, FIELD(merge.value_type), -1, "value_type");
     assert_count_refused(s, FIELD(merge.lhs_count), UINT64_MAX, "too large");
 }
 

@@ -4,7 +4,7 @@
 #include "support/test.h"
 #include "topk/batched_policy.h"
 
-enum { TYPES = WG_BFLOAT16 - WG_INT8 + 1 };
+enum { TYPES = WG_UINT128 - WG_INT8 + 1 };
 
 typedef struct batch {
     keys input;
@@ -42,10 +42,10 @@ static void assert_best_of_row(const batch *b, keys row, keys result, keys indic
     const keys own = part_of(result, 0, found);
     const keys ours = b->sorted ? own : gather(own, sorted_order(own, !b->smallest));
     for (uint64_t i = 0; i < found; ++i)
-        assert_true(bits_at(ours, i) == bits_at(best, i) || value_at(ours, i) == value_at(best, i));
+        assert_true(is_same_key(ours, i, best, i));
     assert_same_keys(own, gather(row, part_of(indices, 0, found)));
     for (uint64_t i = found; i < result.count; ++i)
-        assert_true(bits_at(result, i) == 0 && bits_at(indices, i) == UINT32_MAX);
+        assert_true(wide_bits_at(result, i) == 0 && bits_at(indices, i) == UINT32_MAX);
 }
 
 static void assert_row_selects(const char *path, wg_impl impl, batch b)
@@ -91,12 +91,13 @@ static batch random_batch(wg_type type, keys offsets, uint64_t k)
                .nans_last = random_below(2),
                .knows_longest_row = random_below(2)};
     const uint64_t pattern = random_below(6);
-    if (pattern == 0 && type >= WG_FLOAT)
+    if (pattern == 0 && is_float(type))
         plant_nans_and_zeros(b.input, random_from(2, 500));
     if (pattern == 1)
         b.input = sorted(b.input);
     if (pattern == 2 && count > 0) {
-        const uint64_t worst = bits_at(b.input, bits_at(sorted_order(b.input, b.smallest), 0));
+        const wg_uint128 worst =
+            wide_bits_at(b.input, bits_at(sorted_order(b.input, b.smallest), 0));
         for (uint64_t i = 0; i < count; ++i)
             if (random_below(300))
                 set_bits(b.input, i, worst);
@@ -171,8 +172,9 @@ TEST(teams_select_from_short_rows)
             random_below(2) ? equal_rows(rows, length) : random_offsets(rows * length / 8, rows);
         const uint64_t mean = bits_at(offsets, offsets.count - 1) / (offsets.count - 1);
         const uint64_t k = random_from(1, random_below(2) ? 4 : 32);
-        assert_selects(mean <= 512 ? "batched top-k/teams" : NULL, NULL,
-                       random_batch(type_of_round(round), offsets, k));
+        assert_selects(mean <= 512 && !wg_is_128_bit(type_of_round(round)) ? "batched top-k/teams"
+                                                                           : NULL,
+                       NULL, random_batch(type_of_round(round), offsets, k));
     }
     ASSERT_PATHS_RAN("batched top-k/teams, several turns", "batched top-k/blocks");
 }

@@ -2,7 +2,7 @@
 #include "support/device.h"
 #include "support/test.h"
 
-static const wg_type value_types[] = {WG_NO_TYPE, WG_UINT32, WG_UINT64};
+static const wg_type value_types[] = {WG_NO_TYPE, WG_UINT32, WG_UINT64, WG_UINT16, WG_UINT128};
 
 /* `both` is lhs followed by rhs. */
 static wg_merge_args merge_args(keys both, uint64_t lhs_count, keys values)
@@ -34,15 +34,24 @@ static keys sorted_sides(wg_type type, uint64_t lhs_count, uint64_t rhs_count, k
     return both;
 }
 
+/* The vendors' rows take all of these with int32_t keys only. */
+static wg_type rare_value_type(const wg_impl *impl)
+{
+    static const wg_type types[] = {WG_UINT8, WG_HALF, WG_INT128};
+    const bool takes_all = impl->role == WG_ROLE_NATIVE || impl->type == WG_INT32;
+    return takes_all ? types[random_below(WG_LENGTH(types))] : WG_FLOAT;
+}
+
 static void hold_to_reference(const wg_impl *impl, uint64_t count, key_shape shape,
                               const char *path)
 {
     const uint64_t lhs_count = random_below(5) ? random_below(count + 1) : count * random_below(2);
     const keys both = sorted_sides(impl->type, lhs_count, count - lhs_count, shape);
     const keys order = sorted_order(both, false);
-    for (size_t i = 0; i < WG_LENGTH(value_types); ++i) {
+    const wg_type tried[] = {WG_NO_TYPE, WG_UINT32, WG_UINT64, rare_value_type(impl)};
+    for (size_t i = 0; i < WG_LENGTH(tried); ++i) {
         const keys values =
-            i ? random_keys(value_types[i], count, SHAPE_UNIFORM) : new_keys(WG_NO_TYPE, count);
+            i ? random_keys(tried[i], count, SHAPE_UNIFORM) : new_keys(WG_NO_TYPE, count);
         const wg_merge_args args = merge_args(both, lhs_count, values);
         run_impl_by(count > 0 ? path : NULL, impl, &args);
         assert_same_keys(download(args.result, both.type, count), gather(both, order));
@@ -70,7 +79,7 @@ static const char *path_of(const wg_merge_policy *policy)
 
 static void test_table(const wg_impl *table, bool varies_policy, uint32_t count_bits)
 {
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type)) {
         for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape) {
             const wg_merge_policy policy = random_policy();
             const wg_impl impl = row_of(table, type, varies_policy ? &policy : NULL);
@@ -98,7 +107,7 @@ TEST(every_path_matches_the_reference)
     forget_paths();
     seed_random(3);
     test_table(wg_merge_native(), true, 15);
-    ASSERT_PATHS_RAN("merge/splits in each block", "merge/split kernel");
+    ASSERT_PATHS_RAN("merge/splits in each block", "merge/split kernel", "merge/values as bytes");
 }
 
 TEST(constant_tiles_of_bytes_match_the_reference)
@@ -124,7 +133,7 @@ TEST(unsorted_sides_do_no_harm)
         const wg_impl impl = row_of(wg_merge_native(), round % 2 ? WG_INT8 : WG_FLOAT, &policy);
         const keys both = random_keys(impl.type, 9000, SHAPE_UNIFORM);
         const wg_merge_args args =
-            merge_args(both, 4000, counting(value_types[round % 3], both.count));
+            merge_args(both, 4000, counting(value_types[round % 5], both.count));
         run_impl_by(path_of(&policy), &impl, &args);
         download(args.result, both.type, both.count);
         assert_string_not_equal(verdict_of(wg_merge_check, &args), "");

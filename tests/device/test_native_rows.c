@@ -33,7 +33,7 @@ static wg_sort_args int32_sort(keys input)
 
 TEST(a_merge_refuses_values_that_it_cannot_move)
 {
-    static const wg_type value_types[] = {(wg_type)99, WG_INT16};
+    static const wg_type value_types[] = {(wg_type)99, WG_UINT128 + 1};
     const wg_impl impl = row_of(wg_merge_native(), WG_INT32, NULL);
     const void *side = upload(counting(WG_INT32, COUNT / 2), 0);
     for (size_t i = 0; i < WG_LENGTH(value_types); ++i) {

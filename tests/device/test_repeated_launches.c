@@ -117,8 +117,9 @@ static void repeat_scans(size_t size, bool is_resident)
     void *result = device_array(WG_DOUBLE, count, 0);
     wg_scan_args args[2];
     for (size_t i = 0; i < 2; ++i)
-        args[i] = (wg_scan_args){WG_INCLUSIVE_SUM, WG_DOUBLE,
-                                 generated(WG_DOUBLE, count, fractions), count, result};
+        args[i] = (wg_scan_args){
+            WG_INCLUSIVE_SUM, WG_DOUBLE, generated(WG_DOUBLE, count, fractions), count,
+            result,           false};
     assert_steady(size, &(trial){.table = wg_scan_native(),
                                  .check = wg_scan_check,
                                  .type = WG_DOUBLE,

@@ -7,8 +7,8 @@ TEST(counts_pass_2_to_the_32)
     require_gpu();
     const uint64_t count = (UINT64_C(1) << 32) + 12345;
     const void *items = generated(WG_INT16, count, (wg_data){0});
-    const wg_scan_args scan = {WG_EXCLUSIVE_SUM, WG_INT16, items, count,
-                               device_array(WG_INT16, count, 0)};
+    const wg_scan_args scan = {
+        WG_EXCLUSIVE_SUM, WG_INT16, items, count, device_array(WG_INT16, count, 0), false};
     run_impl(wg_find_impl(wg_scan_native(), "native", WG_INT16), &scan);
     assert_string_equal(verdict_of(wg_scan_check, &scan), "");
 

@@ -9,7 +9,8 @@ static wg_scan_args scan_args(wg_scan_mode mode, keys values)
         .type = values.type,
         .values = upload(values, random_below(2) * random_below(17)),
         .count = values.count,
-        .result = device_output(values.type, values.count, random_below(2) * random_below(17))};
+        .result = device_output(values.type, values.count, random_below(2) * random_below(17)),
+        .has_wide_offsets = values.count % 2};
 }
 
 static keys scan_by(const char *path, wg_impl impl, wg_scan_mode mode, keys values)
@@ -38,16 +39,16 @@ static keys reference(wg_scan_mode mode, keys values)
     const keys prefixes = new_keys(values.type, values.count + 1);
     if (!is_sum && is_float(values.type))
         set_value(prefixes, 0, -INFINITY);
-    else if (!is_sum && values.type <= WG_INT64)
-        set_bits(prefixes, 0, UINT64_C(1) << (8 * wg_type_size(values.type) - 1));
+    else if (!is_sum && !wg_is_unsigned(values.type))
+        set_bits(prefixes, 0, (wg_uint128)1 << (8 * wg_type_size(values.type) - 1));
     for (uint64_t i = 0; i < values.count; ++i) {
-        const bool is_larger = value_at(values, i) > value_at(prefixes, i);
+        const bool is_larger = is_less(prefixes, i, values, i);
         if (!is_sum)
-            set_bits(prefixes, i + 1, bits_at(is_larger ? values : prefixes, i));
+            set_bits(prefixes, i + 1, wide_bits_at(is_larger ? values : prefixes, i));
         else if (is_float(values.type))
             set_value(prefixes, i + 1, (double)(value_at(prefixes, i) + value_at(values, i)));
         else
-            set_bits(prefixes, i + 1, bits_at(prefixes, i) + bits_at(values, i));
+            set_bits(prefixes, i + 1, wide_bits_at(prefixes, i) + wide_bits_at(values, i));
     }
     const bool is_inclusive = mode == WG_INCLUSIVE_SUM || mode == WG_INCLUSIVE_MAX;
     return (keys){values.type, values.count,
@@ -66,7 +67,7 @@ static keys exact_values(wg_type type, uint64_t count)
 TEST(the_vendor_matches_the_reference_and_the_checker_sees_any_change)
 {
     seed_random(1);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type)) {
         for (wg_scan_mode mode = WG_EXCLUSIVE_SUM; mode <= WG_INCLUSIVE_MAX; ++mode) {
             const wg_impl vendor = row_of(wg_scan_vendor(), type, NULL);
             assert_int_equal(scan(vendor, mode, new_keys(type, 0)).count, 0);
@@ -81,7 +82,9 @@ TEST(the_vendor_matches_the_reference_and_the_checker_sees_any_change)
                     set_value(wrong, places[i],
                               fmax((double)value_at(result, places[i]), -1e6) + 1);
                 else
-                    set_bits(wrong, places[i], bits_at(result, places[i]) + 1);
+                    set_bits(wrong, places[i],
+                             wide_bits_at(result, places[i]) ^
+                                 (wg_uint128)1 << random_below(8 * wg_type_size(type)));
                 assert_contains(verdict(mode, values, wrong), "not the prefix");
             }
             free_all();
@@ -114,9 +117,11 @@ TEST(every_strategy_matches_the_reference)
 {
     forget_paths();
     seed_random(3);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type)) {
         for (wg_scan_mode mode = WG_EXCLUSIVE_SUM; mode <= WG_INCLUSIVE_MAX; ++mode) {
             for (strategy chosen = RESIDENT; chosen <= STRATEGY_COUNT; ++chosen) {
+                if (wg_is_128_bit(type) && (chosen == RESIDENT || chosen == CLUSTER))
+                    continue;
                 const wg_scan_policy policy = policy_for(chosen);
                 const wg_impl impl =
                     row_of(wg_scan_native(), type, chosen < STRATEGY_COUNT ? &policy : NULL);

@@ -17,13 +17,13 @@ static keys reference(keys run_keys, keys values, bool is_inclusive)
 {
     const keys sums = is_inclusive ? copy_of(values) : new_keys(values.type, values.count);
     for (uint64_t i = 1; i < values.count; ++i) {
-        if (bits_at(run_keys, i) != bits_at(run_keys, i - 1))
+        if (wide_bits_at(run_keys, i) != wide_bits_at(run_keys, i - 1))
             continue;
         const uint64_t last = is_inclusive ? i : i - 1;
         if (is_float(values.type))
             set_value(sums, i, (double)(value_at(sums, i - 1) + value_at(values, last)));
         else
-            set_bits(sums, i, bits_at(sums, i - 1) + bits_at(values, last));
+            set_bits(sums, i, wide_bits_at(sums, i - 1) + wide_bits_at(values, last));
     }
     return sums;
 }
@@ -35,7 +35,9 @@ static void assert_scans(const char *path, wg_type type, uint64_t count,
                          const wg_scan_by_key_policy *policy)
 {
     const keys offsets = random_offsets(count, random_below(4) ? count : 2);
-    const keys run_keys = keys_of_runs((wg_type)random_from(WG_INT8, WG_UINT64), offsets, count);
+    const wg_type key_type = random_below(4) ? (wg_type)random_from(WG_INT8, WG_UINT64)
+                                             : (wg_type)random_from(WG_INT128, WG_UINT128);
+    const keys run_keys = keys_of_runs(key_type, offsets, count);
     const keys values = values_for(type, count);
     const wg_scan_by_key_args args = {type,
                                       run_keys.type,
@@ -43,7 +45,8 @@ static void assert_scans(const char *path, wg_type type, uint64_t count,
                                       upload(values, random_below(3)),
                                       count,
                                       device_output(type, count, random_below(3)),
-                                      random_below(2)};
+                                      random_below(2),
+                                      false};
     const wg_impl impl = row_of(wg_scan_by_key_native(), type, policy);
     run_impl_by(count > 0 ? path : NULL, &impl, &args);
     assert_same_keys(download(args.result, type, count),
@@ -52,11 +55,16 @@ static void assert_scans(const char *path, wg_type type, uint64_t count,
     free_all();
 }
 
+static wg_type type_of_round(uint32_t round)
+{
+    return (wg_type)(round % 12 < 10 ? WG_INT8 + round % 12 : WG_INT128 + round % 2);
+}
+
 TEST(resident_tiles_scan_by_key)
 {
     seed_random(1);
     for (uint32_t round = 0; round < 60; ++round)
-        assert_scans(RESIDENT, (wg_type)(WG_INT8 + round % 10), random_size(14), NULL);
+        assert_scans(RESIDENT, type_of_round(round), random_size(12), NULL);
 }
 
 TEST(streaming_tiles_scan_by_key)
@@ -67,7 +75,7 @@ TEST(streaming_tiles_scan_by_key)
         const wg_scan_by_key_policy policy = {.threads = 64 * random_from(1, 3),
                                               .tile_bytes = 256U << random_below(8),
                                               .resident_threads = 64};
-        assert_scans(STREAMING, (wg_type)(WG_INT8 + round % 10), random_size(15), &policy);
+        assert_scans(STREAMING, type_of_round(round), random_size(15), &policy);
     }
     ASSERT_PATHS_RAN("look-back/past an aggregate");
 }
@@ -99,10 +107,14 @@ static wg_scan_by_key_args inclusive_args(keys run_keys, keys values)
 TEST(an_inclusive_sum_is_each_rows_cumsum_and_the_checker_sees_any_change)
 {
     const wg_impl_table tables[] = {wg_scan_by_key_native, wg_scan_by_key_vendor};
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type)) {
         const keys expected = KEYS(type, 1, 3, 6, 4, 9, 6);
-        wg_scan_by_key_args args = inclusive_args(
-            KEYS(type % 2 ? WG_INT32 : WG_UINT64, 7, 7, 7, 2, 2, 7), KEYS(type, 1, 2, 3, 4, 5, 6));
+        wg_scan_by_key_args args = inclusive_args(KEYS(type % 2             ? WG_INT32
+                                                       : type == WG_UINT128 ? type
+                                                                            : WG_UINT64,
+                                                       7, 7, 7, 2, 2, 7),
+                                                  KEYS(type, 1, 2, 3, 4, 5, 6));
+        args.has_wide_offsets = type == WG_INT32 || type == WG_FLOAT;
         for (size_t i = 0; i < WG_LENGTH(tables); ++i) {
             args.result = device_output(type, args.count, 0);
             run_impl(wg_find_impl(tables[i](), i ? "vendor" : "native", type), &args);

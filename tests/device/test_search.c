@@ -85,24 +85,24 @@ static wg_search_args args_for(wg_search_mode mode, keys haystack, uint64_t shif
     return (wg_search_args){.mode = mode,
                             .type = haystack.type,
                             .haystack = upload(haystack, shift),
-                            .count = haystack.count};
+                            .count = haystack.count,
+                            .has_wide_offsets = haystack.count % 2};
 }
 
 static keys reference(wg_search_mode mode, keys haystack, keys needles)
 {
     const keys answers = new_keys(mode == WG_BINARY_SEARCH ? WG_UINT8 : WG_UINT32, needles.count);
     for (uint64_t i = 0; i < needles.count; ++i) {
-        const long double needle = value_at(needles, i);
         uint64_t low = 0;
         for (uint64_t high = haystack.count; low < high;) {
             const uint64_t middle = (low + high) / 2;
-            const long double key = value_at(haystack, middle);
-            if (mode == WG_UPPER_BOUND ? !(needle < key) : key < needle)
+            if (mode == WG_UPPER_BOUND ? !is_less(needles, i, haystack, middle)
+                                       : is_less(haystack, middle, needles, i))
                 low = middle + 1;
             else
                 high = middle;
         }
-        const bool is_found = low < haystack.count && !(needle < value_at(haystack, low));
+        const bool is_found = low < haystack.count && !is_less(needles, i, haystack, low);
         set_bits(answers, i, mode == WG_BINARY_SEARCH ? is_found : low);
     }
     return answers;
@@ -116,7 +116,7 @@ static keys needles_for(keys haystack, uint64_t count, key_shape shape)
     for (uint64_t i = 0; i < count && haystack.count > 0; ++i)
         if (random_below(2))
             set_bits(needles, i,
-                     bits_at(haystack, random_below(haystack.count)) + random_below(3) - 1);
+                     wide_bits_at(haystack, random_below(haystack.count)) + random_below(3) - 1);
     if (count > 0 && is_float(haystack.type))
         set_value(needles, random_below(count), random_below(2) ? NAN : -NAN);
     if (random_below(3))
@@ -126,7 +126,7 @@ static keys needles_for(keys haystack, uint64_t count, key_shape shape)
     const uint64_t kind = random_below(3);
     for (uint64_t i = 0; i < count; ++i)
         if (kind == 1 ? random_below(300) == 0 : kind == 2 && i > count / 2)
-            set_bits(ordered, i, bits_at(needles, i));
+            set_bits(ordered, i, wide_bits_at(needles, i));
     return ordered;
 }
 
@@ -148,7 +148,7 @@ static void test_strategy(strategy chosen, uint64_t min_key_bytes, uint64_t max_
 {
     seed_random(chosen);
     forget_paths();
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type)) {
         if (wg_type_size(type) < min_key_bytes || wg_type_size(type) > max_key_bytes)
             continue;
         for (uint32_t round = 0; round < rounds * SHAPE_COUNT; ++round) {
@@ -160,7 +160,7 @@ static void test_strategy(strategy chosen, uint64_t min_key_bytes, uint64_t max_
             if (chosen == INDEXED)
                 policy.index_max_bytes = (count - 1) / 2 * wg_type_size(type);
             /* Shared memory holds anything from all keys to as few as leaves allow. */
-            const uint64_t least_bytes[] = {[1] = 6, [2] = 6, [4] = 1, [8] = 3};
+            const uint64_t least_bytes[] = {[1] = 6, [2] = 6, [4] = 1, [8] = 3, [16] = 0};
             policy.resident_max_bytes =
                 (uint32_t)(128 + count * least_bytes[wg_type_size(type)] * 3 / 4)
                 << random_below(4);
@@ -173,25 +173,25 @@ static void test_strategy(strategy chosen, uint64_t min_key_bytes, uint64_t max_
 
 TEST(the_direct_search_matches_the_reference)
 {
-    test_strategy(DIRECT, 1, 8, 11, 1);
+    test_strategy(DIRECT, 1, 16, 11, 1);
 }
 
 TEST(the_k_ary_search_matches_the_reference)
 {
-    test_strategy(K_ARY, 1, 8, 9, 2);
+    test_strategy(K_ARY, 1, 16, 9, 2);
     ASSERT_PATHS_RAN("search/k-ary, a sample");
 }
 
 TEST(sampling_matches_the_reference)
 {
-    test_strategy(SAMPLED, 1, 8, 12, 3);
+    test_strategy(SAMPLED, 1, 16, 12, 3);
     ASSERT_PATHS_RAN("search/sampled, own tree", "search/sampled, shared tree",
                      "search/sampled, interpolation", "search/sampled, bisection");
 }
 
 TEST(the_index_matches_the_reference)
 {
-    test_strategy(INDEXED, 4, 8, 12, 3);
+    test_strategy(INDEXED, 4, 16, 12, 3);
     ASSERT_PATHS_RAN("search/sampled, interpolation", "search/sampled, bisection");
 }
 
@@ -256,13 +256,13 @@ TEST(scattered_needles_among_padding_are_grouped)
 
 TEST(the_default_policy_matches_the_reference)
 {
-    test_strategy(DEFAULT, 1, 8, backend->is_emulated ? 11 : 17, 1);
+    test_strategy(DEFAULT, 1, 16, backend->is_emulated ? 11 : 17, 1);
 }
 
 TEST(the_vendor_matches_the_reference)
 {
     seed_random(1);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type)
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type))
         for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape)
             hold_to_reference(NULL, wg_find_impl(wg_search_vendor(), "vendor", type),
                               random_size(12), random_size(10), shape);
@@ -273,7 +273,7 @@ TEST(cubs_device_find_gives_both_bounds_and_refuses_binary_search)
     if (!wg_find_impl(wg_search_vendor(), "vendor_find", WG_INT32))
         skip();
     seed_random(6);
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; type = next_arithmetic_type(type)) {
         const wg_impl *row = wg_find_impl(wg_search_vendor(), "vendor_find", type);
         assert_true(row->is_opt_in && row->role == WG_ROLE_BASELINE);
         const keys haystack = sorted(random_keys(type, random_size(12), SHAPE_UNIFORM));
@@ -289,7 +289,7 @@ TEST(cubs_device_find_gives_both_bounds_and_refuses_binary_search)
 
 TEST(empty_and_tiny_inputs_work_in_every_strategy)
 {
-    static const wg_type types[] = {WG_INT8, WG_UINT32, WG_DOUBLE};
+    static const wg_type types[] = {WG_INT8, WG_UINT32, WG_DOUBLE, WG_INT128};
     seed_random(2);
     for (strategy chosen = DEFAULT; chosen <= DIRECT; ++chosen) {
         for (uint64_t i = 0; i < 4 * WG_LENGTH(types); ++i) {

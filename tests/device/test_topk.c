@@ -28,8 +28,7 @@ static void hold_call_to_reference(const char *path, wg_impl impl, keys input, w
     const keys ranked = args.sorted ? result : gather(result, sorted_order(result, !smallest));
     const keys expected = gather(input, sorted_order(input, !smallest));
     for (uint64_t i = 0; i < k; ++i)
-        assert_true(bits_at(ranked, i) == bits_at(expected, i) ||
-                    value_at(ranked, i) == value_at(expected, i));
+        assert_true(is_same_key(ranked, i, expected, i));
     if (args.with_indices) {
         const keys indices = download(args.result_indices, WG_UINT32, k);
         const keys ascending = sorted(indices);
@@ -54,7 +53,7 @@ static void test_table(const wg_impl *table)
                       true);
     hold_to_reference(NULL, row_of(table, WG_FLOAT, NULL), KEYS(WG_FLOAT, -0., +0., -1, +0., -0.),
                       3, false, true);
-    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; ++type) {
         for (key_shape shape = 0; shape < SHAPE_COUNT; ++shape) {
             const keys input = random_keys(type, 1 + random_below(6000), shape);
             const uint64_t ks[] = {1, input.count, 1 + random_below(input.count)};
@@ -64,6 +63,8 @@ static void test_table(const wg_impl *table)
                 topk_args(input, ks[random_below(3)], random_below(2), random_below(2));
             args.sorted = random_below(2);
             args.nans_last = random_below(2);
+            args.has_wide_offsets =
+                input.count % 2 && (!args.with_indices || wg_type_size(type) == 4);
             hold_call_to_reference(NULL, row_of(table, type, NULL), input, args);
             free_all();
         }
@@ -103,7 +104,7 @@ static keys patterned_keys(wg_type type, uint64_t count, key_shape shape, patter
     const uint64_t period = UINT64_C(1) << random_from(1, 8);
     for (uint64_t i = 0; i < count; ++i) {
         if (chosen == PERIODIC)
-            set_bits(input, i, bits_at(input, i % period));
+            set_bits(input, i, wide_bits_at(input, i % period));
         if (chosen == MOSTLY_LOWEST && random_below(500))
             set_value(input, i, is_float(type) ? -INFINITY : 0);
         if (is_float(type) && shape == SHAPE_EXTREMES && !random_below(300))
@@ -134,7 +135,7 @@ static wg_topk_policy random_policy(bool filters)
 static void test_patterns(bool filters, bool in_steps)
 {
     seed_random(filters);
-    for (wg_type type = WG_INT8; type <= WG_BFLOAT16; ++type) {
+    for (wg_type type = WG_INT8; type <= WG_UINT128; ++type) {
         for (uint32_t round = 0; round < (in_steps ? 1 : 2) * SHAPE_COUNT; ++round) {
             wg_topk_policy policy = random_policy(filters);
             /* Only blocks that share the keys, and cannot hold them, compact them in a step. */
@@ -314,6 +315,19 @@ TEST(the_worst_keys_take_one_pass_for_each_digit)
     assert_in_range(passes_for("top-k/select, several chunks", false, input, 100), 0, 6);
 }
 
+TEST(the_worst_128_bit_keys_take_twelve_passes_also_in_steps)
+{
+    seed_random(9);
+    const keys input = new_keys(WG_UINT128, 3000);
+    for (uint64_t i = 0; i < input.count; ++i)
+        set_bits(input, i, i % 20 == 0 && i / 20 < 128 ? (wg_uint128)1 << i / 20 : 0);
+    for (int has_it = 0; has_it < 2; ++has_it) {
+        emulate_cooperative_launch(has_it);
+        const uint64_t passes = passes_for(NULL, false, input, 200);
+        assert_int_equal(passes, backend->is_emulated ? 12 : 0);
+    }
+}
+
 TEST(bits_that_all_keys_share_take_no_passes)
 {
     seed_random(7);
@@ -388,6 +402,7 @@ int main(void)
         cmocka_unit_test(the_filter_gives_up_on_a_crowded_block),
         cmocka_unit_test(the_filter_stops_when_no_key_can_beat_the_threshold),
         cmocka_unit_test(the_worst_keys_take_one_pass_for_each_digit),
+        cmocka_unit_test(the_worst_128_bit_keys_take_twelve_passes_also_in_steps),
         cmocka_unit_test(bits_that_all_keys_share_take_no_passes),
         cmocka_unit_test(the_checker_rejects_planted_results),
         cmocka_unit_test(the_checker_holds_results_to_their_order_and_to_nans_last),

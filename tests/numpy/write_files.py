@@ -2,6 +2,8 @@
 
 The files are committed, so the tests need no Python. This script needs numpy and ml_dtypes.
 """
+import bisect
+import itertools
 import os
 
 import ml_dtypes
@@ -72,3 +74,35 @@ np.save("mul", 3 * a)
 np.save("add", a + b)
 np.save("triad", a + 3 * b)
 np.save("nstream", a + b + 3 * a)
+
+
+def save_128(name: str, numbers: list[int], high: str = "<i8") -> None:
+    """Python's integers are the reference. They wrap here, as 128-bit sums do."""
+    halves = np.array([(n % 2**64, (n >> 64) % 2**64) for n in numbers], dtype="<u8")
+    np.save(name, halves.view([("low", "<u8"), ("high", high)]).ravel())
+
+
+# The extremes, and keys that differ in one half alone or whose sums carry.
+wide = [2**127 - 1, -(2**127), -1, 0, 1, 2**63, 2**64 - 1, 2**64, 2**64 + 1, -(2**64), -1, 2**65]
+wide += [(high << 64) + low for high in (-5, 7, 2**62) for low in (3, 2**63 + 3, 2**64 - 2, 4)]
+wide = [wide[i] for i in random.permutation(len(wide))]
+ascending = sorted(wide)
+save_128("int128", wide)
+save_128("int128_sorted", ascending)
+save_128("uint128", wide, "<u8")
+save_128("uint128_sorted", sorted(n % 2**128 for n in wide), "<u8")
+np.save("uint128_raw", np.load("uint128.npy").view("V16"))
+np.save("int128_batch", np.load("int128.npy").reshape(3, 8))
+np.save("int128_found", np.array([bisect.bisect(ascending, n) for n in wide], dtype=np.uint32))
+save_128("int128_merged", sorted(2 * wide))
+save_128("int128_sums", list(itertools.accumulate(wide)))
+save_128("int128_maxima", list(itertools.accumulate(wide, max)))
+save_128("int128_best", ascending[:-6:-1])
+save_128("uint128_best", sorted(n % 2**128 for n in wide)[:-6:-1], "<u8")
+best_of_rows = [[max(range(8), key=wide[first:].__getitem__)] for first in (0, 8, 16)]
+np.save("int128_batch_best", np.array(best_of_rows, dtype=np.uint32))
+save_128("int128_run_keys", [int(key // 2) << 64 | int(key % 2) for key in run_keys])
+run_starts = offsets[run_keys]
+save_128("int128_run_sums", [sum(wide[start:i]) for i, start in enumerate(run_starts)])
+save_128("bad_int128_order", [2**100 + 1, 2**100])
+np.save("bad_halves", np.zeros(2, dtype=[("high", "<i8"), ("low", "<u8")]))

@@ -80,6 +80,11 @@ keys copy_of(keys original)
     return copy;
 }
 
+wg_type next_arithmetic_type(wg_type type)
+{
+    return type == WG_DOUBLE ? WG_INT128 : type + 1;
+}
+
 bool is_float(wg_type type)
 {
     return type == WG_FLOAT || type == WG_DOUBLE || wg_is_16_bit_float(type);
@@ -233,6 +238,21 @@ keys with_one_nan(keys array)
     return copy;
 }
 
+bool is_less(keys a, uint64_t i, keys b, uint64_t j)
+{
+#define COMPARE(id, T)                                                                             \
+    if (a.type == (id))                                                                            \
+        return (T)wide_bits_at(a, i) < (T)wide_bits_at(b, j);
+    WG_FOR_EACH_128_BIT_TYPE(COMPARE)
+    return value_at(a, i) < value_at(b, j);
+}
+
+bool is_same_key(keys a, uint64_t i, keys b, uint64_t j)
+{
+    return wide_bits_at(a, i) == wide_bits_at(b, j) ||
+           (is_float(a.type) && value_at(a, i) == value_at(b, j));
+}
+
 static int nan_side(long double value)
 {
     return !isnan(value) ? 0 : signbit(value) ? -1 : 1;
@@ -240,11 +260,8 @@ static int nan_side(long double value)
 
 static int compare_keys(keys array, uint64_t i, uint64_t j)
 {
-#define COMPARE(id, T)                                                                             \
-    if (array.type == (id))                                                                        \
-        return ((T)wide_bits_at(array, i) > (T)wide_bits_at(array, j)) -                           \
-               ((T)wide_bits_at(array, i) < (T)wide_bits_at(array, j));
-    WG_FOR_EACH_128_BIT_TYPE(COMPARE)
+    if (wg_is_128_bit(array.type))
+        return is_less(array, j, array, i) - is_less(array, i, array, j);
     const long double a = value_at(array, i);
     const long double b = value_at(array, j);
     if (nan_side(a) != nan_side(b))

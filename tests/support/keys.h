@@ -46,6 +46,8 @@ void free_all_keys(void);
 #define KEYS(type, ...)                                                                            \
     keys_of(type, sizeof((double[]){__VA_ARGS__}) / sizeof(double), (double[]){__VA_ARGS__})
 
+/* For a loop from WG_INT8 to WG_UINT128 that leaves out the 16-bit floats. */
+wg_type next_arithmetic_type(wg_type type);
 bool is_float(wg_type type);
 /* Of a 128-bit integer, only the low half. */
 uint64_t bits_at(keys array, uint64_t i);
@@ -54,6 +56,11 @@ void set_bits(keys array, uint64_t i, wg_uint128 bits);
 /* Exact for every type of up to 64 bits. */
 long double value_at(keys array, uint64_t i);
 void set_value(keys array, uint64_t i, double value);
+
+/* a[i] < b[j], exactly. */
+bool is_less(keys a, uint64_t i, keys b, uint64_t j);
+/* a[i] == b[j], or they have the same bits. */
+bool is_same_key(keys a, uint64_t i, keys b, uint64_t j);
 
 /* The indices of a stable sort by `<`, with NaNs at the end that their sign names. */
 keys sorted_order(keys array, bool descending);

@@ -147,7 +147,10 @@ static void try_program(wg_pool *pool, const wg_diagnosis_settings *settings, co
                         json_t *trials, tally *all)
 {
     wg_status status = {.code = WG_OK};
-    const wg_texts subalgos = wg_subalgos_of(pool, program, &status);
+    const wg_texts subalgos = wg_choices_of(pool, program, "subalgo", &status);
+    const bool takes_128_bits =
+        subalgos.count > 0 &&
+        wg_has_text(wg_choices_of(pool, program, "input_type", &(wg_status){0}), "int128_t");
     if (status.code != WG_OK) {
         json_t *trial = json_pack("{s[ss] ss}", "command", program, "--help", "error",
                                   wg_as_utf8(pool, status.message));
@@ -156,10 +159,21 @@ static void try_program(wg_pool *pool, const wg_diagnosis_settings *settings, co
     }
     for (size_t i = 0; i < subalgos.count; ++i) {
         WG_SCOPED wg_pool scratch = {0};
-        json_t *trial = wg_try_subalgo(&scratch, settings, program, subalgos.at[i]);
+        json_t *trial =
+            wg_try_cases(&scratch, settings, program,
+                         WG_TEXTS(wg_print(&scratch, "--axis=subalgo=%s", subalgos.at[i])));
         json_array_append(trials, trial);
         write_trial(&scratch, wg_print(&scratch, "%s %s", program, subalgos.at[i]), trial, all);
     }
+    if (!takes_128_bits)
+        return;
+    /* No default case has these, and each compiler has its own way with them. */
+    json_t *trial =
+        wg_try_cases(pool, settings, program,
+                     WG_TEXTS("--axis=input_type=int128_t",
+                              wg_print(pool, "--axis=subalgo=%s", wg_join(pool, subalgos, ","))));
+    json_array_append(trials, trial);
+    write_trial(pool, wg_print(pool, "%s int128_t", program), trial, all);
 }
 
 static bool save(const char *path, const json_t *report, wg_status *status)

@@ -88,14 +88,14 @@ json_t *wg_try_timer(wg_pool *pool, const wg_diagnosis_settings *settings)
     return trial;
 }
 
-/* The help has a line "  subalgo  DEFAULT  (of ONE, TWO)". */
-wg_texts wg_subalgos_of(wg_pool *pool, const char *program, wg_status *status)
+/* The help has a line "  AXIS  DEFAULT  (of ONE, TWO)". */
+wg_texts wg_choices_of(wg_pool *pool, const char *program, const char *axis, wg_status *status)
 {
     wg_texts lines = {0};
     const wg_ending ending =
         wg_run_child(pool, WG_TEXTS(path_of(pool, program), "--help"), &lines, status);
-    const char *label = "  subalgo ";
-    wg_texts subalgos = {0};
+    const char *label = wg_print(pool, "  %s ", axis);
+    wg_texts choices = {0};
     for (size_t i = 0; i < lines.count; ++i) {
         if (strncmp(lines.at[i], label, strlen(label)) != 0)
             continue;
@@ -104,12 +104,12 @@ wg_texts wg_subalgos_of(wg_pool *pool, const char *program, wg_status *status)
             wg_split(pool, list ? list + strlen("(of ") : lines.at[i] + strlen(label), ", )");
         for (size_t j = 0; j < words.count; ++j)
             if (words.at[j][0])
-                wg_add_text(pool, &subalgos, "%s", words.at[j]);
+                wg_add_text(pool, &choices, "%s", words.at[j]);
     }
-    if (subalgos.count == 0)
-        wg_set_error(status, WG_ENVIRONMENT, "its help names no subalgo%s%s",
+    if (choices.count == 0)
+        wg_set_error(status, WG_ENVIRONMENT, "its help names no %s%s%s", axis,
                      ending.complaint[0] ? ": " : "", ending.complaint);
-    return subalgos;
+    return choices;
 }
 
 static void count_rows(json_t *trial)
@@ -140,13 +140,13 @@ static void count_rows(json_t *trial)
     json_object_del(trial, "rows");
 }
 
-json_t *wg_try_subalgo(wg_pool *pool, const wg_diagnosis_settings *settings, const char *program,
-                       const char *subalgo)
+json_t *wg_try_cases(wg_pool *pool, const wg_diagnosis_settings *settings, const char *program,
+                     wg_texts axes)
 {
+    const wg_texts rest = WG_TEXTS(wg_print(pool, "--axis=elements=%s", settings->elements),
+                                   "--seed=1", "--benchmark_dry_run");
     json_t *trial = try_command(pool, settings,
-                                WG_TEXTS(program, wg_print(pool, "--axis=subalgo=%s", subalgo),
-                                         wg_print(pool, "--axis=elements=%s", settings->elements),
-                                         "--seed=1", "--benchmark_dry_run"));
+                                wg_concat(pool, wg_concat(pool, WG_TEXTS(program), axes), rest));
     count_rows(trial);
     json_object_del(trial, "context");
     return trial;

@@ -16,11 +16,11 @@ typedef struct wg_diagnosis_settings {
 /* The device's "context", and what shows of its timer when a trivial kernel is timed. */
 json_t *wg_try_timer(wg_pool *pool, const wg_diagnosis_settings *settings);
 
-/* Empty, with an error, if the program cannot be asked. */
-wg_texts wg_subalgos_of(wg_pool *pool, const char *program, wg_status *status);
+/* The values that an axis allows. Empty, with an error, if the program cannot be asked. */
+wg_texts wg_choices_of(wg_pool *pool, const char *program, const char *axis, wg_status *status);
 
-/* One checked launch of each of the subalgo's default cases. */
-json_t *wg_try_subalgo(wg_pool *pool, const wg_diagnosis_settings *settings, const char *program,
-                       const char *subalgo);
+/* One checked launch of each case that these --axis options leave. */
+json_t *wg_try_cases(wg_pool *pool, const wg_diagnosis_settings *settings, const char *program,
+                     wg_texts axes);
 
 #endif

@@ -81,7 +81,7 @@ static const wg_option parameter_options[] = {
     {"label", .parse = name_option, .offset = offsetof(wg_parameter, label)},
     {"range", .parse = range_option, .max = WG_MAX_COUNT},
     {"item_bytes", .parse = item_sizes_option, .offset = offsetof(wg_parameter, item_sizes),
-     .max = sizeof(uint64_t)},
+     .max = sizeof(wg_uint128)},
     {0}};
 
 static bool add_parameter(wg_kernel *kernel, wg_parameter p, wg_status *status)

@@ -69,7 +69,7 @@ cudaError_t scan(const wg_deterministic_scan_args &args, void *scratch, size_t &
         return cub::DeviceScan::ExclusiveSum(static_cast<const T *>(a.values),
                                              static_cast<T *>(a.result), count, env);
     };
-    return args.has_wide_offsets ? run(a.count) : wg::with_narrowest_count(a.count, run);
+    return args.has_wide_offsets ? run(a.count) : wg::with_offset_type(a, run);
 }
 
 template <wg_type TYPE, class T>

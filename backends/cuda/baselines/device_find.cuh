@@ -28,17 +28,22 @@ cudaError_t find_bounds(const wg_search_args &a, void *scratch, size_t &bytes, c
     const T *keys = static_cast<const T *>(a.haystack);
     const T *needles = static_cast<const T *>(a.needles);
     const cuda::std::less<T> less;
-    return with_narrowest_count(a.count, [&](auto count) {
+    const auto find = [&](auto count, auto *result) {
         /* Given a pointer, CUB stores 16 bytes at a time, and so does four searches one after
          * another in each thread. That is slower than Thrust. */
-        const auto positions = thrust::make_transform_output_iterator(
-            static_cast<decltype(count) *>(a.result), cuda::std::identity{});
+        const auto positions =
+            thrust::make_transform_output_iterator(result, cuda::std::identity{});
         return a.mode == WG_LOWER_BOUND
                    ? cub::DeviceFind::LowerBound(scratch, bytes, keys, count, needles,
                                                  a.needle_count, positions, less, stream)
                    : cub::DeviceFind::UpperBound(scratch, bytes, keys, count, needles,
                                                  a.needle_count, positions, less, stream);
-    });
+    };
+    if (a.count > UINT32_MAX)
+        return find(a.count, static_cast<uint64_t *>(a.result));
+    uint32_t *result = static_cast<uint32_t *>(a.result);
+    return a.has_wide_offsets ? find(a.count, result)
+                              : find(static_cast<uint32_t>(a.count), result);
 }
 
 #if CUB_VERSION >= 300500

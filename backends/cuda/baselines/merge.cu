@@ -2,6 +2,7 @@
 
 #include <warpgauge/merge.h>
 
+#include "baselines/merged_values.cuh"
 #include "cuda_error.h"
 #include "gpu/two_phase.cuh"
 
@@ -22,10 +23,10 @@ cudaError_t merge_pairs(const wg_merge_args &a, void *scratch, size_t &bytes, cu
 template <class T>
 cudaError_t merge(const wg_merge_args &a, void *scratch, size_t &bytes, cudaStream_t stream)
 {
-    if (a.value_type == WG_UINT32)
-        return merge_pairs<T, uint32_t>(a, scratch, bytes, stream);
     if (a.value_type != WG_NO_TYPE)
-        return merge_pairs<T, uint64_t>(a, scratch, bytes, stream);
+        return wg::with_merged_value<T>(a.value_type, [&](auto zero) {
+            return merge_pairs<T, decltype(zero)>(a, scratch, bytes, stream);
+        });
     return cub::DeviceMerge::MergeKeys(
         scratch, bytes, static_cast<const T *>(a.lhs), static_cast<int64_t>(a.lhs_count),
         static_cast<const T *>(a.rhs), static_cast<int64_t>(a.rhs_count),
@@ -36,7 +37,7 @@ cudaError_t merge(const wg_merge_args &a, void *scratch, size_t &bytes, cudaStre
 
 const wg_impl *wg_merge_vendor(void)
 {
-#define ROW(id, T) wg::two_phase_row<wg_merge_args_error, id, merge<T>>("cub::DeviceMerge"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) wg::two_phase_row<wg::merged_values_error<T>, id, merge<T>>("cub::DeviceMerge"),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -97,7 +97,7 @@ uint64_t ascending_scratch_bytes(const wg_call *call)
 template <wg_type TYPE, class T>
 constexpr wg_impl ascending_row()
 {
-    if constexpr (std::is_integral_v<T>)
+    if constexpr (!std::is_floating_point_v<T>)
         return wg::vendor_row<wg_search_args_error, TYPE, search_ascending<T>,
                               ascending_scratch_bytes<T>>("");
     else
@@ -108,7 +108,7 @@ constexpr wg_impl ascending_row()
 const wg_impl *ascending_searches()
 {
 #define ROW(id, T) ascending_row<id, T>(),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }
 
@@ -122,8 +122,10 @@ constexpr const char *SORTED_LABEL = "cub::DeviceRadixSort + Thrust search";
 
 const wg_impl *wg_search_vendor(void)
 {
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(THRUST_ROW) WG_FOR_EACH_TYPE(FIND_ROW)
-                                       wg::sorted_needles<ascending_searches>::row(SORTED_LABEL),
-                                   {}};
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(THRUST_ROW) WG_FOR_EACH_128_BIT_TYPE(THRUST_ROW) WG_FOR_EACH_TYPE(FIND_ROW)
+            WG_FOR_EACH_128_BIT_TYPE(FIND_ROW)
+                wg::sorted_needles<ascending_searches>::row(SORTED_LABEL),
+        {}};
     return rows;
 }

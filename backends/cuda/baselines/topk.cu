@@ -21,6 +21,25 @@
 namespace
 {
 
+/* A 64-bit count with 32-bit indices is a further kernel, which is built for these keys only. */
+constexpr uint64_t WIDE_PAIR_KEY_BYTES = 4;
+
+bool widens_offsets_of_pairs(const wg_topk_args &a)
+{
+    return a.has_wide_offsets && a.with_indices && a.count <= UINT32_MAX;
+}
+
+wg_error args_error(const wg_topk_args *args)
+{
+    const wg_error error = wg_topk_args_error(args);
+    if (error && !wg_is_null_buffer_error(error))
+        return error;
+    return widens_offsets_of_pairs(*args) && wg_type_size(args->type) != WIDE_PAIR_KEY_BYTES
+               ? WG_UNSUPPORTED(
+                     "this baseline's 64-bit offsets for pairs are built for 32-bit keys")
+               : error;
+}
+
 template <bool SMALLEST, class Keys, class Results>
 cudaError_t select(const wg_topk_args &a, Keys keys, Results result, void *scratch, size_t &bytes,
                    cudaStream_t stream)
@@ -29,20 +48,26 @@ cudaError_t select(const wg_topk_args &a, Keys keys, Results result, void *scrat
     const auto env = cuda::std::execution::env{
         cuda::stream_ref{stream}, execution::require(execution::determinism::not_guaranteed,
                                                      execution::output_ordering::unsorted)};
-    return wg::with_narrowest_count(a.count, [&](auto count) {
-        using Index = decltype(count);
-        using topk = cub::DeviceTopK;
-        const Index k = static_cast<Index>(a.k);
-        const thrust::counting_iterator<Index> indices(0);
-        Index *chosen = static_cast<Index *>(a.result_indices);
+    using topk = cub::DeviceTopK;
+    const auto select_pairs = [&](auto count, auto *chosen) {
+        const thrust::counting_iterator<std::decay_t<decltype(*chosen)>> indices(0);
+        const auto k = static_cast<decltype(count)>(a.k);
         if constexpr (SMALLEST)
-            return a.with_indices ? topk::MinPairs(scratch, bytes, keys, result, indices, chosen,
-                                                   count, k, env)
-                                  : topk::MinKeys(scratch, bytes, keys, result, count, k, env);
+            return topk::MinPairs(scratch, bytes, keys, result, indices, chosen, count, k, env);
         else
-            return a.with_indices ? topk::MaxPairs(scratch, bytes, keys, result, indices, chosen,
-                                                   count, k, env)
-                                  : topk::MaxKeys(scratch, bytes, keys, result, count, k, env);
+            return topk::MaxPairs(scratch, bytes, keys, result, indices, chosen, count, k, env);
+    };
+    if constexpr (sizeof(typename std::iterator_traits<Keys>::value_type) == WIDE_PAIR_KEY_BYTES)
+        if (widens_offsets_of_pairs(a))
+            return select_pairs(a.count, static_cast<uint32_t *>(a.result_indices));
+    return wg::with_offset_type(a, [&](auto count) {
+        const auto k = static_cast<decltype(count)>(a.k);
+        if (a.with_indices)
+            return select_pairs(count, static_cast<decltype(count) *>(a.result_indices));
+        if constexpr (SMALLEST)
+            return topk::MinKeys(scratch, bytes, keys, result, count, k, env);
+        else
+            return topk::MaxKeys(scratch, bytes, keys, result, count, k, env);
     });
 }
 
@@ -50,7 +75,7 @@ template <class T>
 cudaError_t select_unsorted(const wg_topk_args &a, void *scratch, size_t &bytes,
                             cudaStream_t stream)
 {
-    if constexpr (!std::is_integral_v<T>) {
+    if constexpr (!wg::IS_INTEGER<T>) {
         using Bits = wg::bits_t<T>;
         const auto encode = wg::float_to_code<Bits>::of(a.type, a.smallest, true);
         if (a.nans_last)
@@ -75,11 +100,11 @@ using with_sort = wg::select_then_sort<wg::two_phase_scratch_bytes<select_unsort
 const wg_impl *wg_topk_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
-    wg::vendor_row<wg_topk_args_error, id, with_sort<T>::launch, with_sort<T>::scratch_bytes>(     \
+    wg::vendor_row<args_error, id, with_sort<T>::launch, with_sort<T>::scratch_bytes>(             \
         "cub::DeviceTopK"),
     /* CUB selects by the bits of a float, so one of the 16-bit floats serves for both. */
     static const wg_impl rows[] = {ROW(WG_HALF, __nv_bfloat16) ROW(WG_BFLOAT16, __nv_bfloat16)
-                                       WG_FOR_EACH_TYPE(ROW){}};
+                                       WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }
 

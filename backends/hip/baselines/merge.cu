@@ -1,5 +1,6 @@
 #include <warpgauge/merge.h>
 
+#include "baselines/merged_values.cuh"
 #include "rocprim.cuh"
 
 namespace
@@ -22,13 +23,15 @@ hipError_t merge(const wg_merge_args &a, void *scratch, size_t &bytes, hipStream
         return rocprim::merge(scratch, bytes, static_cast<const T *>(a.lhs),
                               static_cast<const T *>(a.rhs), static_cast<T *>(a.result),
                               a.lhs_count, a.rhs_count, rocprim::less<T>(), stream);
-    return a.value_type == WG_UINT32 ? merge_pairs<T, uint32_t>(a, scratch, bytes, stream)
-                                     : merge_pairs<T, uint64_t>(a, scratch, bytes, stream);
+    return wg::with_merged_value<T>(a.value_type, [&](auto zero) {
+        return merge_pairs<T, decltype(zero)>(a, scratch, bytes, stream);
+    });
 }
 
+template <class T>
 wg_error args_error(const wg_merge_args *args)
 {
-    if (wg_error error = wg_merge_args_error(args))
+    if (wg_error error = wg::merged_values_error<T>(args))
         return error;
     return args->lhs_count + args->rhs_count > UINT32_MAX
                ? WG_UNSUPPORTED("rocprim::merge takes fewer than 2^32 elements")
@@ -39,7 +42,7 @@ wg_error args_error(const wg_merge_args *args)
 
 const wg_impl *wg_merge_vendor(void)
 {
-#define ROW(id, T) wg::two_phase_row<args_error, id, merge<T>>("rocprim::merge"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+#define ROW(id, T) wg::two_phase_row<args_error<T>, id, merge<T>>("rocprim::merge"),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -1,7 +1,6 @@
-#include <limits>
-
 #include <warpgauge/scan.h>
 
+#include "baselines/operators.cuh"
 #include "rocprim.cuh"
 
 namespace
@@ -22,11 +21,9 @@ hipError_t scan_with(const wg_scan_args &a, T identity, void *scratch, size_t &b
 template <class T>
 hipError_t scan(const wg_scan_args &a, void *scratch, size_t &bytes, hipStream_t stream)
 {
-    using limits = std::numeric_limits<T>;
     if (a.mode == WG_EXCLUSIVE_SUM || a.mode == WG_INCLUSIVE_SUM)
         return scan_with<T, rocprim::plus<T>>(a, 0, scratch, bytes, stream);
-    const T lowest = limits::is_integer ? limits::min() : static_cast<T>(-limits::infinity());
-    return scan_with<T, rocprim::maximum<T>>(a, lowest, scratch, bytes, stream);
+    return scan_with<T, rocprim::maximum<T>>(a, wg::lowest_of<T>(), scratch, bytes, stream);
 }
 
 } // namespace
@@ -34,6 +31,6 @@ hipError_t scan(const wg_scan_args &a, void *scratch, size_t &bytes, hipStream_t
 const wg_impl *wg_scan_vendor(void)
 {
 #define ROW(id, T) wg::two_phase_row<wg_scan_args_error, id, scan<T>>("rocPRIM scan"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

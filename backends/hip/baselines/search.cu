@@ -36,8 +36,9 @@ hipError_t search(const wg_search_args &a, void *scratch, size_t &bytes, hipStre
 const wg_impl *wg_search_vendor(void)
 {
 #define ROW(id, T) wg::two_phase_row<wg_search_args_error, id, search<T>>("rocPRIM binary search"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) wg::sorted_needles<wg_search_vendor>::row(
-                                       "rocPRIM radix sort + binary search"),
-                                   {}};
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW)
+            wg::sorted_needles<wg_search_vendor>::row("rocPRIM radix sort + binary search"),
+        {}};
     return rows;
 }

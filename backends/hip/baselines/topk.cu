@@ -217,6 +217,8 @@ const wg_impl *wg_topk_vendor(void)
     static const wg_impl rows[] = {
         ROW(WG_HALF, rocprim::half) ROW(WG_BFLOAT16, rocprim::half) WG_FOR_EACH_TYPE(ROW)
             wg::on_request(*wg_topk_sort_then_take(), "sort_then_take"),
+        /* For the 128-bit integers. */
+        *wg_topk_sort_then_take(),
         {}};
     return rows;
 }

@@ -29,6 +29,6 @@ wg_error merge(const wg_call *call)
 const wg_impl *wg_merge_vendor(void)
 {
 #define ROW(id, T) wg::vendor_row<wg_merge_args_error, id, merge<T>>("serial merge"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

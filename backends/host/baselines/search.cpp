@@ -36,8 +36,9 @@ wg_error search(const wg_call *call)
 const wg_impl *wg_search_vendor(void)
 {
 #define ROW(id, T) wg::vendor_row<wg_search_args_error, id, search<T>>("std binary search"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) wg::sorted_needles<wg_search_vendor>::row(
-                                       "std::stable_sort + std binary search"),
-                                   {}};
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW)
+            wg::sorted_needles<wg_search_vendor>::row("std::stable_sort + std binary search"),
+        {}};
     return rows;
 }

@@ -25,6 +25,8 @@ namespace warpgauge
 template <class T>
 inline constexpr wg_type type_of = std::is_same_v<T, float>    ? WG_FLOAT
                                    : std::is_same_v<T, double> ? WG_DOUBLE
+                                   : std::is_same_v<T, wg_int128>  ? WG_INT128
+                                   : std::is_same_v<T, wg_uint128> ? WG_UINT128
                                    : !std::is_integral_v<T> || sizeof(T) > 8
                                        ? WG_NO_TYPE
                                        : static_cast<wg_type>((std::is_signed_v<T> ? WG_INT8

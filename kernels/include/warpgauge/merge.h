@@ -11,7 +11,7 @@ extern "C" {
 /* Merges two ascending arrays, stably: lhs wins ties. */
 typedef struct wg_merge_args {
     wg_type type;
-    wg_type value_type; /* WG_UINT32, WG_UINT64, or WG_NO_TYPE for keys alone */
+    wg_type value_type; /* any, as values are only moved; WG_NO_TYPE for keys alone */
     const void *lhs;
     const void *lhs_values;
     uint64_t lhs_count;
@@ -26,13 +26,10 @@ static inline wg_error wg_merge_args_error(const wg_merge_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
-    /* Values are only moved, so the other 8-byte types pass for WG_UINT64. */
-    if (!wg_enum_in(&args->value_type, WG_NO_TYPE, WG_DOUBLE) ||
-        (args->value_type != WG_NO_TYPE && args->value_type != WG_UINT32 &&
-         wg_type_size(args->value_type) != 8))
-        return "value_type is none of WG_UINT32, WG_UINT64 and WG_NO_TYPE";
+    if (!wg_enum_in(&args->value_type, WG_NO_TYPE, WG_UINT128))
+        return "value_type is neither an element type nor WG_NO_TYPE";
     if (args->lhs_count > WG_COUNT_LIMIT || args->rhs_count > WG_COUNT_LIMIT)
         return "lhs_count or rhs_count is too large";
 

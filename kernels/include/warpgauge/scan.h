@@ -23,13 +23,15 @@ typedef struct wg_scan_args {
     const void *values;
     uint64_t count;
     void *result;
+    /* For baselines: give the vendor a 64-bit count even if it fits 32 bits. */
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
 } wg_scan_args;
 
 static inline wg_error wg_scan_args_error(const wg_scan_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
     if (!wg_enum_in(&args->mode, WG_EXCLUSIVE_SUM, WG_INCLUSIVE_MAX))
         return "mode is no wg_scan_mode";
@@ -48,8 +50,7 @@ void wg_scan_check(wg_case *c, const void *args);
  * do, and take this struct as it is; the vendors have a separate call. */
 typedef struct wg_deterministic_scan_args {
     wg_scan_args scan;
-    /* For baselines: give the vendor a 64-bit count even if it fits 32 bits. */
-    bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT; /* either this or the scan's will do */
 } wg_deterministic_scan_args;
 
 static inline wg_error wg_deterministic_scan_args_error(const wg_deterministic_scan_args *args)
@@ -68,21 +69,22 @@ const wg_impl *wg_deterministic_scan_vendor(void);
 /* A running sum that restarts at 0 wherever a key differs from the one before. */
 typedef struct wg_scan_by_key_args {
     wg_type type;
-    wg_type key_type; /* any of the eight integer types */
+    wg_type key_type; /* any integer type */
     const void *keys;
     const void *values;
     uint64_t count;
     void *result;
-    bool is_inclusive WG_MAY_BE_LEFT_OUT; /* whether an item's sum includes its own value */
+    bool is_inclusive WG_MAY_BE_LEFT_OUT;     /* whether an item's sum includes its own value */
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT; /* as in wg_scan_args */
 } wg_scan_by_key_args;
 
 static inline wg_error wg_scan_by_key_args_error(const wg_scan_by_key_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
-    if (!wg_enum_in(&args->key_type, WG_INT8, WG_UINT64))
+    if (!wg_names_integer_type(&args->key_type))
         return "key_type is no integer type";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";

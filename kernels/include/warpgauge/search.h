@@ -20,6 +20,8 @@ typedef struct wg_search_args {
     const void *needles;
     uint64_t needle_count;
     void *result; /* one wg_search_result_type per needle */
+    /* For "vendor_find": give it a 64-bit count even if that fits 32 bits. */
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
 } wg_search_args;
 
 /* Each answer is a position for the two bounds, and a byte of 0 or 1 for binary_search. */
@@ -32,7 +34,7 @@ static inline wg_error wg_search_args_error(const wg_search_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
     if (!wg_enum_in(&args->mode, WG_LOWER_BOUND, WG_BINARY_SEARCH))
         return "mode is no wg_search_mode";

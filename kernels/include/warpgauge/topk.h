@@ -12,7 +12,7 @@ extern "C" {
 /* The k largest or smallest keys. Without nans_last, NaNs order by their bits: -NaN is the smallest
  * key, and +NaN the largest. */
 typedef struct wg_topk_args {
-    wg_type type; /* WG_HALF and WG_BFLOAT16 too */
+    wg_type type; /* any */
     bool smallest;
     bool with_indices;
     const void *keys;
@@ -25,13 +25,15 @@ typedef struct wg_topk_args {
     /* All NaNs are equal, and greater than every number. The result may hold any NaN in the place
      * of a NaN. */
     bool nans_last WG_MAY_BE_LEFT_OUT;
+    /* For baselines: give the vendor a 64-bit count even if it fits 32 bits. */
+    bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
 } wg_topk_args;
 
 static inline wg_error wg_topk_args_error(const wg_topk_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_BFLOAT16))
+    if (!wg_enum_in(&args->type, WG_INT8, WG_UINT128))
         return "type is no element type";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";
@@ -53,7 +55,7 @@ void wg_topk_check(wg_case *c, const void *args);
 /* The top k of each row. Row r's results start at r * k. If a row is shorter
  * than k, its remaining results are a key whose bits are all 0 and the index UINT32_MAX. */
 typedef struct wg_batched_topk_args {
-    wg_type type; /* WG_HALF and WG_BFLOAT16 too */
+    wg_type type; /* any */
     bool smallest;
     const void *keys;
     uint64_t count;
@@ -73,7 +75,7 @@ static inline wg_error wg_batched_topk_args_error(const wg_batched_topk_args *ar
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_BFLOAT16))
+    if (!wg_enum_in(&args->type, WG_INT8, WG_UINT128))
         return "type is no element type";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";
