@@ -82,6 +82,13 @@ benchmarks:
   - {name: scan, axes: {impl: copy}}
   - {name: topk, axes: {k: 128, entropy: 1.000, impl: read}}
   - {name: scan, axes: {subalgo: deterministic, input_type: [float, double], offset_type: [int32_t, int64_t]}}
+  - {name: scan, axes: {input_type: [int32_t, int64_t], offset_type: int64_t}}
+  - {name: topk, axes: {subalgo: [keys, pairs], input_type: int32_t, entropy: 1.000, offset_type: int64_t}}
+  - {name: vectorized_search, axes: {input_type: int128_t}}
+  - {name: merge, axes: {subalgo: [keys, pairs], input_type: int128_t, entropy: 1.000}}
+  - {name: merge, axes: {subalgo: pairs, input_type: int32_t, entropy: 1.000, value_type: [uint8_t, uint16_t, uint128_t]}}
+  - {name: scan, axes: {input_type: int128_t}}
+  - {name: topk, axes: {input_type: int128_t}}
   - {name: reduce, axes: {subalgo: [sum, custom], offset_type: [int32_t, int64_t]}}
   - {name: reduce, axes: {subalgo: by_key}}
   - {name: reduce, axes: {subalgo: by_key, input_type: [int32_t, int64_t], offset_type: int64_t}}
