@@ -318,11 +318,11 @@ TEST(the_worst_keys_take_one_pass_for_each_digit)
 TEST(the_worst_128_bit_keys_take_twelve_passes_also_in_steps)
 {
     seed_random(9);
-    const keys input = new_keys(WG_UINT128, 3000);
-    for (uint64_t i = 0; i < input.count; ++i)
-        set_bits(input, i, i % 20 == 0 && i / 20 < 128 ? (wg_uint128)1 << i / 20 : 0);
     for (int has_it = 0; has_it < 2; ++has_it) {
         emulate_cooperative_launch(has_it);
+        const keys input = new_keys(WG_UINT128, 3000);
+        for (uint64_t i = 0; i < input.count; ++i)
+            set_bits(input, i, i % 20 == 0 && i / 20 < 128 ? (wg_uint128)1 << i / 20 : 0);
         const uint64_t passes = passes_for(NULL, false, input, 200);
         assert_int_equal(passes, backend->is_emulated ? 12 : 0);
     }

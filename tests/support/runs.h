@@ -27,9 +27,9 @@ static inline void add_item(keys sums, uint64_t i, keys values, uint64_t j)
 static inline keys keys_of_runs(wg_type type, keys offsets, uint64_t count)
 {
     const keys runs = new_keys(type, count);
-    uint64_t key = random_word();
+    wg_uint128 key = random_word();
     for (uint64_t run = 0; run + 1 < offsets.count; ++run) {
-        key ^= UINT64_C(1) << random_below(8 * wg_type_size(type));
+        key ^= (wg_uint128)1 << random_below(8 * wg_type_size(type));
         for (uint64_t i = bits_at(offsets, run); i < bits_at(offsets, run + 1); ++i)
             set_bits(runs, i, key);
     }
