@@ -17,7 +17,7 @@ static keys max_of(keys values)
     if (!is_float(values.type) && !wg_is_unsigned(values.type))
         set_bits(max, 0, (wg_uint128)1 << (8 * wg_type_size(values.type) - 1));
     for (uint64_t i = 0; i < values.count; ++i)
-        if (is_below(max, 0, values, i))
+        if (is_less(max, 0, values, i))
             max = part_of(values, i, 1);
     return max;
 }

@@ -44,7 +44,7 @@ static keys selected_indices(const selection *s)
     const keys indices = new_keys(WG_UINT64, s->items.count);
     uint64_t selected = 0;
     for (uint64_t i = 0; i < s->items.count; ++i) {
-        if (s->mode == WG_SELECT_LESS      ? is_below(s->items, i, s->limit, 0)
+        if (s->mode == WG_SELECT_LESS      ? is_less(s->items, i, s->limit, 0)
             : s->mode == WG_SELECT_FLAGGED ? bits_at(s->flags, i) != 0
                                            : i == 0 || !is_equal(s->items, i, s->items, i - 1))
             set_bits(indices, selected++, i);

@@ -23,15 +23,7 @@ static inline wg_type random_integer_type(void)
     return arithmetic_type(random_below(INTEGER_TYPES));
 }
 
-/* a[i] < b[j], as C compares them. */
-static inline bool is_below(keys a, uint64_t i, keys b, uint64_t j)
-{
-    return a.type == WG_INT128    ? (wg_int128)wide_bits_at(a, i) < (wg_int128)wide_bits_at(b, j)
-           : a.type == WG_UINT128 ? wide_bits_at(a, i) < wide_bits_at(b, j)
-                                  : value_at(a, i) < value_at(b, j);
-}
-
-/* a[i] == b[j], likewise. */
+/* a[i] == b[j], as C compares them. */
 static inline bool is_equal(keys a, uint64_t i, keys b, uint64_t j)
 {
     return is_float(a.type) ? value_at(a, i) == value_at(b, j)
