@@ -2,7 +2,8 @@
 
 It needs PyTorch, and also uses CuPy and Triton if they are installed. The exit status is 1 if a
 check fails. Without a GPU it says that it is skipped. With --rehearse it runs there all the same,
-on small CPU tensors and without streams or graphs, which tests only this script.
+on small CPU tensors and without streams or graphs, which tests only this script. Arguments such as
+check_graph choose among the checks.
 """
 
 from __future__ import annotations
@@ -235,15 +236,22 @@ def run_program(*command: str | Path) -> list[dict[str, Any]]:
         return warpgauge.load(report)
 
 
+def cumsum_from_python(count: int) -> float:
+    # Like the program, it gets new memory: arrays that lie far apart cost more misses in the TLB.
+    torch.cuda.empty_cache()
+    x = torch.rand(count, device=DEVICE)
+    row = warpgauge.measure(lambda: warpgauge.cumsum(x, 0), precision="0.5%", max_time="0.1s")
+    return float(row["gpu_median"])
+
+
 def check_against_c() -> Verdicts:
     """A scan's time does not depend on its data, and the package adds no kernel to it."""
     program = Path(warpgauge.__file__).parent / "prefix" / "bin" / "bench_scan"
     for count in (SMALL, *LARGE):
         axes = ["subalgo=inclusive_sum", "input_type=float", f"elements={count}", "impl=native"]
-        flags = ["--max_time=0.5s", *(f"--axis={axis}" for axis in axes)]
-        in_c = run_program(program, *flags)[0]["gpu_median"]
-        ours = Data(count, torch.float32).pairs()["cumsum"][0]
-        in_python = warpgauge.measure(ours, precision="0.5%", max_time="0.5s")["gpu_median"]
+        flags = ["--max_time=0.1s", *(f"--axis={axis}" for axis in axes)]
+        in_c = statistics.median(run_program(program, *flags)[0]["gpu_median"] for _ in range(3))
+        in_python = statistics.median(cumsum_from_python(count) for _ in range(3))
         yield (
             abs(in_python - in_c) <= max(0.03 * in_c, 0.5),
             f"cumsum, {count}: {in_python:.2f} us, and {in_c:.2f} from C (within 3% or 0.5 us)",
@@ -277,8 +285,9 @@ def main() -> int:
             checks.append(check_cupy)
         else:
             print("skipped check_cupy: CuPy is not installed")
+    named = [check for check in checks if check.__name__ in sys.argv]
     failures = 0
-    for check in checks:
+    for check in named or checks:
         for has_passed, text in check():
             print(f"{'ok' if has_passed else 'FAILED':7} {check.__name__}: {text}", flush=True)
             failures += not has_passed
