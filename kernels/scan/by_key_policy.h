@@ -12,7 +12,9 @@
     /* Resident: the threads of a block. */                                                        \
     FIELD(uint32_t, resident_threads, 256, WHOLE_WAVES, TUNE(rtpb, "128:1024:128"))                \
     /* Keys and values up to this size take the resident scan, if they fit shared memory. */       \
-    FIELD(uint32_t, resident_max_bytes, 24 << 20, ANY, FIXED)
+    FIELD(uint32_t, resident_max_bytes, 24 << 20, ANY, FIXED)                                      \
+    /* Streaming: each block prefetches the tile this far ahead into L2. */                        \
+    FIELD(uint32_t, prefetch_bytes, 4 << 20, ANY, FIXED)
 
 #define WG_RULES_OF_scan_by_key(n) WG_RULES_OF_FIELDS(scan_by_key, n)
 WG_DECLARE_POLICY(scan_by_key)

@@ -17,6 +17,7 @@
 #include <warpgauge/scan.h>
 
 #include "common/cache_lines.cuh"
+#include "common/copy.cuh"
 #include "common/native.cuh"
 #include "common/run_sums.cuh"
 #include "grid_sync.h"
@@ -43,6 +44,7 @@ struct by_key_params {
     uint32_t thread_items; /* odd, so that threads start in different banks */
     uint32_t *next_tile;   /* null if all tiles are resident */
     tile_status<sum_t<T>> *tiles;
+    uint32_t lead_tiles; /* when streaming, how far the prefetches run ahead */
 };
 
 template <class Sum>
@@ -72,6 +74,20 @@ WG_DEVICE uint32_t find_head_flags(const by_key_params<T> &params, char *shared,
         previous = keys[i];
     }
     return head_flags;
+}
+
+/* A tile holds its shared memory until it has its prefix. These prefetches keep the device's memory
+ * busy meanwhile. A block seldom claims a tile that is far from its index. */
+template <class T>
+WG_DEVICE void prefetch_later_tile(const by_key_params<T> &params, uint32_t tile_items)
+{
+    const uint64_t first = (uint64_t{block_index()} + params.lead_tiles) * tile_items;
+    if (params.lead_tiles == 0 || first + tile_items > params.values.count)
+        return;
+    prefetch_share(params.values.items + first, tile_items * uint32_t{sizeof(T)}, thread_index(),
+                   block_threads());
+    prefetch_share(static_cast<const char *>(params.keys) + first * params.key_bytes,
+                   tile_items * params.key_bytes, thread_index(), block_threads());
 }
 
 /* The running sum just before this thread's first item. Threads past the end of the input pass
@@ -121,6 +137,7 @@ WG_DEVICE void scan_tile(const by_key_params<T> &params)
         wait_for_previous_kernel();
         if (thread_index() == 0)
             header.tile = atomic_add(params.next_tile, 1U);
+        prefetch_later_tile(params, tile_items);
         block_sync();
         tile = header.tile;
     }
@@ -217,6 +234,7 @@ void scan_by_key(const wg_scan_by_key_args &a, by_key_call &call)
     params.tiles = call.scratch.take<tile_status<Sum>>(shape.blocks);
     if (!shape.is_cooperative) {
         const uint64_t words = call.scratch.bytes / sizeof(uint64_t);
+        params.lead_tiles = policy.prefetch_bytes / shape.shared_bytes;
         params.next_tile = reinterpret_cast<uint32_t *>(first_word);
         call.launch(clear_words, plain_shape(words), first_word, words);
     }

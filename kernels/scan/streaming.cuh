@@ -69,10 +69,15 @@ void run_streaming(scan_params<T> params, scan_call &call)
 {
     constexpr uint32_t HEADER_BYTES = sizeof(scan_header<sum_t<T>>);
     const uint32_t threads = call.policy.threads;
-    const uint32_t bytes = min_of(call.policy.tile_bytes, call.limits.shared_bytes - HEADER_BYTES);
     const uint64_t share = max_of(divide_up(most_packs(params), call.limits.multiprocessors),
                                   call.policy.min_tile_bytes / PACK_BYTES);
     const uint64_t filling_rows = divide_up(share, threads) | 1;
+    /* One tile for each multiprocessor may be twice the usual size. Otherwise a few would get a
+     * second tile, and end late. */
+    const uint64_t usual = call.policy.tile_bytes;
+    const uint64_t filling_bytes = filling_rows * threads * PACK_BYTES;
+    const uint64_t bytes = min_of(filling_bytes <= 2 * usual ? 2 * usual : usual,
+                                  call.limits.shared_bytes - HEADER_BYTES);
     params.rows = static_cast<uint32_t>(
         min_of(filling_rows, (max_of(bytes / PACK_BYTES / threads, 1) - 1) | 1));
     const uint32_t tile_packs = params.rows * threads;

@@ -152,6 +152,9 @@ struct block_select {
         high = largest_in_wave(header.wave_highs[wave]);
         if (k == 1 || high == 0)
             return {high, high};
+        /* No floor would shorten the list by much. */
+        if (source.length <= min_of(capacity, 4 * k))
+            return {0, high};
         /* The range starts just below the columns, and those without keys count as lying there. */
         const code_t<Bits> low = ~largest_in_wave(header.wave_negated_lows[wave]);
         code_range<Bits> range = {low, high - low, code_range<Bits>::UNCOUNTED, k};

@@ -156,7 +156,9 @@ TEST(bins_give_up_on_ties)
                  KEYS(WG_UINT32, 0, 5000), NULL);
     assert_sorts("segmented sort/merge round", mostly_equal_keys(WG_INT32, 5000),
                  KEYS(WG_UINT32, 0, 5000), NULL);
-    assert_sorts("segmented sort/overfull bin", mostly_equal_keys(WG_INT64, 2000),
+    assert_sorts("segmented sort/overfull bin", mostly_equal_keys(WG_INT64, 1000),
+                 KEYS(WG_UINT32, 0, 1000), NULL);
+    assert_sorts("segmented sort/crowded sample", mostly_equal_keys(WG_INT64, 2000),
                  KEYS(WG_UINT32, 0, 2000), NULL);
 }
 

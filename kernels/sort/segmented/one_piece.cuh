@@ -71,6 +71,27 @@ WG_DEVICE void find_bin_starts(pack<uint32_t, 4> *own, uint32_t each, uint32_t f
 /* Bins are not stable, which a -0 would reveal. It therefore counts as an overfull bin. */
 constexpr uint32_t SAW_NEGATIVE_ZERO = UINT32_MAX;
 
+/* Whether a sample shows that some bin would get far too many keys, as it does for most real floats
+ * and for integers of a narrow range. Each wave looks for the bin of its first lane's key among
+ * the others. Has a barrier. */
+template <class Code>
+WG_DEVICE bool bins_look_crowded(const segmented_params<Code> &params, const char *from,
+                                 uint32_t count, uint32_t shift)
+{
+    constexpr uint32_t MIN_SAMPLED_KEYS = 1024;
+    if (shift > 0 && count >= MIN_SAMPLED_KEYS) {
+        Code key = 0;
+        params.with_key_type([&](auto zero) {
+            key = keys_in(from, zero)[lane_index() * (count / wave_width()) + wave_index()];
+        });
+        const auto bin = static_cast<uint32_t>(params.encoding.encode(key) >> shift);
+        if (count_ones(wave_ballot(bin == wave_shuffle(bin, 0))) >= 3 && lane_index() == 0)
+            atomic_or(&shared_header().is_sample_crowded, 1U);
+    }
+    block_sync();
+    return shared_header().is_sample_crowded;
+}
+
 /* Drops the codes into bins by their top bits, and sorts within the bins. Returns false, after one
  * read of the keys, if a bin gets too many. Else the tile holds the sorted codes. Ends with a
  * barrier. */
@@ -89,7 +110,12 @@ WG_DEVICE bool sort_by_bins(const segmented_params<Code> &params, const char *fr
     own[0] = own[each - 1] = {};
     if (thread_index() == 0)
         shared_header().fullest_bin = 0;
-    block_sync();
+    if (bins_look_crowded(params, from, count, shift)) {
+        note_path("segmented sort/crowded sample");
+        if (thread_index() == 0)
+            shared_header().have_bins_failed = 1;
+        return false;
+    }
     visit_piece<4>(params, from, count, [&](Code key) {
         if (params.is_negative_zero(key))
             atomic_max(&shared_header().fullest_bin, SAW_NEGATIVE_ZERO);

@@ -40,7 +40,7 @@ WG_DEVICE bool sort_range(segmented_params<Code> &params)
 {
     block_header &header = shared_header();
     if (thread_index() == 0)
-        header.most_passes = header.have_bins_failed = 0;
+        header.most_passes = header.have_bins_failed = header.is_sample_crowded = 0;
     if (params.team_threads && rank_in_teams(params)) {
         if (thread_index() == 0)
             params.block_passes[block_index()] = 0;

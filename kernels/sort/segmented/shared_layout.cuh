@@ -49,6 +49,7 @@ struct alignas(16) block_header {
     uint32_t stretch_count;
     uint32_t fullest_bin;
     uint32_t have_bins_failed;
+    uint32_t is_sample_crowded;
     uint32_t run_counts[RUN_CLASSES];
     /* The tile's pieces that have several runs. */
     uint32_t large_piece_count;
