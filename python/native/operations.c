@@ -164,7 +164,11 @@ wg_error wg_merge_sorted(const wg_operands *o, wg_workspace *w)
 static wg_error sum(const wg_operands *o, const void *values, const void *row_numbers, scratch *s,
                     wg_stream stream)
 {
-    const wg_scan_args flat = {WG_INCLUSIVE_SUM, o->type, values, o->length, o->result};
+    const wg_scan_args flat = {.mode = WG_INCLUSIVE_SUM,
+                               .type = o->type,
+                               .values = values,
+                               .count = o->length,
+                               .result = o->result};
     const wg_scan_by_key_args by_rows = {.type = o->type,
                                          .key_type = WG_UINT8,
                                          .keys = row_numbers,
@@ -199,7 +203,10 @@ wg_error wg_find_runs(const wg_operands *o, wg_workspace *w)
                                   .result = o->result,
                                   .result_count = o->result_count};
     wg_positions marks = {NULL, WG_INT64, o->positions.items ? o->length : 0};
-    wg_scan_args runs = {WG_INCLUSIVE_SUM, WG_INT64, NULL, marks.count, o->positions.items};
+    wg_scan_args runs = {.mode = WG_INCLUSIVE_SUM,
+                         .type = WG_INT64,
+                         .count = marks.count,
+                         .result = o->positions.items};
     scratch s = {0};
     size_t scan_bytes = 0;
     TRY(wg_unique(NULL, &s.bytes, &heads, w->stream));
