@@ -6,7 +6,7 @@
 #include "support/keys.h"
 #include "support/test.h"
 
-enum { MAX_BYTES = 1024 };
+enum { MAX_BYTES = 2048 };
 
 typedef struct reading {
     wg_status status;

@@ -161,7 +161,7 @@ TEST(the_races_are_of_real_cases)
     require_python();
     const outcome counts = run(RACE REAL "--list -- --benchmark_list_tests | while read -r line; "
                                          "do eval \"$line\" | grep -c 'native[^_]'; done | xargs");
-    assert_string_equal(counts.out, "54 1 1 36 144 48 72 24 48 96 48 72 288 144 8\n");
+    assert_string_equal(counts.out, "54 1 1 36 144 48 72 24 48 96 48 72 288 144 8 96 12\n");
 
     const outcome raced = run(RACE REAL "scan --out kept -- -a elements=300 --benchmark_dry_run");
     assert_int_equal(raced.status, 0);

@@ -65,6 +65,10 @@ struct merge_buffers {
                     ranks[i / 4] -= 1U << i % 4 * 8;
                 }
             }
+            /* Without this, hipcc 5 makes all comparisons first, and spills their results. */
+            WG_UNROLL
+            for (uint32_t word = 0; word <= i / 4; ++word)
+                optimization_barrier(ranks[word]);
         }
         WG_UNROLL
         for (uint32_t i = 0; i < COUNT; ++i) {
