@@ -90,9 +90,10 @@ python: host-build tools | .deps/python-package/conda-meta
 # stop short of machine code. test-installed assembles one of each vendor's sorts.
 
 CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
-        UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform'
+        UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform \
+                     scan scan_by_key search merge'
 HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
-       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform'
+       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform scan scan_by_key merge'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 
@@ -109,8 +110,7 @@ cuda: | $(CUDA_TOOLS) .deps/cupti12/conda-meta .deps/cupti13/conda-meta
 # With the toolkit's own CUB, top-k takes its other branch. An older GPU takes other branches too.
 old-cuda: | $(CUDA_TOOLS)
 	+$(MAKE) BACKEND=cuda GPU_ARCH=sm_75 BUILD=build/sm_75 \
-	    $(patsubst %,build/sm_75/obj/%.cu.o,backends/cuda/baselines/topk kernels/search/search \
-	                                        kernels/scan/scan)
+	    $(patsubst %,build/sm_75/obj/%.cu.o,backends/cuda/baselines/topk kernels/scan/scan)
 	$(done)
 
 current-nvidia: | $(CUDA_TOOLS)

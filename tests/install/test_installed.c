@@ -238,8 +238,9 @@ TEST(the_primitives_link_only_the_kernels_that_they_call)
     build_examples();
     assert_false(needs_shared_library("examples/sort_and_search"));
     succeed("nm examples/sort_and_search >linked");
+    /* The sort leaves 128-bit keys to the merge sort. */
     assert_string_equal(succeed("grep -ow 'wg_[a-z_]*_native' linked | sort -u | xargs"),
-                        "wg_search_native wg_sort_native\n");
+                        "wg_merge_sort_native wg_search_native wg_sort_native\n");
     assert_string_equal(
         run("grep -E 'wg_main|wg_fail|wg_linked_backend|_vendor|json_|yaml_|3cub|rocprim' linked")
             .out,

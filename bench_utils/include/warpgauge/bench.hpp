@@ -23,8 +23,8 @@ namespace warpgauge
 /* WG_NO_TYPE for a type such as a struct, whose buffers the harness takes for bytes. Specialize it
  * to give __half the type WG_HALF. */
 template <class T>
-inline constexpr wg_type type_of = std::is_same_v<T, float>    ? WG_FLOAT
-                                   : std::is_same_v<T, double> ? WG_DOUBLE
+inline constexpr wg_type type_of = std::is_same_v<T, float>        ? WG_FLOAT
+                                   : std::is_same_v<T, double>     ? WG_DOUBLE
                                    : std::is_same_v<T, wg_int128>  ? WG_INT128
                                    : std::is_same_v<T, wg_uint128> ? WG_UINT128
                                    : !std::is_integral_v<T> || sizeof(T) > 8
