@@ -3,7 +3,6 @@
 #define WG_BASELINES_OPERATORS_CUH
 
 #include "common/lowest.cuh"
-#include "common/pack_sums.cuh"
 
 namespace wg
 {
