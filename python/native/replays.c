@@ -7,7 +7,7 @@
 enum {
     KEY_WORDS = 16,
     SLOT_BITS = 8,
-    /* A record costs about as much as these calls, so one that is never used doubles their cost. */
+    /* Recording is slow, so a job must first show that it repeats. */
     CALLS_BEFORE_RECORD = 8
 };
 
