@@ -125,7 +125,8 @@ def check_replays() -> Verdicts:
             before = _native.replay_count()
             found = ours()
             is_replay = _native.replay_count() > before
-            yield are_equal(found, theirs()), f"{name}, {label}{', replayed' if is_replay else ''}"
+            is_sound = are_equal(found, theirs()) and (is_replay or warpgauge.BACKEND != "cuda")
+            yield is_sound, f"{name}, {label}, {'replayed' if is_replay else 'not replayed'}"
             del found
 
 

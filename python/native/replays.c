@@ -24,7 +24,7 @@ typedef struct slot {
 } slot;
 
 static slot slots[1 << SLOT_BITS];
-static bool are_replays_paused;
+static int pauses; /* a benchmark may call `measure` */
 static uint64_t replays;
 
 static job_key key_of(const wg_job *job)
@@ -48,7 +48,7 @@ static slot *slot_of(const job_key *key)
 
 wg_error wg_launch_or_replay(const wg_job *job, wg_stream stream)
 {
-    if (are_replays_paused || wg_is_capturing(stream))
+    if (pauses > 0 || wg_is_capturing(stream))
         return wg_launch_job(job, stream);
     const job_key key = key_of(job);
     slot *own = slot_of(&key);
@@ -67,7 +67,7 @@ wg_error wg_launch_or_replay(const wg_job *job, wg_stream stream)
 
 void wg_pause_replays(bool is_paused)
 {
-    are_replays_paused = is_paused;
+    pauses += is_paused ? 1 : -1;
 }
 
 uint64_t wg_replay_count(void)

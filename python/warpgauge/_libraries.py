@@ -162,10 +162,13 @@ class Torch(HarnessLibrary):
         self.types = {dtype: TYPES[name] for name, dtype in self.dtypes.items()}
         self.is_for_our_gpu = (module.version.hip is not None) == (_native.BACKEND == "hip")
         # torch.compile's code makes these calls, which take half the time of the public ones.
-        self.raw_stream: Any = getattr(module._C, "_cuda_getCurrentRawStream", None)
-        self.current_device: Any = getattr(module._C, "_cuda_getDevice", None)
+        self.raw_stream = getattr(module._C, "_cuda_getCurrentRawStream", None) or (
+            lambda device: module.cuda.current_stream(device).cuda_stream
+        )
+        self.current_device = getattr(module._C, "_cuda_getDevice", module.cuda.current_device)
+        guards = getattr(getattr(module._C, "_dynamo", None), "guards", None)
         allocator = "_empty_strided_cpu" if IS_EMULATED else "_empty_strided_cuda"
-        self.empty_on_current = getattr(module._C._dynamo.guards, allocator, None)
+        self.empty_on_current = getattr(guards, allocator, None)
         self.address_of = module.Tensor.data_ptr
 
     def stream(self, device: int) -> int:

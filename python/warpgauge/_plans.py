@@ -39,9 +39,22 @@ class Plan(NamedTuple):
 
 
 def _cached(planner: Callable[..., Plan]) -> Callable[..., tuple[Any, ...]]:
-    # C reads a plain tuple three times as fast as a named one.
-    cache = functools.lru_cache(maxsize=256, typed=True)
-    return cache(lambda *arguments: tuple(planner(*arguments)))
+    """C reads the plain tuple that this returns three times as fast as a named one."""
+
+    @functools.lru_cache(maxsize=256, typed=True)
+    def recall(*arguments: object) -> tuple[Any, ...]:
+        if any(hasattr(each, "__dlpack__") for each in arguments):
+            raise TypeError("an option that is an array can change, so its plan is not kept")
+        return tuple(planner(*arguments))
+
+    def plan(*arguments: object) -> tuple[Any, ...]:
+        try:
+            return recall(*arguments)
+        except TypeError:  # if the planner raised it, it does so again
+            pass
+        return tuple(planner(*arguments))
+
+    return plan
 
 
 def _along(shape: Shape, dim: Any, axis: Any, default: int | None) -> tuple[Shape, int]:
@@ -54,7 +67,7 @@ def _along(shape: Shape, dim: Any, axis: Any, default: int | None) -> tuple[Shap
     rank = len(shape)
     if not -rank <= operator.index(dim) < rank:
         raise IndexError(f"input has {rank} dimensions, so none is number {dim}")
-    dim %= rank
+    dim = operator.index(dim) % rank
     if math.prod(shape[dim + 1 :]) > 1:
         raise ValueError(
             f"dimension {dim} of input has a stride above 1: move it to the end, and pass a "

@@ -256,3 +256,12 @@ def test_a_repeated_call_is_replayed_on_new_contents_and_never_for_other_argumen
     assert replays > before
     warpgauge.measure(lambda: warpgauge.topk(x, 5), benchmark_min_time="20x")
     assert _native.replay_count() == replays
+
+
+def test_an_option_may_be_an_array() -> None:
+    x = numpy.array([3, 1, 2])
+    descending: Any = numpy.array(True)
+    first: Any = numpy.array(0)
+    assert warpgauge.sort(x, first, descending).tolist() == [3, 2, 1]
+    descending[...] = False
+    assert warpgauge.sort(x, first, descending).tolist() == [1, 2, 3]

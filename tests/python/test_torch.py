@@ -65,3 +65,12 @@ def test_the_race_is_verified(tmp_path: Path) -> None:
     options = ["--benchmark_dry_run", f"--benchmark_out={report}"]
     subprocess.run([sys.executable, str(race), *options], check=True)
     assert [row["verified"] for row in warpgauge.load(report)] == [True] * 20
+
+
+def test_an_option_in_a_tensor_is_read_in_every_call() -> None:
+    x, descending = torch.tensor([3, 1, 2]), torch.tensor(True)
+    assert warpgauge.argsort(x, 0, descending).tolist() == [0, 2, 1]
+    padded = torch.tensor(False)
+    assert warpgauge.unique_consecutive(x, padded=padded).tolist() == [3, 1, 2]
+    padded.fill_(True)
+    assert warpgauge.unique_consecutive(x, padded=padded)[1].tolist() == [3]
