@@ -1,7 +1,8 @@
 #include <warpgauge/merge.h>
 
-#include "baselines/merged_values.cuh"
 #include "rocprim.cuh"
+
+#include "baselines/merged_values.cuh"
 
 namespace
 {

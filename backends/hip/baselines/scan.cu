@@ -1,7 +1,8 @@
 #include <warpgauge/scan.h>
 
-#include "baselines/operators.cuh"
 #include "rocprim.cuh"
+
+#include "baselines/operators.cuh"
 
 namespace
 {
