@@ -25,8 +25,8 @@ static const wg_axis axes[] = {
     {.name = "input_type",
      .kind = WG_AXIS_TYPE,
      .defaults = WG_SIGNED_TYPES,
-     .choices = WG_WORDS(WG_INTEGER_WORDS, "float", "double", "half", "bfloat16", "int128_t",
-                         "uint128_t")},
+     .choices =
+         WG_WORDS(WG_INTEGER_WORDS, "float", "double", "half", "bfloat16", WG_128_BIT_WORDS)},
     WG_ELEMENTS_AXIS,
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000,0.544,0.201"},
     {.name = "order",

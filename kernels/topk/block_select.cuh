@@ -68,7 +68,7 @@ struct code_bounds {
 template <class Bits>
 struct block_select {
     static constexpr uint32_t WIDTH = PACK_ITEMS<Bits>;
-    static constexpr uint32_t BATCH = min_of(32 / WIDTH, 4);
+    static constexpr uint32_t BATCH = MARKED_PACKS<Bits>;
     static constexpr uint32_t ENTRY_BATCH = 3;
 
     topk_encoding<Bits> encoding;

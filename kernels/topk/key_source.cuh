@@ -8,6 +8,10 @@
 namespace wg
 {
 
+/* The packs that a thread reads at a time, if it marks their keys with a bit each in one word. */
+template <class Bits>
+constexpr uint32_t MARKED_PACKS = min_of(32 / PACK_ITEMS<Bits>, 4);
+
 template <class Bits>
 struct key_source {
     static constexpr uint32_t WIDTH = PACK_ITEMS<Bits>;

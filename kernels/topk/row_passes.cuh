@@ -11,10 +11,6 @@
 namespace wg
 {
 
-/* A thread reads this many packs at a time. Their keys have one bit each in a word. */
-template <class Bits>
-constexpr uint32_t PASS_BATCH = min_of(32 / PACK_ITEMS<Bits>, 4);
-
 /* The keys of a row that one block takes. */
 template <class Bits>
 struct row_part {
@@ -90,7 +86,7 @@ count_row_digits(batched_params<Bits> params, uint32_t parts, row_counters<Bits>
     const uint32_t shift = shift_for(range.bits);
     const code_t<Bits> span = range.span();
     block_sync();
-    part.source.template for_each_key<PASS_BATCH<Bits>>(
+    part.source.template for_each_key<MARKED_PACKS<Bits>>(
         params.encoding, [&](code_t<Bits> code, uint32_t /*position*/) {
             if (const code_t<Bits> offset = code - range.low; offset <= span)
                 atomic_add(&histogram[offset >> shift], 1U);
@@ -148,7 +144,7 @@ template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 collect_rows(batched_params<Bits> params, uint32_t parts, row_counters<Bits> *counters)
 {
-    constexpr uint32_t BATCH = PASS_BATCH<Bits>;
+    constexpr uint32_t BATCH = MARKED_PACKS<Bits>;
     const row_part<Bits> part = own_part(params, parts);
     const key_source<Bits> &source = part.source;
     const uint64_t length = params.length(part.row);

@@ -1,6 +1,5 @@
 /* A loop calls a function again and again, and a caching allocator then hands it the same
- * addresses. Such a job is recorded as a graph, which costs the host less than even one launch of a
- * kernel.
+ * addresses. Such a job is recorded as a graph, so that one launch replaces all of its kernels'.
  *
  * Only one thread at a time may be in these functions. */
 #ifndef WG_PYTHON_REPLAYS_H
