@@ -101,3 +101,6 @@ benchmarks:
       selected_ratio: 50
       distribution: [normal, zipf, sorted, reversed, timestamps, clustered, few_distinct, sawtooth, nearly_sorted, with_nans]
   - {name: transform, axes: {subalgo: [fill, copy, mul, add, triad, nstream]}}
+  - {name: reduce, axes: {subalgo: [sum, custom, by_key], input_type: int128_t}}
+  - {name: select, axes: {subalgo: [if, flagged, unique, unique_by_key], input_type: int128_t}}
+  - {name: transform, axes: {subalgo: [copy, triad], input_type: int128_t}}

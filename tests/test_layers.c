@@ -9,7 +9,7 @@
 #define KERNEL_API "kernels/include "
 #define BACKEND_API KERNEL_API "backends/include "
 #define PUBLIC_API BACKEND_API "bench_utils/include "
-#define DEVICE_CODE "device.h grid_sync.h cluster.h kernels/common "
+#define DEVICE_CODE "device.h grid_sync.h cluster.h accesses.h kernels/common "
 #define CUDA_SDK "<cuda* <cooperative_groups* <cub <thrust "
 #define HIP_SDK "<hip <rocprim "
 /* What a public function or a device.h needs: the types, and the back end without its baselines. */
@@ -24,7 +24,7 @@ static const struct rule {
     const char *may_link;
 } rules[] = {
     {"kernels/include", "", ""},
-    {"kernels/common", KERNEL_API "device.h cluster.h", RUNTIME},
+    {"kernels/common", KERNEL_API "device.h cluster.h accesses.h", RUNTIME},
     {"kernels/*.[ch]", KERNEL_API "kernels/common policy_list.h", ""},
     {"kernels/*", KERNEL_API DEVICE_CODE "kernels/*.h", RUNTIME "kernels/policies.c"},
 

@@ -125,7 +125,19 @@ TEST(integers_of_128_bits_agree_with_pythons)
         {"bench_topk -a k=5 -a sorted=yes" INPUT(keys, int128), "result", "int128_best"},
         {"bench_topk -a k=5 -a sorted=yes" INPUT(keys, uint128_raw), "result", "uint128_best"},
         {"bench_topk -a k=1" INPUT(keys, int128_batch), "result_indices", "int128_batch_best"},
-        {"bench_topk -a k=1" INPUT(keys, int128_batch), "keys", "int128_batch"}};
+        {"bench_topk -a k=1" INPUT(keys, int128_batch), "keys", "int128_batch"},
+        {"bench_reduce" INPUT(values, int128), "result", "int128_total"},
+        {"bench_reduce -a subalgo=custom" INPUT(values, int128), "result", "int128_largest"},
+        {"bench_reduce" INPUT(values, int128) INPUT(keys, int128_run_keys), "result",
+         "int128_run_totals"},
+        {"bench_select -a selected_ratio=25" INPUT(keys, int128), "result",
+         "int128_lowest_quarter"},
+        {"bench_select" INPUT(keys, int128) INPUT(flags, mask), "result", "int128_flagged"},
+        {"bench_select -a subalgo=unique" INPUT(keys, int128_sorted), "result", "int128_unique"},
+        {"bench_select" INPUT(keys, int128_run_keys) INPUT(values, uint128), "result_values",
+         "uint128_of_heads"},
+        {"bench_transform -a subalgo=triad" INPUT(a, int128) INPUT(b, int128_sorted), "result",
+         "int128_triad"}};
     for (size_t i = 0; i < WG_LENGTH(cases); ++i) {
         assert_succeeds(
             run("rm -rf out; %s --dump out --benchmark_dry_run -a impl=native", cases[i][0]));

@@ -61,10 +61,10 @@ auto with_formula(const wg_transform_args &args, Run run)
     const T *a = static_cast<const T *>(args.a);
     const T *b = static_cast<const T *>(args.b);
     T *result = static_cast<T *>(args.result);
-    const scaled_formula<T> scaled = {value_of<T>(args.scalar)};
+    const scaled_formula<T> scaled = {value_of<T>(args.scalar, args.scalar_high)};
     switch (args.mode) {
     case WG_TRANSFORM_FILL:
-        return run(constant_formula<Bits>{value_of<Bits>(args.scalar)},
+        return run(constant_formula<Bits>{value_of<Bits>(args.scalar, args.scalar_high)},
                    static_cast<Bits *>(args.result));
     case WG_TRANSFORM_COPY:
         return run(plain_formula<Bits>{}, static_cast<Bits *>(args.result),

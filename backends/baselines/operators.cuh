@@ -3,6 +3,7 @@
 #define WG_BASELINES_OPERATORS_CUH
 
 #include "common/lowest.cuh"
+#include "common/pack_sums.cuh"
 
 namespace wg
 {

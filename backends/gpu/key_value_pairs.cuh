@@ -8,8 +8,6 @@
 #include <warpgauge/reduce.h>
 #include <warpgauge/select.h>
 
-#include "by_key.cuh"
-
 namespace wg
 {
 
@@ -21,7 +19,7 @@ constexpr bool is_built_pair(uint64_t key_bytes, uint64_t value_bytes)
 /* Whether CUB's kernel for 64-bit offsets is compiled too. */
 constexpr bool has_wide_kernel(uint64_t key_bytes, uint64_t value_bytes)
 {
-    return key_bytes == 4 && value_bytes >= 4;
+    return key_bytes == 4 && (value_bytes == 4 || value_bytes == 8);
 }
 
 /* `error` is that of the arguments. A missing buffer is reported last. */
@@ -30,7 +28,7 @@ inline wg_error pair_error(wg_error error, wg_type key_type, wg_type value_type,
 {
     const uint64_t key_bytes = wg_type_size(key_type);
     const uint64_t value_bytes = wg_type_size(value_type);
-    if (key_type > WG_UINT64)
+    if (wg_is_float(key_type))
         return WG_UNSUPPORTED("this baseline is built for integer keys");
     if (!is_built_pair(key_bytes, value_bytes))
         return WG_UNSUPPORTED("this baseline is built for keys and values of one width, or with "
@@ -66,6 +64,18 @@ wg_error select_error(const wg_select_args *args)
         return error;
     return pair_error(error, args->type, args->value_type,
                       HAS_OFFSET_TYPES && needs_wide_offsets(*args));
+}
+
+/* Calls `run` with an array as unsigned integers. Keys are only compared for equality. */
+template <class Run>
+auto with_unsigned_items(const void *items, wg_type type, Run run)
+{
+    const uint64_t bytes = wg_type_size(type);
+    return bytes == 1   ? run(static_cast<const uint8_t *>(items))
+           : bytes == 2 ? run(static_cast<const uint16_t *>(items))
+           : bytes == 4 ? run(static_cast<const uint32_t *>(items))
+           : bytes == 8 ? run(static_cast<const uint64_t *>(items))
+                        : run(static_cast<const wg_uint128 *>(items));
 }
 
 /* Calls `run` with the count as uint64_t if that kernel is needed, and else as uint32_t. */

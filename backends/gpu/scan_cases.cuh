@@ -4,7 +4,6 @@
 
 #include <warpgauge/scan.h>
 
-#include "by_key.cuh"
 #include "key_value_pairs.cuh"
 
 namespace wg
@@ -13,14 +12,6 @@ namespace wg
 constexpr bool is_built_scan(uint64_t key_bytes, uint64_t value_bytes)
 {
     return (key_bytes < 16 && value_bytes < 16) || is_built_pair(key_bytes, value_bytes);
-}
-
-/* with_unsigned_keys, for 128 bits too. */
-template <class Run>
-auto with_scan_keys(const wg_scan_by_key_args &a, Run run)
-{
-    return wg_is_128_bit(a.key_type) ? run(static_cast<const wg_uint128 *>(a.keys))
-                                     : with_unsigned_keys(a.keys, a.key_type, run);
 }
 
 /* The inclusive sum is compiled only for keys of this many bytes or more, which saves a quarter of

@@ -1,5 +1,4 @@
-#include <limits>
-
+#include "common/lowest.cuh"
 #include "tally.cuh"
 
 namespace wg
@@ -66,12 +65,9 @@ void judge_sum(wg_case *c, const wg_reduce_args &a)
 void judge_max(wg_case *c, const wg_reduce_args &a)
 {
     max_findings *on_device = temporary<max_findings>(c);
-    with_type(a.type, [&](auto zero) {
+    with_arithmetic_type(a.type, [&](auto zero) {
         using T = decltype(zero);
-        using limits = std::numeric_limits<T>;
-        const T lowest =
-            limits::is_integer ? limits::min() : static_cast<T>(0 - limits::infinity());
-        run_check(c, check_max<T>, a.count, a, lowest, on_device);
+        run_check(c, check_max<T>, a.count, a, lowest_of<T>(), on_device);
     });
     const max_findings found = fetch(c, on_device);
     fail_at(c, found.above, "values", "is above the result");

@@ -19,9 +19,9 @@ struct typed_items {
     {
     }
 
-    WG_DEVICE uint64_t bits(uint64_t i) const
+    WG_DEVICE uint128_t bits(uint64_t i) const
     {
-        return bits_at(items, item_bytes, i);
+        return wide_bits_at(items, item_bytes, i);
     }
 
     WG_DEVICE double real(uint64_t i) const
@@ -32,8 +32,8 @@ struct typed_items {
 };
 
 struct tally {
+    uint128_t bits; /* the sum of integers */
     uint64_t length;
-    uint64_t bits;    /* the sum of integers */
     double real;      /* the sum of floats */
     double excess;    /* Kahan summation: what rounding has added to that */
     double magnitude; /* the sum of their sizes */
@@ -52,14 +52,14 @@ struct tally {
     WG_DEVICE void add(const typed_items &values, uint64_t i)
     {
         const double value = values.is_float ? values.real(i) : 0;
-        add({1, values.bits(i), value, 0, fabs(value)});
+        add({values.bits(i), 1, value, 0, fabs(value)});
     }
 
     /* A reduction may add in any order, so its partial sums can reach the whole magnitude. */
     WG_DEVICE bool matches(const typed_items &sums, uint64_t i) const
     {
         if (!sums.is_float)
-            return (bits - sums.bits(i)) << (64 - 8 * sums.item_bytes) == 0;
+            return (bits - sums.bits(i)) << (128 - 8 * sums.item_bytes) == 0;
         return fabs(sums.real(i) - real) <= (sums.item_bytes == sizeof(float)
                                                  ? sum_tolerance<float>(length, magnitude)
                                                  : sum_tolerance<double>(length, magnitude));

@@ -10,7 +10,10 @@ static const wg_axis axes[] = {
      .choices =
          WG_WORDS([WG_SELECT_LESS] = "if", [WG_SELECT_FLAGGED] = "flagged",
                   [WG_SELECT_UNIQUE] = "unique", [WG_SELECT_UNIQUE_BY_KEY] = "unique_by_key")},
-    {.name = "input_type", .kind = WG_AXIS_TYPE, .defaults = WG_SIGNED_TYPES},
+    {.name = "input_type",
+     .kind = WG_AXIS_TYPE,
+     .defaults = WG_SIGNED_TYPES,
+     .choices = WG_WORDS(WG_ARITHMETIC_WORDS)},
     WG_ELEMENTS_AXIS,
     {.name = "entropy", .kind = WG_AXIS_ENTROPY, .defaults = "1.000", .only_for = WG_WORDS("if")},
     {.name = "selected_ratio",
@@ -21,7 +24,7 @@ static const wg_axis axes[] = {
     {.name = "value_type",
      .kind = WG_AXIS_TYPE,
      .defaults = "uint32_t",
-     .choices = WG_WORDS("uint8_t", "uint16_t", "uint32_t", "uint64_t"),
+     .choices = WG_WORDS("uint8_t", "uint16_t", "uint32_t", "uint64_t", "uint128_t"),
      .only_for = WG_WORDS("unique_by_key")},
     WG_RUNS_AXIS("unique", "unique_by_key"),
     {WG_DISTRIBUTION, .only_for = WG_WORDS("if", "flagged")},
@@ -55,7 +58,7 @@ static void add_inputs(wg_case *c, wg_select_args *a)
         a->keys = wg_input(c, "keys", a->type, a->count, (wg_data){0});
     }
     if (a->mode == WG_SELECT_LESS)
-        a->limit = wg_limit_for_share(c, a, wg_axis_count(c, "selected_ratio"));
+        wg_set_limit_for_share(c, a, wg_axis_count(c, "selected_ratio"));
     else if (a->mode == WG_SELECT_FLAGGED)
         a->flags = flags_input(c, a->count);
     a->values = wg_input(c, "values", a->value_type, a->count, (wg_data){.counting = true});

@@ -29,10 +29,11 @@ check_selected(selection_rule rule, uint64_t value_bytes, const uint64_t *totals
         [&](uint64_t i, bool is_selected, uint64_t rank) {
             if (!is_selected)
                 return;
-            if (bits_at(a.result, rule.key_bytes, rank) != bits_at(a.keys, rule.key_bytes, i))
+            if (wide_bits_at(a.result, rule.key_bytes, rank) !=
+                wide_bits_at(a.keys, rule.key_bytes, i))
                 wrong->key.note(rank);
-            if (value_bytes > 0 &&
-                bits_at(a.result_values, value_bytes, rank) != bits_at(a.values, value_bytes, i))
+            if (value_bytes > 0 && wide_bits_at(a.result_values, value_bytes, rank) !=
+                                       wide_bits_at(a.values, value_bytes, i))
                 wrong->value.note(rank);
         });
 }

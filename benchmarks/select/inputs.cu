@@ -1,11 +1,11 @@
 #include "inputs.h"
 
 #include <algorithm>
-#include <limits>
 #include <vector>
 
 #include "check/count_if.cuh"
 #include "common/hash.cuh"
+#include "common/lowest.cuh"
 #include "rule.cuh"
 
 namespace wg
@@ -18,13 +18,13 @@ constexpr uint64_t MAX_SAMPLE = 4096;
 /* One key from each of `sample_count` equal stretches. It comes from a place of its own
  * within its stretch, so that keys with a period are not all sampled at one phase. */
 WG_KERNEL(PLAIN_THREADS)
-take_sample(const void *keys, uint64_t key_bytes, uint64_t count, uint64_t *sample,
+take_sample(const void *keys, uint64_t key_bytes, uint64_t count, uint128_t *sample,
             uint64_t sample_count)
 {
     for (uint64_t i = grid_thread_index(); i < sample_count; i += grid_threads()) {
         const uint64_t begin = i * count / sample_count;
         const uint64_t length = (i + 1) * count / sample_count - begin;
-        sample[i] = bits_at(keys, key_bytes, begin + split_mix(i, 0) % length);
+        sample[i] = wide_bits_at(keys, key_bytes, begin + split_mix(i, 0) % length);
     }
 }
 
@@ -35,40 +35,42 @@ WG_KERNEL(PLAIN_THREADS) flag_draws(uint8_t *draws, uint64_t count, uint64_t per
 }
 
 /* The sample has the keys' bits. NaNs are below no limit, and are left out. */
-uint64_t quantile(std::vector<uint64_t> sample, const selection_rule &rule, uint64_t percent)
+uint128_t quantile(std::vector<uint128_t> sample, const selection_rule &rule, uint64_t percent)
 {
     sample.erase(std::remove_if(sample.begin(), sample.end(),
-                                [&](uint64_t key) { return !rule.is_equal(key, key); }),
+                                [&](uint128_t key) { return !rule.is_equal(key, key); }),
                  sample.end());
     if (percent == 0 || percent == 100 || sample.empty())
-        return with_type(rule.a.type, [&](auto zero) -> uint64_t {
+        return with_arithmetic_type(rule.a.type, [&](auto zero) -> uint128_t {
             using T = decltype(zero);
-            using limits = std::numeric_limits<T>;
-            if constexpr (limits::is_integer)
-                return bits_of(percent == 0 ? limits::min() : limits::max());
+            constexpr T LOWEST = lowest_of<T>();
+            if constexpr (IS_INTEGER<T>)
+                return bits_of(percent == 0 ? LOWEST : static_cast<T>(~LOWEST));
             else
-                return bits_of(percent == 0 ? -limits::infinity() : limits::infinity());
+                return bits_of(percent == 0 ? LOWEST : -LOWEST);
         });
     const auto chosen = sample.begin() + static_cast<ptrdiff_t>(sample.size() * percent / 100);
     std::nth_element(sample.begin(), chosen, sample.end(),
-                     [&](uint64_t a, uint64_t b) { return rule.is_less(a, b); });
+                     [&](uint128_t a, uint128_t b) { return rule.is_less(a, b); });
     return *chosen;
 }
 
 } // namespace
 } // namespace wg
 
-wg_scalar wg_limit_for_share(wg_case *c, const wg_select_args *args, uint64_t percent)
+void wg_set_limit_for_share(wg_case *c, wg_select_args *args, uint64_t percent)
 {
     using namespace wg;
-    std::vector<uint64_t> sample(min_of(args->count, MAX_SAMPLE));
-    uint64_t *on_device = temporary<uint64_t>(c, sample.size());
+    std::vector<uint128_t> sample(min_of(args->count, MAX_SAMPLE));
+    uint128_t *on_device = temporary<uint128_t>(c, sample.size());
     if (!on_device || sample.empty())
-        return {};
+        return;
     run_check(c, take_sample, sample.size(), args->keys, wg_type_size(args->type), args->count,
               on_device, sample.size());
-    wg_copy(c, sample.data(), on_device, sample.size() * sizeof(uint64_t));
-    return {quantile(std::move(sample), selection_rule(*args), percent)};
+    wg_copy(c, sample.data(), on_device, sample.size() * sizeof(uint128_t));
+    const uint128_t limit = quantile(std::move(sample), selection_rule(*args), percent);
+    args->limit.u64 = low_half(limit);
+    args->limit_high = high_half(limit);
 }
 
 void wg_flag_share(wg_case *c, uint8_t *draws, uint64_t count, uint64_t percent)

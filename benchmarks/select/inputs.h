@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-/* A limit that about `percent` of the keys are below: that quantile of an evenly spaced sample. */
-wg_scalar wg_limit_for_share(wg_case *c, const wg_select_args *args, uint64_t percent);
+/* Sets a limit that about `percent` of the keys are below: that quantile of an even sample. */
+void wg_set_limit_for_share(wg_case *c, wg_select_args *args, uint64_t percent);
 
 /* Turns draws from 0 to 99 into flags: 1 for those below `percent`, else 0. */
 void wg_flag_share(wg_case *c, uint8_t *draws, uint64_t count, uint64_t percent);

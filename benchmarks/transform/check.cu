@@ -36,12 +36,12 @@ WG_DEVICE terms<Number> terms_of(const wg_transform_args &a, Number scalar, Read
 /* Integers, and floats that are only moved. */
 WG_KERNEL(PLAIN_THREADS) check_bits(wg_transform_args a, uint64_t item_bytes, first_index *wrong)
 {
-    const uint64_t mask = ~uint64_t{0} >> (64 - 8 * item_bytes);
+    const uint128_t mask = ~uint128_t{0} >> (128 - 8 * item_bytes);
+    const uint128_t scalar = value_of<uint128_t>(a.scalar, a.scalar_high);
     for (uint64_t i = grid_thread_index(); i < a.count; i += grid_threads()) {
-        const terms<uint64_t> t = terms_of(a, value_of<uint64_t>(a.scalar), [&](const void *items) {
-            return bits_at(items, item_bytes, i);
-        });
-        if (((t.at[0] + t.at[1] + t.at[2]) & mask) != bits_at(a.result, item_bytes, i))
+        const terms<uint128_t> t = terms_of(
+            a, scalar, [&](const void *items) { return wide_bits_at(items, item_bytes, i); });
+        if (((t.at[0] + t.at[1] + t.at[2]) & mask) != wide_bits_at(a.result, item_bytes, i))
             wrong->note(i);
     }
 }
@@ -74,10 +74,10 @@ void wg_transform_check(wg_case *c, const void *args)
     using namespace wg;
     const wg_transform_args &a = *static_cast<const wg_transform_args *>(args);
     first_index *wrong = temporary<first_index>(c);
-    with_type(a.type, [&](auto zero) {
+    with_arithmetic_type(a.type, [&](auto zero) {
         using T = decltype(zero);
         using limits = std::numeric_limits<T>;
-        if constexpr (!limits::is_integer)
+        if constexpr (!IS_INTEGER<T>)
             if (a.mode > WG_TRANSFORM_COPY)
                 return run_check(c, check_rounded<T>, a.count, a, limits::epsilon(),
                                  limits::denorm_min(), limits::max(), wrong);

@@ -1,31 +1,12 @@
-/* Tests that mark items for compaction. Each takes a lane's strip in shared memory, and gives a bit
- * for each of its items. Items of 8 and 16 bits are tested a 32-bit word at a time. */
+/* Tests that mark items for compaction. Each takes a strip, and gives a bit for each
+ * of its items. Items of 8 and 16 bits are tested a 32-bit word at a time. */
 #ifndef WG_MARKS_CUH
 #define WG_MARKS_CUH
 
-#include "common/packed.cuh"
+#include "common/strips.cuh"
 
 namespace wg
 {
-
-/* The neighbouring items that a lane takes at once. Two packs halve the work that is not for a
- * single item. More would cost too many bank conflicts. */
-template <class T>
-struct item_strip {
-    static constexpr uint32_t PACKS = sizeof(T) > 1 ? 2 : 1;
-    static constexpr uint32_t ITEMS = PACKS * PACK_ITEMS<T>;
-    word_pack<T> packs[PACKS];
-
-    WG_DEVICE T item(uint32_t j) const
-    {
-        return packs[j / PACK_ITEMS<T>].item(j % PACK_ITEMS<T>);
-    }
-
-    WG_DEVICE uint32_t word(uint32_t j) const
-    {
-        return packs[j / 4].words.at[j % 4];
-    }
-};
 
 /* The top bit of each item in a word. */
 template <class T>
@@ -39,17 +20,17 @@ WG_DEVICE uint32_t marks_of_words(Test test)
     constexpr uint32_t GATHER = sizeof(T) == 1 ? 0x204081 : 0x8001;
     uint32_t marks = 0;
     WG_UNROLL
-    for (uint32_t j = 0; j < 4 * item_strip<T>::PACKS; ++j)
+    for (uint32_t j = 0; j < STRIP_ITEMS / WORD_ITEMS; ++j)
         marks |= (test(j) & TOP_BITS<T>)*GATHER >> (32 - WORD_ITEMS) << j * WORD_ITEMS;
     return marks;
 }
 
-template <class T, class Test>
+template <class Test>
 WG_DEVICE uint32_t marks_of_items(Test test)
 {
     uint32_t marks = 0;
     WG_UNROLL
-    for (uint32_t j = 0; j < item_strip<T>::ITEMS; ++j)
+    for (uint32_t j = 0; j < STRIP_ITEMS; ++j)
         marks |= test(j) ? 1U << j : 0;
     return marks;
 }
@@ -61,19 +42,16 @@ WG_DEVICE uint32_t nonzero_items(uint32_t word)
     return ((word & ~TOP_BITS<T>)+~TOP_BITS<T>) | word;
 }
 
-WG_DEVICE uint32_t mark_flags(const item_strip<uint8_t> *at)
+WG_DEVICE uint32_t mark_flags(const item_strip<uint8_t> &flags)
 {
-    const item_strip<uint8_t> flags = *at;
     return marks_of_words<uint8_t>(
         [&](uint32_t j) { return nonzero_items<uint8_t>(flags.word(j)); });
 }
 
-/* The items that differ from the one before, which for the first lies before the strip. */
+/* The items that differ from the one before, which for the first is `before`. */
 template <class T>
-WG_DEVICE uint32_t mark_heads(const item_strip<T> *at)
+WG_DEVICE uint32_t mark_heads(const item_strip<T> &items, T before)
 {
-    const item_strip<T> items = *at;
-    const T before = reinterpret_cast<const T *>(at)[-1];
     if constexpr (sizeof(T) <= 2) {
         constexpr uint32_t BITS = 8 * sizeof(T);
         return marks_of_words<T>([&](uint32_t j) {
@@ -82,22 +60,28 @@ WG_DEVICE uint32_t mark_heads(const item_strip<T> *at)
             return nonzero_items<T>(items.word(j) ^ lagging);
         });
     } else {
-        return marks_of_items<T>(
+        return marks_of_items(
             [&](uint32_t j) { return !(items.item(j) == (j > 0 ? items.item(j - 1) : before)); });
     }
+}
+
+/* The items that differ from the next, which for the last is `after`. T is an integer. */
+template <class T>
+WG_DEVICE uint32_t mark_tails(const item_strip<T> &items, T after)
+{
+    const bool ends_run = items.item(STRIP_ITEMS - 1) != after;
+    return mark_heads(items, items.item(0)) >> 1 | (ends_run ? 1U << (STRIP_ITEMS - 1) : 0);
 }
 
 /* The items below `limit`. T is a float or unsigned. For signed integers, `flip` is the sign bit,
  * which puts them in unsigned order. */
 template <class T>
-WG_DEVICE uint32_t mark_less(const item_strip<T> *at, T limit, bits_t<T> flip)
+WG_DEVICE uint32_t mark_less(const item_strip<T> &items, T limit, bits_t<T> flip)
 {
-    const item_strip<T> items = *at;
     if constexpr (std::is_floating_point_v<T>) {
-        return marks_of_items<T>([&](uint32_t j) { return items.item(j) < limit; });
+        return marks_of_items([&](uint32_t j) { return items.item(j) < limit; });
     } else if constexpr (sizeof(T) >= 4) {
-        return marks_of_items<T>(
-            [&](uint32_t j) { return (items.item(j) ^ flip) < (limit ^ flip); });
+        return marks_of_items([&](uint32_t j) { return (items.item(j) ^ flip) < (limit ^ flip); });
     } else {
         const uint32_t limits = in_each_key<T>(limit) ^ in_each_key<T>(flip);
         return marks_of_words<T>([&](uint32_t j) {
@@ -107,20 +91,6 @@ WG_DEVICE uint32_t mark_less(const item_strip<T> *at, T limit, bits_t<T> flip)
             return (~word & limits) | (~(word ^ limits) & borrows);
         });
     }
-}
-
-/* Calls `run` with a zero of the unsigned type that has this size. */
-template <class Run>
-WG_DEVICE void with_item_bits(uint32_t item_bytes, Run run)
-{
-    if (item_bytes == 4)
-        run(uint32_t{0});
-    else if (item_bytes == 8)
-        run(uint64_t{0});
-    else if (item_bytes == 2)
-        run(uint16_t{0});
-    else
-        run(uint8_t{0});
 }
 
 } // namespace wg

@@ -45,20 +45,6 @@ WG_DEVICE pack_words load_shifted(const void *address)
     return shifted;
 }
 
-/* The 16 bytes from `offset` on, with zeros beyond the array's end. Reads nothing outside it. */
-WG_DEVICE pack_words load_within(const char *array, uint64_t bytes, uint64_t offset)
-{
-    if (offset >= PACK_BYTES && offset + uint64_t{2} * PACK_BYTES <= bytes)
-        return load_shifted(array + offset);
-    const uint32_t valid = static_cast<uint32_t>(min_of(bytes - min_of(offset, bytes), PACK_BYTES));
-    pack_words words = {};
-    WG_UNROLL
-    for (uint32_t j = 0; j < PACK_BYTES; ++j)
-        if (j < valid)
-            words.at[j / 4] |= uint32_t{static_cast<uint8_t>(array[offset + j])} << j % 4 * 8;
-    return words;
-}
-
 } // namespace wg
 
 #endif

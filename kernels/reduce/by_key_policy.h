@@ -17,9 +17,15 @@
     /* One block: its most threads, without the messenger. */                                      \
     FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)                                        \
     /* Inputs up to this size are counted first. */                                                \
-    FIELD(uint32_t, count_first_max_bytes, 10 << 20, ANY, FIXED)                                   \
+    FIELD(uint32_t, count_first_max_bytes, 1 << 20, ANY, FIXED)                                    \
     /* Streaming: how far the prefetches run ahead. */                                             \
-    FIELD(uint32_t, prefetch_bytes, 2 << 20, ANY, TUNE(ahead, "0, 2^20, 2^21, 2^22"))
+    FIELD(uint32_t, prefetch_bytes, 0, ANY, TUNE(ahead, "0, 2^20, 2^21, 2^22"))                    \
+    /* Small inputs take fewer waves, so that each has this much. */                               \
+    FIELD(uint32_t, min_part_bytes, 1024, ANY, FIXED)                                              \
+    /* Streaming: how much is prefetched while the blocks claim their first tiles. */              \
+    FIELD(uint32_t, first_prefetch_bytes, 4 << 20, ANY, FIXED)                                     \
+    /* Streaming: inputs up to this size are the first that the L2 evicts. */                      \
+    FIELD(uint32_t, evict_first_max_bytes, 192 << 20, ANY, FIXED)
 
 #define WG_RULES_OF_reduce_by_key(n) WG_RULES_OF_FIELDS(reduce_by_key, n)
 WG_DECLARE_POLICY(reduce_by_key)

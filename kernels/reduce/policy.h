@@ -18,7 +18,9 @@
     /* Inputs up to this size take one cluster, if the device has clusters. */                     \
     FIELD(uint32_t, cluster_max_bytes, 512 << 10, ANY, FIXED)                                      \
     /* One block, or a cluster: the most threads of a block. */                                    \
-    FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)
+    FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)                                        \
+    /* Two launches: inputs up to this size are the first that the L2 evicts. */                   \
+    FIELD(uint32_t, evict_first_max_bytes, 192 << 20, ANY, FIXED)
 
 #define WG_RULES_OF_reduce(n) WG_RULES_OF_FIELDS(reduce, n)
 WG_DECLARE_POLICY(reduce)

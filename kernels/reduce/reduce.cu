@@ -9,11 +9,11 @@
  *
  * The order of the operations depends only on the launch's shape and the input's alignment, so
  * float sums have the same bits on every run. */
-#include <limits>
-
 #include <warpgauge/reduce.h>
 
+#include "accesses.h"
 #include "cluster.h"
+#include "common/lowest.cuh"
 #include "common/native.cuh"
 #include "common/pack_sums.cuh"
 #include "reduce/policy.h"
@@ -31,7 +31,14 @@ struct reduce_params {
     T *totals; /* one for each block, or for the cluster */
     T identity;
     bool is_in_cluster;
+    bool evicts_first;
 };
+
+#if WG_HAS_CLUSTERS
+/* A cluster's blocks send each other one word. */
+template <class T>
+constexpr bool FITS_INBOX = sizeof(T) <= sizeof(uint64_t);
+#endif
 
 template <class Sum>
 struct reduce_header {
@@ -44,7 +51,7 @@ struct reduce_header {
 /* A thread loads BATCH packs at once. */
 template <uint32_t BATCH, class T, class Op>
 WG_DEVICE sum_t<T> reduce_own_packs(const word_pack<T> *packs, uint64_t count, sum_t<T> total,
-                                    Op op)
+                                    Op op, hinted_loads loads)
 {
     WG_NO_UNROLL
     for (uint64_t first = grid_thread_index(); first < count; first += BATCH * grid_threads()) {
@@ -52,7 +59,7 @@ WG_DEVICE sum_t<T> reduce_own_packs(const word_pack<T> *packs, uint64_t count, s
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j)
             if (first + j * grid_threads() < count)
-                batch[j] = packs[first + j * grid_threads()];
+                batch[j] = loads.load(packs + (first + j * grid_threads()));
         WG_UNROLL
         for (uint32_t j = 0; j < BATCH; ++j) {
             const sum_t<T> with_pack = op(total, reduce_pack(batch[j], op));
@@ -63,7 +70,8 @@ WG_DEVICE sum_t<T> reduce_own_packs(const word_pack<T> *packs, uint64_t count, s
 }
 
 template <class T, class Op>
-WG_DEVICE sum_t<T> reduce_own_items(const packed_array<const T> values, sum_t<T> identity, Op op)
+WG_DEVICE sum_t<T> reduce_own_items(const packed_array<const T> values, sum_t<T> identity, Op op,
+                                    hinted_loads loads)
 {
     constexpr uint32_t WIDTH = PACK_ITEMS<T>;
     const uint64_t head = min_of(values.count, (WIDTH - values.misalignment()) % WIDTH);
@@ -73,8 +81,8 @@ WG_DEVICE sum_t<T> reduce_own_items(const packed_array<const T> values, sum_t<T>
     const uint64_t thread = grid_thread_index();
     const uint64_t loose = thread < head ? thread : thread + count * WIDTH;
     const sum_t<T> loose_item = loose < values.count ? values.items[loose] : identity;
-    return op(count <= grid_threads() ? reduce_own_packs<1>(packs, count, identity, op)
-                                      : reduce_own_packs<4>(packs, count, identity, op),
+    return op(count <= grid_threads() ? reduce_own_packs<1>(packs, count, identity, op, loads)
+                                      : reduce_own_packs<4>(packs, count, identity, op, loads),
               loose_item);
 }
 
@@ -91,10 +99,11 @@ reduce_blocks(reduce_params<T> params)
     else
         wait_for_previous_kernel();
 #if WG_HAS_CLUSTERS
-    if (params.is_in_cluster)
+    if (FITS_INBOX<T> && params.is_in_cluster)
         header.inbox.open();
 #endif
-    Sum total = wave_reduce(reduce_own_items(params.values, identity, op), op);
+    Sum total = wave_reduce(
+        reduce_own_items(params.values, identity, op, hinted_loads(params.evicts_first)), op);
     if (lane_index() == 0)
         header.wave_totals[wave_index()] = total;
     block_sync();
@@ -104,8 +113,8 @@ reduce_blocks(reduce_params<T> params)
                                 : identity,
                             op);
 #if WG_HAS_CLUSTERS
-    if (params.is_in_cluster) {
-        header.inbox.exchange(bits_of(total));
+    if (FITS_INBOX<T> && params.is_in_cluster) {
+        header.inbox.exchange(static_cast<uint64_t>(bits_of(total)));
         if (block_index() + 1 < grid_blocks() || wave_index() > 0)
             return;
         Sum of_block = lane_index() == block_index() ? total : identity;
@@ -140,8 +149,11 @@ void reduce_with(const wg_reduce_args &a, T identity, reduce_call &call)
     constexpr uint32_t SHARED_BYTES = sizeof(reduce_header<sum_t<T>>);
     const wg_reduce_policy &policy = call.policy;
     const uint64_t packs = a.count / PACK_ITEMS<T>;
-    reduce_params<T> params = {
-        {static_cast<const T *>(a.values), a.count}, static_cast<T *>(a.result), identity, false};
+    reduce_params<T> params = {{static_cast<const T *>(a.values), a.count},
+                               static_cast<T *>(a.result),
+                               identity,
+                               false,
+                               false};
     if (a.count * sizeof(T) <= policy.block_max_bytes) {
         call.note_path("reduce/one block");
         call.launch(reduce_blocks<T, Op>,
@@ -150,7 +162,7 @@ void reduce_with(const wg_reduce_args &a, T identity, reduce_call &call)
     }
 #if WG_HAS_CLUSTERS
     const uint32_t cluster_blocks =
-        a.count * sizeof(T) <= policy.cluster_max_bytes
+        FITS_INBOX<T> && a.count * sizeof(T) <= policy.cluster_max_bytes
             ? max_cluster_blocks(reduce_blocks<T, Op>, policy.small_threads)
             : 0;
     if (cluster_blocks > 0) {
@@ -167,6 +179,7 @@ void reduce_with(const wg_reduce_args &a, T identity, reduce_call &call)
     const uint32_t blocks = blocks_for(packs, call);
     reduce_params<T> of_totals = params;
     params.totals = call.scratch.take<T>(blocks);
+    params.evicts_first = a.count * sizeof(T) <= policy.evict_first_max_bytes;
     of_totals.values = {params.totals, blocks};
     call.note_path("reduce/two launches");
     call.launch(reduce_blocks<T, Op>, {blocks, policy.threads, SHARED_BYTES}, params);
@@ -179,15 +192,12 @@ void reduce_with(const wg_reduce_args &a, T identity, reduce_call &call)
 template <class T>
 void reduce(const wg_reduce_args &a, reduce_call &call)
 {
-    using limits = std::numeric_limits<T>;
     if (a.count == 0 && !a.result)
         return;
     if (a.mode == WG_REDUCE_SUM)
         reduce_with<summand_t<T>, add>(a, 0, call);
-    else if constexpr (limits::is_integer)
-        reduce_with<T, larger>(a, limits::min(), call);
     else
-        reduce_with<T, larger>(a, -limits::infinity(), call);
+        reduce_with<T, larger>(a, lowest_of<T>(), call);
 }
 
 } // namespace
@@ -196,6 +206,6 @@ void reduce(const wg_reduce_args &a, reduce_call &call)
 const wg_impl *wg_reduce_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(reduce, id, wg::reduce<T>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -8,6 +8,7 @@
 #include <warpgauge/select.h>
 
 #include "common/compaction_launch.cuh"
+#include "common/marks.cuh"
 #include "select/policy.h"
 
 namespace wg
@@ -15,83 +16,82 @@ namespace wg
 namespace
 {
 
-/* With a marked item in every so many bytes, most of an array has to be read. */
-constexpr uint32_t DENSE_BYTES = 64;
-
 struct select_params : compaction {
     bool marks_heads;
     bool is_float;
-    uint64_t limit; /* its bits */
-    uint64_t flip;  /* for mark_less */
+    uint32_t is_signed;
+    uint128_t limit; /* its bits */
 };
 
-template <class T>
-WG_DEVICE void mark_keys(const select_params &params, const marked_part &part)
-{
-    const T limit = bit_cast<T>(static_cast<bits_t<T>>(params.limit));
-    const bits_t<T> flip = static_cast<bits_t<T>>(params.flip);
-    if (params.marks_heads)
-        part.mark<T>(params.tested, [](const item_strip<T> *at) { return mark_heads(at); });
-    else
-        part.mark<T>(params.tested,
-                     [&](const item_strip<T> *at) { return mark_less(at, limit, flip); });
-}
+struct select_steps {
+    using Sum = uint32_t;
+    static constexpr bool HAS_SUMS = false;
+    const select_params &params;
 
-/* Returns the number of marked items. */
-WG_DEVICE uint32_t load_and_mark(const select_params &params, const marked_part &part)
-{
-    part.start_loading(params.tested);
-    if (params.marks_heads)
-        part.load_item_before(params.tested);
-    marked_part::finish_loading();
-    if (params.tests_flags)
-        part.mark<uint8_t>(params.tested,
-                           [](const item_strip<uint8_t> *at) { return mark_flags(at); });
-    else if (!params.is_float)
-        with_item_bits(params.tested.item_bytes,
-                       [&](auto zero) { mark_keys<decltype(zero)>(params, part); });
-    else if (params.tested.item_bytes == sizeof(float))
-        mark_keys<float>(params, part);
-    else
-        mark_keys<double>(params, part);
-    return part.count_marks(params.marks_heads);
-}
-
-WG_KERNEL(MAX_BLOCK_THREADS) select_tiles(select_params params)
-{
-    compaction_header &header = *block_shared<compaction_header>();
-    const wave_place at = start_tile(params, header);
-    const marked_part part = part_of_wave(params, &header + 1, at.tile, max_of(at.wave, 1));
-    const uint32_t marked = at.is_messenger() ? 0 : load_and_mark(params, part);
-    if (lane_index() == 0)
-        header.wave_counts[at.wave] = marked;
-    block_sync();
-    if (params.step == compaction_step::counting) {
-        if (at.is_messenger())
-            store_count(params, header);
-        return;
+    template <class T>
+    WG_DEVICE uint32_t mark_keys(const marked_part &part) const
+    {
+        const column &keys = params.tested;
+        if (params.marks_heads)
+            return part.mark<T>(keys, part.first == 0 ? 0 : NO_ITEM,
+                                [&](const item_strip<T> &strip, uint32_t item) {
+                                    return mark_heads(strip, part.before_strip<T>(keys, item));
+                                });
+        using Bits = bits_t<T>;
+        Bits limit = static_cast<Bits>(params.limit);
+        Bits sign = static_cast<Bits>(params.is_signed);
+        /* Or each type's forms of them would be kept in registers through all rounds. */
+        hide(limit, sign);
+        const Bits flip = static_cast<Bits>(sign << (8 * sizeof(T) - 1));
+        return part.mark<T>(keys, NO_ITEM, [&](const item_strip<T> &strip, uint32_t /*item*/) {
+            return mark_less(strip, bit_cast<T>(limit), flip);
+        });
     }
 
-    const bool carries = marked > 0 && params.carried.item_bytes > 0;
-    if (carries) {
-        part.start_loading_marked(params.carried);
-        /* Where the marks are dense, those of a later tile probably are too. */
-        if (params.lead_tiles > 0 && marked * DENSE_BYTES >= part.items * params.carried.item_bytes)
-            part_of_wave(params, &header, at.tile + params.lead_tiles, at.wave)
-                .prefetch_all(params.carried);
+    template <class Bits>
+    WG_DEVICE uint32_t mark_of_width(const marked_part &part) const
+    {
+        if constexpr (sizeof(Bits) == sizeof(float) || sizeof(Bits) == sizeof(double))
+            if (params.is_float)
+                return mark_keys<std::conditional_t<sizeof(Bits) == sizeof(float), float, double>>(
+                    part);
+        return mark_keys<Bits>(part);
     }
-    if (!params.tests_flags)
-        part.compact(params.tested, marked);
-    if (carries) {
-        marked_part::finish_loading();
-        part.compact(params.carried, marked);
+
+    WG_DEVICE void start_loading(const marked_part &part) const
+    {
+        part.start_loading(params.tested);
+        if (params.marks_heads)
+            part.start_loading_before(params.tested);
     }
-    const uint32_t in_tile = marked_before(header, at.wave);
-    const uint64_t place = find_prefix(params, header, at) + in_tile;
-    if (marked > 0 && !params.tests_flags)
-        part.write(params.tested, place, 0, marked);
-    if (carries)
-        part.write(params.carried, place, 0, marked);
+
+    WG_DEVICE mark_total<Sum> mark(const marked_part &part) const
+    {
+        if (params.tests_flags)
+            return {part.mark<uint8_t>(params.tested, NO_ITEM,
+                                       [](const item_strip<uint8_t> &flags, uint32_t /*item*/) {
+                                           return mark_flags(flags);
+                                       }),
+                    0};
+        return {with_item_bits(params.tested.item_bytes,
+                               [&](auto zero) { return mark_of_width<decltype(zero)>(part); }),
+                0};
+    }
+
+    WG_DEVICE void write(const marked_part &part, uint32_t marked, mark_total<Sum> prefix) const
+    {
+        if (!params.tests_flags)
+            part.write(params.tested, prefix.marked, marked);
+        if (params.carried.item_bytes > 0)
+            part.write(params.carried, prefix.marked, marked);
+    }
+};
+
+WG_KERNEL(MAX_COMPACTION_THREADS) select_tiles(select_params params)
+{
+    hide_operands(params);
+    hide(params.limit, params.is_signed);
+    compact_tiles(params, select_steps{params});
 }
 
 void select(const wg_select_args &a, native_call<wg_select_policy> &call)
@@ -109,12 +109,16 @@ void select(const wg_select_args &a, native_call<wg_select_policy> &call)
     else if (a.mode == WG_SELECT_UNIQUE_BY_KEY)
         params.carried = column_of(a.values, a.result_values, a.value_type);
     params.marks_heads = a.mode == WG_SELECT_UNIQUE || a.mode == WG_SELECT_UNIQUE_BY_KEY;
-    params.is_float = a.type == WG_FLOAT || a.type == WG_DOUBLE;
-    params.limit = value_of<uint64_t>(a.limit);
-    params.flip = a.type <= WG_INT64 ? uint64_t{1} << (8 * keys.item_bytes - 1) : 0;
-    const launch_shape shape = plan_compaction(select_tiles, sizeof(compaction_header),
-                                               call.policy.cluster_max_bytes, params, call);
-    launch_compaction(select_tiles, shape, params, call);
+    params.is_float = wg_is_float(a.type);
+    params.limit = value_of<uint128_t>(a.limit, a.limit_high);
+    params.is_signed = !wg_is_unsigned(a.type);
+    const launch_shape shape = plan_compaction<select_steps::Sum>(
+        select_tiles, call.policy.cluster_max_bytes, params, call);
+    launch_compaction(select_tiles, shape, params, call, [&] {
+        select_params counting = params;
+        counting.step = compaction_step::counting;
+        call.launch(select_tiles, {shape.blocks - 1, shape.threads, shape.shared_bytes}, counting);
+    });
 }
 
 } // namespace
@@ -123,6 +127,6 @@ void select(const wg_select_args &a, native_call<wg_select_policy> &call)
 const wg_impl *wg_select_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(select, id, wg::select),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -118,7 +118,7 @@ void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
     for (uint32_t k = 0; k != Formula::INPUTS; ++k)
         params.inputs[k] = static_cast<const T *>(inputs[k]) + first + params.head;
     params.result = static_cast<T *>(a.result) + first + params.head;
-    params.scalar = value_of<T>(a.scalar);
+    params.scalar = value_of<T>(a.scalar, a.scalar_high);
     params.is_shifted = is_shifted;
     const uint32_t threads = count * sizeof(T) <= call.policy.small_max_bytes
                                  ? call.policy.small_threads
@@ -166,6 +166,6 @@ void transform(const wg_transform_args &a, transform_call &call)
 const wg_impl *wg_transform_native(void)
 {
 #define ROW(id, T) WG_NATIVE_ROW(transform, id, wg::transform<wg::summand_t<T>>),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

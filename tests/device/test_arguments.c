@@ -63,9 +63,24 @@ static void assert_solved(const subject *s, const wg_call *call)
     assert_string_equal(verdict_of(s->algorithm->check, &s->problem.args), "");
 }
 
+/* Two further baselines serve only one of the modes. */
+static problem problem_for(const algorithm *a, const wg_impl *row, wg_type type, uint64_t count)
+{
+    problem p = a->problem_of(type, count);
+    if (strcmp(row->name, "vendor_atomic") == 0)
+        p.args.reduce.mode = WG_REDUCE_SUM;
+    if (strcmp(row->name, "vendor_memcpy") == 0) {
+        p.args.transform.mode = WG_TRANSFORM_COPY;
+        p.buffers[1] = p.buffers[3];
+        p.buffers[2] = (buffer){0};
+    }
+    return p;
+}
+
 static void with_row(const algorithm *a, const wg_impl *row, void (*test)(const subject *s))
 {
-    subject s = {a, row, a->problem_of(row->type == WG_NO_TYPE ? WG_INT32 : row->type, COUNT), {0}};
+    subject s = {
+        a, row, problem_for(a, row, row->type == WG_NO_TYPE ? WG_INT32 : row->type, COUNT), {0}};
     allocate_buffers(&s.problem);
     fill_buffers(&s.problem);
     s.call = call_of(row, &s.problem, device.stream);
@@ -251,7 +266,7 @@ TEST(a_type_or_policy_that_is_left_out_is_the_rows)
 
 static void size_scratch_without_buffers(const subject *s)
 {
-    const problem bare = s->algorithm->problem_of(WG_INT32, COUNT);
+    const problem bare = problem_for(s->algorithm, s->row, WG_INT32, COUNT);
     wg_call call = s->call;
     call.args = &bare.args;
     assert_int_equal(s->row->scratch_bytes(&call), s->call.scratch_bytes);
@@ -264,7 +279,7 @@ TEST(scratch_is_sized_without_the_buffers)
 
 static void solve_empty_problem(const subject *s)
 {
-    const problem empty = s->algorithm->problem_of(WG_INT32, 0);
+    const problem empty = problem_for(s->algorithm, s->row, WG_INT32, 0);
     const wg_call call = call_of(s->row, &empty, device.stream);
     const wg_error error = s->row->launch(&call);
     require(!error, "%s, %s: %s", s->algorithm->name, s->row->name, error);

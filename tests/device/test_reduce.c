@@ -14,10 +14,10 @@ static keys sum_of(keys values)
 static keys max_of(keys values)
 {
     keys max = is_float(values.type) ? KEYS(values.type, -INFINITY) : new_keys(values.type, 1);
-    if (values.type <= WG_INT64)
-        set_bits(max, 0, UINT64_C(1) << (8 * wg_type_size(values.type) - 1));
+    if (!is_float(values.type) && !wg_is_unsigned(values.type))
+        set_bits(max, 0, (wg_uint128)1 << (8 * wg_type_size(values.type) - 1));
     for (uint64_t i = 0; i < values.count; ++i)
-        if (value_at(values, i) > value_at(max, 0))
+        if (is_less(max, 0, values, i))
             max = part_of(values, i, 1);
     return max;
 }
@@ -44,7 +44,7 @@ static void assert_reduces(wg_impl_table table, wg_reduce_mode mode, wg_type typ
     const wg_impl impl = row_of(table(), type, policy);
     run_impl(&impl, &args);
     const keys expected = mode == WG_REDUCE_SUM ? sum_of(values) : max_of(values);
-    assert_true(value_at(download(args.result, type, 1), 0) == value_at(expected, 0));
+    assert_true(is_equal(download(args.result, type, 1), 0, expected, 0));
     assert_string_equal(verdict_of(wg_reduce_check, &args), "");
     free_all();
 }
@@ -52,7 +52,7 @@ static void assert_reduces(wg_impl_table table, wg_reduce_mode mode, wg_type typ
 TEST(every_strategy_reduces_every_type)
 {
     forget_paths();
-    const round_range rounds = share_of_rounds(240);
+    const round_range rounds = share_of_rounds(3 * 6 * ARITHMETIC_TYPES);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         seed_random(round);
         const wg_reduce_policy policy = {.threads = 64 * random_from(1, 4),
@@ -63,7 +63,7 @@ TEST(every_strategy_reduces_every_type)
                                          .block_max_bytes = round % 3 == 0 ? UINT32_MAX : 0,
                                          .cluster_max_bytes = round % 3 == 1 ? UINT32_MAX : 0};
         assert_reduces(wg_reduce_native, (wg_reduce_mode)(round / 3 % 2),
-                       (wg_type)(WG_INT8 + round / 6 % 10), random_size(14), &policy);
+                       arithmetic_type(round / 6), random_size(14), &policy);
     }
     ASSERT_PATHS_RAN("reduce/one block", "reduce/cluster", "reduce/two launches");
 }
@@ -74,13 +74,14 @@ TEST(the_default_policy_and_the_vendor_reduce_nothing_one_and_many)
     seed_random(1);
     for (uint32_t round = 0; round < 60; ++round)
         assert_reduces(round % 4 < 2 ? wg_reduce_native : wg_reduce_vendor,
-                       (wg_reduce_mode)(round % 2), (wg_type)random_from(WG_INT8, WG_DOUBLE),
+                       (wg_reduce_mode)(round % 2), arithmetic_type(random_word()),
                        counts[round < 8 ? 2 : round / 4 % 2], NULL);
 }
 
 TEST(the_checker_sees_a_wrong_sum_or_maximum)
 {
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (uint32_t number = 0; number < ARITHMETIC_TYPES; ++number) {
+        const wg_type type = arithmetic_type(number);
         wg_reduce_args args = args_of(WG_REDUCE_SUM, KEYS(type, 3, 9, 4));
         upload_to(args.result, KEYS(type, 17));
         assert_contains(verdict_of(wg_reduce_check, &args), "is not the sum");
@@ -114,8 +115,8 @@ static void assert_reduces_by_key(wg_impl_table table, wg_type key_type, wg_type
     const keys sums = new_keys(type, count);
     uint64_t runs = 0;
     for (uint64_t i = 0; i < count; ++i) {
-        if (i == 0 || bits_at(run_keys, i) != bits_at(run_keys, i - 1))
-            set_bits(heads, runs++, bits_at(run_keys, i));
+        if (i == 0 || !is_equal(run_keys, i, run_keys, i - 1))
+            set_bits(heads, runs++, wide_bits_at(run_keys, i));
         add_item(sums, runs - 1, values, i);
     }
     const wg_reduce_by_key_args args = by_key_args(run_keys, values, runs);
@@ -128,11 +129,6 @@ static void assert_reduces_by_key(wg_impl_table table, wg_type key_type, wg_type
     free_all();
 }
 
-static wg_type random_key_type(void)
-{
-    return (wg_type)random_from(WG_INT8, WG_UINT64);
-}
-
 TEST(every_strategy_reduces_every_type_by_key)
 {
     forget_paths();
@@ -141,12 +137,11 @@ TEST(every_strategy_reduces_every_type_by_key)
         seed_random(round);
         const uint32_t strategy = round % IN_CLUSTER;
         const wg_reduce_by_key_policy policy = {RANDOM_COMPACTION_FIELDS(strategy)};
-        const wg_type key_type = random_key_type();
+        const wg_type key_type = random_integer_type();
         assert_reduces_by_key(wg_reduce_by_key_native, key_type,
-                              (wg_type)(WG_INT8 + round / IN_CLUSTER % 10), random_size(14),
-                              &policy);
+                              arithmetic_type(round / IN_CLUSTER), random_size(14), &policy);
     }
-    ASSERT_PATHS_RAN(COMPACTION_PATHS, "look-back/earlier groups");
+    ASSERT_PATHS_RAN(COMPACTION_PATHS, "compaction/a run over several tiles");
 }
 
 TEST(the_default_policy_and_the_vendor_reduce_by_key_at_every_size)
@@ -154,8 +149,8 @@ TEST(the_default_policy_and_the_vendor_reduce_by_key_at_every_size)
     seed_random(2);
     for (uint32_t bits = 0; bits <= (backend->is_emulated ? 16 : 21); ++bits) {
         const uint64_t count = (UINT64_C(1) << bits) + bits % 3 - 1;
-        const wg_type type = (wg_type)(WG_INT8 + bits % 10);
-        assert_reduces_by_key(wg_reduce_by_key_native, random_key_type(), type, count, NULL);
+        const wg_type type = arithmetic_type(bits);
+        assert_reduces_by_key(wg_reduce_by_key_native, random_integer_type(), type, count, NULL);
         assert_reduces_by_key(wg_reduce_by_key_vendor, WG_INT32, type, count, NULL);
     }
 }
@@ -186,7 +181,8 @@ TEST(a_long_run_of_floats_has_the_same_sum_on_every_launch)
 
 TEST(the_checker_sees_any_change_to_the_runs)
 {
-    for (wg_type type = WG_INT8; type <= WG_DOUBLE; ++type) {
+    for (uint32_t number = 0; number < ARITHMETIC_TYPES; ++number) {
+        const wg_type type = arithmetic_type(number);
         const wg_reduce_by_key_args args =
             by_key_args(KEYS(WG_INT16, 7, 7, 9, 7), KEYS(type, 1, 2, 3, 4), 3);
         upload_to(args.result_keys, KEYS(WG_INT16, 7, 9, 7));

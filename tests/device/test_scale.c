@@ -45,7 +45,7 @@ TEST(reduce_select_and_transform_pass_2_to_the_32)
     uint64_t *result_count = device_array(WG_UINT64, 1, 0);
     assert_solves(wg_transform_native, wg_transform_check,
                   &(wg_transform_args){
-                      WG_TRANSFORM_TRIAD, WG_UINT8, items, items + 1, NULL, count, {3}, result});
+                      WG_TRANSFORM_TRIAD, WG_UINT8, items, items + 1, NULL, count, {3}, result, 0});
     assert_solves(wg_reduce_native, wg_reduce_check,
                   &(wg_reduce_args){WG_REDUCE_SUM, WG_UINT8, items, count, result, false});
     assert_solves(wg_reduce_by_key_native, wg_reduce_by_key_check,
@@ -64,7 +64,8 @@ TEST(reduce_select_and_transform_pass_2_to_the_32)
                                         result,
                                         second_result,
                                         result_count,
-                                        false});
+                                        false,
+                                        0});
         assert_true(bits_at(download(result_count, WG_UINT64, 1), 0) > UINT32_MAX);
     }
     free_all();

@@ -30,8 +30,7 @@ static selection random_selection(wg_select_mode mode, wg_type type, uint64_t co
     selection s = {mode,
                    mode >= WG_SELECT_UNIQUE && random_below(4) ? random_runs(type, count)
                                                                : random_keys(type, count, shape),
-                   random_flags(count),
-                   random_keys((wg_type)random_from(WG_INT8, WG_UINT64), count, SHAPE_UNIFORM),
+                   random_flags(count), random_keys(random_integer_type(), count, SHAPE_UNIFORM),
                    random_keys(type, 1, shape)};
     if (is_float(type) && random_below(2))
         plant_nans_and_zeros(s.items, 3);
@@ -45,16 +44,15 @@ static keys selected_indices(const selection *s)
     const keys indices = new_keys(WG_UINT64, s->items.count);
     uint64_t selected = 0;
     for (uint64_t i = 0; i < s->items.count; ++i) {
-        const long double key = value_at(s->items, i);
-        if (s->mode == WG_SELECT_LESS      ? key < value_at(s->limit, 0)
+        if (s->mode == WG_SELECT_LESS      ? is_less(s->items, i, s->limit, 0)
             : s->mode == WG_SELECT_FLAGGED ? bits_at(s->flags, i) != 0
-                                           : i == 0 || key != value_at(s->items, i - 1))
+                                           : i == 0 || !is_equal(s->items, i, s->items, i - 1))
             set_bits(indices, selected++, i);
     }
     return part_of(indices, 0, selected);
 }
 
-/* The outputs have room for the selected items alone. The limit's unused bytes are not 0. */
+/* The outputs have room for the selected items alone. */
 static wg_select_args args_of(const selection *s, uint64_t selected)
 {
     wg_select_args args = {.mode = s->mode,
@@ -64,11 +62,10 @@ static wg_select_args args_of(const selection *s, uint64_t selected)
                            .flags = upload(s->flags, random_shift()),
                            .values = upload(s->values, random_shift()),
                            .count = s->items.count,
-                           .limit = {random_word()},
                            .result = device_output(s->items.type, selected, random_shift()),
                            .result_values = device_output(s->values.type, selected, random_shift()),
                            .result_count = device_output(WG_UINT64, 1, 0)};
-    memcpy(&args.limit, s->limit.bytes, wg_type_size(args.type));
+    set_scalar(&args.limit, &args.limit_high, s->limit);
     return args;
 }
 
@@ -95,7 +92,7 @@ static void assert_selects(wg_impl_table table, const selection *s, const wg_sel
 TEST(every_strategy_selects_in_every_mode_and_type)
 {
     forget_paths();
-    const round_range rounds = share_of_rounds(2 * STRATEGIES * 4 * 10);
+    const round_range rounds = share_of_rounds(2 * STRATEGIES * 4 * ARITHMETIC_TYPES);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         seed_random(round);
         const uint32_t strategy = round % STRATEGIES;
@@ -103,13 +100,13 @@ TEST(every_strategy_selects_in_every_mode_and_type)
                                          .cluster_max_bytes = strategy == IN_CLUSTER ? 1 << 20 : 0};
         const selection s =
             random_selection((wg_select_mode)(round / STRATEGIES % 4),
-                             (wg_type)(WG_INT8 + round / STRATEGIES / 4 % 10), random_size(14));
+                             arithmetic_type(round / STRATEGIES / 4), random_size(14));
         assert_selects(wg_select_native, &s, &policy);
     }
     ASSERT_PATHS_RAN(COMPACTION_PATHS, "compaction/cluster");
 }
 
-TEST(tiles_look_back_over_several_groups)
+TEST(blocks_go_round_their_rings_many_times)
 {
     forget_paths();
     seed_random(3);
@@ -117,7 +114,7 @@ TEST(tiles_look_back_over_several_groups)
     const selection s =
         random_selection(WG_SELECT_FLAGGED, WG_INT64, backend->is_emulated ? 15000 : 3000000);
     assert_selects(wg_select_native, &s, &policy);
-    ASSERT_PATHS_RAN("look-back/earlier groups");
+    ASSERT_PATHS_RAN("compaction/ring");
 }
 
 TEST(the_default_policy_selects_at_every_size)
@@ -125,8 +122,8 @@ TEST(the_default_policy_selects_at_every_size)
     seed_random(1);
     for (uint32_t bits = 0; bits <= (backend->is_emulated ? 16 : 22); ++bits) {
         const uint64_t count = (UINT64_C(1) << bits) + random_below(3) - 1;
-        const selection s = random_selection((wg_select_mode)(bits % 4),
-                                             (wg_type)random_from(WG_INT8, WG_DOUBLE), count);
+        const selection s =
+            random_selection((wg_select_mode)(bits % 4), arithmetic_type(random_word()), count);
         assert_selects(wg_select_native, &s, NULL);
     }
 }
@@ -156,12 +153,13 @@ TEST(every_byte_is_compared_with_every_limit)
 TEST(the_vendor_selects_alike)
 {
     seed_random(2);
-    for (uint32_t round = 0; round < 40; ++round) {
+    for (uint32_t round = 0; round < 4 * ARITHMETIC_TYPES; ++round) {
         const wg_select_mode mode = (wg_select_mode)(round % 4);
-        const wg_type type =
-            (wg_type)(WG_INT8 + round / 4 % (mode == WG_SELECT_UNIQUE_BY_KEY ? 8 : 10));
+        const wg_type type = arithmetic_type(
+            mode == WG_SELECT_UNIQUE_BY_KEY ? round / 4 % INTEGER_TYPES : round / 4);
         selection s = random_selection(mode, type, round < 4 ? 0 : random_size(12));
-        s.values = counting(WG_UINT32, s.items.count);
+        s.values =
+            counting(wg_type_size(type) == 4 ? random_integer_type() : WG_UINT32, s.items.count);
         assert_selects(wg_select_vendor, &s, NULL);
     }
 }
@@ -212,7 +210,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_strategy_selects_in_every_mode_and_type),
-        cmocka_unit_test(tiles_look_back_over_several_groups),
+        cmocka_unit_test(blocks_go_round_their_rings_many_times),
         cmocka_unit_test(the_default_policy_selects_at_every_size),
         cmocka_unit_test(without_clusters_a_small_input_is_counted_first),
         cmocka_unit_test(every_byte_is_compared_with_every_limit),

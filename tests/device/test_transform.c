@@ -10,11 +10,12 @@ static keys reference(wg_transform_mode mode, const keys inputs[3], keys scalar)
 {
     const keys result = new_keys(scalar.type, inputs[0].count);
     for (uint64_t i = 0; i < result.count; ++i) {
-        uint64_t bits = mode == WG_TRANSFORM_FILL ? bits_at(scalar, 0) : 0;
+        wg_uint128 bits = mode == WG_TRANSFORM_FILL ? wide_bits_at(scalar, 0) : 0;
         long double value = mode == WG_TRANSFORM_FILL ? value_at(scalar, 0) : 0;
         for (size_t k = 0; k < 3; ++k) {
             const int factor = factors[mode][k];
-            bits += (factor == S ? bits_at(scalar, 0) : (uint64_t)factor) * bits_at(inputs[k], i);
+            bits += (factor == S ? wide_bits_at(scalar, 0) : (wg_uint128)factor) *
+                    wide_bits_at(inputs[k], i);
             value += (factor == S ? value_at(scalar, 0) : factor) * value_at(inputs[k], i);
         }
         if (is_float(result.type))
@@ -29,20 +30,24 @@ static void assert_transforms(wg_impl_table table, uint32_t round,
                               const wg_transform_policy *policy)
 {
     const wg_transform_mode mode = (wg_transform_mode)(round % 6);
-    const wg_type type = (wg_type)(WG_INT8 + round / 6 % 10);
+    const wg_type type = arithmetic_type(round / 6);
     const uint64_t count = random_below(3) ? random_size(13) : random_below(80);
     const keys inputs[3] = {exact_summands(type, count), exact_summands(type, count),
                             exact_summands(type, count)};
     const keys scalar = exact_summands(type, 1);
     const uint64_t shift = random_shift();
-    const bool are_alike = round / 60 % 2 == 0;
+    const bool are_alike = round / (6 * ARITHMETIC_TYPES) % 2 == 0;
     const void *on_device[3] = {NULL};
     for (uint32_t k = 0; k < wg_transform_inputs(mode); ++k)
         on_device[k] = upload(inputs[k], are_alike ? shift : random_below(17));
-    wg_transform_args args = {
-        mode,         type,  on_device[0],    on_device[1],
-        on_device[2], count, {random_word()}, device_output(type, count, shift)};
-    memcpy(&args.scalar, scalar.bytes, wg_type_size(type));
+    wg_transform_args args = {.mode = mode,
+                              .type = type,
+                              .a = on_device[0],
+                              .b = on_device[1],
+                              .c = on_device[2],
+                              .count = count,
+                              .result = device_output(type, count, shift)};
+    set_scalar(&args.scalar, &args.scalar_high, scalar);
     const wg_impl impl = row_of(table(), type, policy);
     run_impl(&impl, &args);
     const keys expected = reference(mode, inputs, scalar);
@@ -59,7 +64,7 @@ static void assert_transforms(wg_impl_table table, uint32_t round,
 TEST(every_mode_and_type_at_any_alignment_and_the_checker_sees_a_change)
 {
     forget_paths();
-    const round_range rounds = share_of_rounds(240);
+    const round_range rounds = share_of_rounds(4 * 6 * ARITHMETIC_TYPES);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         seed_random(round);
         const wg_transform_policy policy = {.threads = 64 * random_from(1, 3)};
@@ -71,8 +76,34 @@ TEST(every_mode_and_type_at_any_alignment_and_the_checker_sees_a_change)
 TEST(the_vendor_transforms_alike)
 {
     seed_random(1);
-    for (uint32_t round = 0; round < 60; ++round)
+    for (uint32_t round = 0; round < 6 * ARITHMETIC_TYPES; ++round)
         assert_transforms(wg_transform_vendor, round, NULL);
+}
+
+TEST(the_runtime_copies_any_type_and_fills_bytes)
+{
+    seed_random(3);
+    for (uint32_t number = 0; number < ARITHMETIC_TYPES; ++number) {
+        const wg_type type = arithmetic_type(number);
+        const keys items = random_keys(type, 100, SHAPE_UNIFORM);
+        const wg_impl *impl = wg_find_impl(wg_transform_vendor(), "vendor_memcpy", type);
+        wg_transform_args args = {.mode = WG_TRANSFORM_COPY,
+                                  .type = type,
+                                  .a = upload(items, 1),
+                                  .count = items.count,
+                                  .scalar = {7},
+                                  .result = device_output(type, items.count, 0)};
+        run_impl(impl, &args);
+        assert_same_keys(download(args.result, type, items.count), items);
+        args.mode = WG_TRANSFORM_FILL;
+        if (wg_type_size(type) == 1) {
+            run_impl(impl, &args);
+            assert_string_equal(verdict_of(wg_transform_check, &args), "");
+        } else {
+            assert_contains(impl->launch(&(wg_call){.args = &args}), "fills 8-bit items");
+        }
+        free_all();
+    }
 }
 
 TEST(a_copy_keeps_the_bits_of_nans_and_zeros)
@@ -96,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_mode_and_type_at_any_alignment_and_the_checker_sees_a_change),
         cmocka_unit_test(the_vendor_transforms_alike),
+        cmocka_unit_test(the_runtime_copies_any_type_and_fills_bytes),
         cmocka_unit_test(a_copy_keeps_the_bits_of_nans_and_zeros),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);

@@ -106,3 +106,13 @@ run_starts = offsets[run_keys]
 save_128("int128_run_sums", [sum(wide[start:i]) for i, start in enumerate(run_starts)])
 save_128("bad_int128_order", [2**100 + 1, 2**100])
 np.save("bad_halves", np.zeros(2, dtype=[("high", "<i8"), ("low", "<u8")]))
+
+save_128("int128_total", [sum(wide)])
+save_128("int128_largest", [max(wide)])
+run_ends = [*heads[1:], len(wide)]
+save_128("int128_run_totals", [sum(wide[head:end]) for head, end in zip(heads, run_ends)])
+save_128("int128_lowest_quarter", [n for n in wide if n < ascending[len(wide) // 4]])
+save_128("int128_flagged", list(itertools.compress(wide, np.load("mask.npy"))))
+save_128("int128_unique", sorted(set(wide)))
+save_128("uint128_of_heads", [wide[head] for head in heads], "<u8")
+save_128("int128_triad", [x + 3 * y for x, y in zip(wide, ascending)])

@@ -8,63 +8,20 @@
 /* Earlier releases accept the requirement, but run their usual scan. */
 #if CUB_VERSION >= 300500
 
-#include <new>
-
 #include <cub/device/device_scan.cuh>
+
+#include "requirement.cuh"
 
 namespace
 {
-
-/* CUB takes the requirement only in a call that allocates. This resource gives it the call's
- * scratch. Without any, it notes the size and fails, which ends the call before it launches. */
-struct scratch_resource {
-    void *scratch;
-    size_t *bytes;
-
-    void *allocate_sync(size_t wanted, size_t /*alignment*/)
-    {
-        if (scratch)
-            return scratch;
-        *bytes = wanted;
-        throw std::bad_alloc();
-    }
-
-    void *allocate(cuda::stream_ref /*stream*/, size_t wanted, size_t alignment)
-    {
-        return allocate_sync(wanted, alignment);
-    }
-
-    void deallocate_sync(void * /*memory*/, size_t /*bytes*/, size_t /*alignment*/)
-    {
-    }
-
-    void deallocate(cuda::stream_ref /*stream*/, void *memory, size_t size, size_t alignment)
-    {
-        deallocate_sync(memory, size, alignment);
-    }
-
-    [[maybe_unused]] bool operator==(const scratch_resource &other) const
-    {
-        return scratch == other.scratch;
-    }
-
-    [[maybe_unused]] bool operator!=(const scratch_resource &other) const
-    {
-        return !(*this == other);
-    }
-};
 
 template <class T>
 cudaError_t scan(const wg_deterministic_scan_args &args, void *scratch, size_t &bytes,
                  cudaStream_t stream)
 {
-    namespace execution = cuda::execution;
     const wg_scan_args &a = args.scan;
-    const cuda::std::execution::env env{
-        cuda::stream_ref{stream},
-        cuda::std::execution::prop{cuda::mr::get_memory_resource,
-                                   scratch_resource{scratch, &bytes}},
-        execution::require(execution::determinism::run_to_run)};
+    const auto env =
+        wg::env_requiring(cuda::execution::determinism::run_to_run, scratch, bytes, stream);
     const auto run = [&](auto count) {
         return cub::DeviceScan::ExclusiveSum(static_cast<const T *>(a.values),
                                              static_cast<T *>(a.result), count, env);

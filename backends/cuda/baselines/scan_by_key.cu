@@ -2,6 +2,7 @@
 
 #include <warpgauge/scan.h>
 
+#include "baselines/operators.cuh"
 #include "cuda_error.h"
 #include "gpu/scan_cases.cuh"
 #include "gpu/two_phase.cuh"
@@ -26,7 +27,7 @@ cudaError_t scan_with(const wg_scan_by_key_args &a, const Key *keys, Count count
 template <class T>
 cudaError_t scan(const wg_scan_by_key_args &a, void *scratch, size_t &bytes, cudaStream_t stream)
 {
-    return wg::with_scan_keys(a, [&](const auto *keys) {
+    return wg::with_unsigned_items(a.keys, a.key_type, [&](const auto *keys) {
         using Key = std::decay_t<decltype(*keys)>;
         if constexpr (wg::is_built_scan(sizeof(Key), sizeof(T)))
             return wg::with_pair_count<Key, T>(a, [&](auto count) {
@@ -42,7 +43,7 @@ cudaError_t scan(const wg_scan_by_key_args &a, void *scratch, size_t &bytes, cud
 const wg_impl *wg_scan_by_key_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
-    wg::two_phase_row<wg::by_key_args_error<true>, id, scan<wg::summed_t<T>>>(                     \
+    wg::two_phase_row<wg::by_key_args_error<true>, id, scan<wg::summand_t<T>>>(                    \
         "cub::DeviceScan by key"),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) ROW(WG_INT128, wg_uint128)
                                        ROW(WG_UINT128, wg_uint128){}};

@@ -1,6 +1,7 @@
 #include <cub/device/device_transform.cuh>
 
 #include "baselines/formulas.cuh"
+#include "baselines/memcpy_row.cuh"
 #include "baselines/row.cuh"
 #include "cuda_error.h"
 
@@ -19,6 +20,14 @@ wg_error transform(const wg_call *call)
     }));
 }
 
+wg_error move_bytes(const wg_transform_args &a, size_t bytes, wg_stream stream)
+{
+    const cudaStream_t queue = static_cast<cudaStream_t>(stream);
+    return error_of(a.mode == WG_TRANSFORM_FILL
+                        ? cudaMemsetAsync(a.result, a.scalar.u8, bytes, queue)
+                        : cudaMemcpyAsync(a.result, a.a, bytes, cudaMemcpyDeviceToDevice, queue));
+}
+
 } // namespace
 
 const wg_impl *wg_transform_vendor(void)
@@ -26,6 +35,9 @@ const wg_impl *wg_transform_vendor(void)
 #define ROW(id, T)                                                                                 \
     wg::vendor_row<wg_transform_args_error, id, transform<wg::summand_t<T>>>(                      \
         "cub::DeviceTransform"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {
+        WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW)
+            wg::memcpy_row<move_bytes>("cudaMemcpyAsync, cudaMemsetAsync"),
+        {}};
     return rows;
 }

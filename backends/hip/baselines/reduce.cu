@@ -20,7 +20,7 @@ hipError_t reduce_with(const wg_reduce_args &a, T identity, void *scratch, size_
 template <class T>
 hipError_t reduce(const wg_reduce_args &a, void *scratch, size_t &bytes, hipStream_t stream)
 {
-    using Summand = wg::summed_t<T>;
+    using Summand = wg::summand_t<T>;
     if (scratch && !a.result)
         return hipSuccess;
     if (a.mode == WG_REDUCE_SUM)
@@ -35,7 +35,7 @@ hipError_t reduce_by_key(const wg_reduce_by_key_args &a, void *scratch, size_t &
 {
     if (a.count == 0)
         return wg::count_nothing(hipMemsetAsync, a.result_count, scratch, bytes, stream);
-    return wg::with_unsigned_keys(a.keys, a.key_type, [&](const auto *keys) {
+    return wg::with_unsigned_items(a.keys, a.key_type, [&](const auto *keys) {
         using Key = std::decay_t<decltype(*keys)>;
         if constexpr (wg::is_built_pair(sizeof(Key), sizeof(T)))
             return rocprim::reduce_by_key(scratch, bytes, keys, static_cast<const T *>(a.values),
@@ -63,14 +63,15 @@ wg_error by_key_error(const wg_reduce_by_key_args *args)
 const wg_impl *wg_reduce_vendor(void)
 {
 #define ROW(id, T) wg::two_phase_row<wg_reduce_args_error, id, reduce<T>>("rocPRIM reduce"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }
 
 const wg_impl *wg_reduce_by_key_vendor(void)
 {
 #define BY_KEY_ROW(id, T)                                                                          \
-    wg::two_phase_row<by_key_error, id, reduce_by_key<wg::summed_t<T>>>("rocPRIM reduce by key"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(BY_KEY_ROW){}};
+    wg::two_phase_row<by_key_error, id, reduce_by_key<wg::summand_t<T>>>("rocPRIM reduce by key"),
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(BY_KEY_ROW)
+                                       WG_FOR_EACH_128_BIT_TYPE(BY_KEY_ROW){}};
     return rows;
 }

@@ -1,5 +1,6 @@
 #include <warpgauge/scan.h>
 
+#include "baselines/operators.cuh"
 #include "gpu/scan_cases.cuh"
 #include "rocprim.cuh"
 
@@ -24,7 +25,7 @@ hipError_t scan_with(const wg_scan_by_key_args &a, const Key *keys, void *scratc
 template <class T>
 hipError_t scan(const wg_scan_by_key_args &a, void *scratch, size_t &bytes, hipStream_t stream)
 {
-    return wg::with_scan_keys(a, [&](const auto *keys) {
+    return wg::with_unsigned_items(a.keys, a.key_type, [&](const auto *keys) {
         using Key = std::decay_t<decltype(*keys)>;
         if constexpr (wg::is_built_scan(sizeof(Key), sizeof(T)))
             return scan_with<Key, T>(a, keys, scratch, bytes, stream);
@@ -38,7 +39,7 @@ hipError_t scan(const wg_scan_by_key_args &a, void *scratch, size_t &bytes, hipS
 const wg_impl *wg_scan_by_key_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
-    wg::two_phase_row<wg::by_key_args_error<false>, id, scan<wg::summed_t<T>>>(                    \
+    wg::two_phase_row<wg::by_key_args_error<false>, id, scan<wg::summand_t<T>>>(                   \
         "rocPRIM scan by key"),
     static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) ROW(WG_INT128, wg_uint128)
                                        ROW(WG_UINT128, wg_uint128){}};

@@ -12,7 +12,7 @@ namespace
 template <class Key>
 hipError_t unique_by_key(const wg_select_args &a, void *scratch, size_t &bytes, hipStream_t stream)
 {
-    return wg::with_unsigned_keys(a.values, a.value_type, [&](const auto *values) {
+    return wg::with_unsigned_items(a.values, a.value_type, [&](const auto *values) {
         using Value = std::decay_t<decltype(*values)>;
         if constexpr (wg::is_built_pair(sizeof(Key), sizeof(Value)))
             return rocprim::unique_by_key(scratch, bytes, static_cast<const Key *>(a.keys), values,
@@ -29,14 +29,14 @@ template <class T>
 hipError_t select(const wg_select_args &a, void *scratch, size_t &bytes, hipStream_t stream)
 {
     using Bits = wg::bits_t<T>;
-    using Compared = wg::summed_t<T>;
+    using Compared = wg::summand_t<T>;
     if (a.count == 0)
         return wg::count_nothing(hipMemsetAsync, a.result_count, scratch, bytes, stream);
     switch (a.mode) {
     case WG_SELECT_LESS:
         return rocprim::select(scratch, bytes, static_cast<const T *>(a.keys),
                                static_cast<T *>(a.result), a.result_count, a.count,
-                               wg::is_below<T>{wg::value_of<T>(a.limit)}, stream);
+                               wg::is_below<T>{wg::value_of<T>(a.limit, a.limit_high)}, stream);
     case WG_SELECT_FLAGGED:
         return rocprim::select(scratch, bytes, static_cast<const Bits *>(a.keys), a.flags,
                                static_cast<Bits *>(a.result), a.result_count, a.count, stream);
@@ -54,6 +54,6 @@ hipError_t select(const wg_select_args &a, void *scratch, size_t &bytes, hipStre
 const wg_impl *wg_select_vendor(void)
 {
 #define ROW(id, T) wg::two_phase_row<wg::select_error<false>, id, select<T>>("rocPRIM select"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

@@ -2,6 +2,7 @@
 #include "rocprim.cuh"
 
 #include "baselines/formulas.cuh"
+#include "baselines/memcpy_row.cuh"
 
 namespace
 {
@@ -37,12 +38,22 @@ wg_error transform(const wg_call *call)
     }));
 }
 
+wg_error move_bytes(const wg_transform_args &a, size_t bytes, wg_stream stream)
+{
+    const hipStream_t queue = static_cast<hipStream_t>(stream);
+    return error_of(a.mode == WG_TRANSFORM_FILL
+                        ? hipMemsetAsync(a.result, a.scalar.u8, bytes, queue)
+                        : hipMemcpyAsync(a.result, a.a, bytes, hipMemcpyDeviceToDevice, queue));
+}
+
 } // namespace
 
 const wg_impl *wg_transform_vendor(void)
 {
 #define ROW(id, T)                                                                                 \
     wg::vendor_row<wg_transform_args_error, id, transform<wg::summand_t<T>>>("rocPRIM transform"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW)
+                                       wg::memcpy_row<move_bytes>("hipMemcpyAsync, hipMemsetAsync"),
+                                   {}};
     return rows;
 }

@@ -14,7 +14,7 @@ namespace
 template <class T>
 T sum_of(const T *begin, const T *end)
 {
-    using Sum = std::conditional_t<std::is_floating_point_v<T>, long double, uint64_t>;
+    using Sum = std::conditional_t<std::is_floating_point_v<T>, long double, wg::uint128_t>;
     return static_cast<T>(std::accumulate(
         begin, end, Sum{0}, [](Sum sum, T value) { return sum + static_cast<Sum>(value); }));
 }
@@ -56,7 +56,7 @@ wg_error reduce_by_key(const wg_call *call)
 const wg_impl *wg_reduce_vendor(void)
 {
 #define ROW(id, T) wg::vendor_row<wg_reduce_args_error, id, reduce<T>>("serial loop"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }
 
@@ -64,6 +64,7 @@ const wg_impl *wg_reduce_by_key_vendor(void)
 {
 #define BY_KEY_ROW(id, T)                                                                          \
     wg::vendor_row<wg_reduce_by_key_args_error, id, reduce_by_key<T>>("serial loop"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(BY_KEY_ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(BY_KEY_ROW)
+                                       WG_FOR_EACH_128_BIT_TYPE(BY_KEY_ROW){}};
     return rows;
 }

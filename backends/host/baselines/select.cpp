@@ -13,7 +13,7 @@ wg_error select(const wg_call *call)
 {
     const wg_select_args &a = wg::args_of<wg_select_args>(call);
     const T *keys = static_cast<const T *>(a.keys);
-    const wg::is_below<T> is_below = {wg::value_of<T>(a.limit)};
+    const wg::is_below<T> is_below = {wg::value_of<T>(a.limit, a.limit_high)};
     uint64_t selected = 0;
     for (uint64_t i = 0; i < a.count; ++i) {
         const bool is_selected = a.mode == WG_SELECT_LESS ? is_below(keys[i])
@@ -36,6 +36,6 @@ wg_error select(const wg_call *call)
 const wg_impl *wg_select_vendor(void)
 {
 #define ROW(id, T) wg::vendor_row<wg_select_args_error, id, select<T>>("serial loop"),
-    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW){}};
+    static const wg_impl rows[] = {WG_FOR_EACH_TYPE(ROW) WG_FOR_EACH_128_BIT_TYPE(ROW){}};
     return rows;
 }

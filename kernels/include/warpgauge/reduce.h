@@ -29,7 +29,7 @@ static inline wg_error wg_reduce_args_error(const wg_reduce_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
     if (!wg_enum_in(&args->mode, WG_REDUCE_SUM, WG_REDUCE_MAX))
         return "mode is no wg_reduce_mode";
@@ -48,7 +48,7 @@ void wg_reduce_check(wg_case *c, const void *args);
  * and nothing is written beyond those. */
 typedef struct wg_reduce_by_key_args {
     wg_type type;     /* of the values and their sums */
-    wg_type key_type; /* any of the eight integer types */
+    wg_type key_type; /* any integer type */
     const void *keys;
     const void *values;
     uint64_t count;
@@ -63,9 +63,9 @@ static inline wg_error wg_reduce_by_key_args_error(const wg_reduce_by_key_args *
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
-    if (!wg_enum_in(&args->key_type, WG_INT8, WG_UINT64))
+    if (!wg_names_integer_type(&args->key_type))
         return "key_type is no integer type";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";

@@ -34,18 +34,19 @@ typedef struct wg_select_args {
         *result_count; /* gets how many are selected, on the device; it may be NULL if count is 0 */
     /* For baselines: give the vendor a 64-bit count even if it fits 32 bits. */
     bool has_wide_offsets WG_MAY_BE_LEFT_OUT;
+    uint64_t limit_high WG_MAY_BE_LEFT_OUT; /* the high half of a 128-bit limit */
 } wg_select_args;
 
 static inline wg_error wg_select_args_error(const wg_select_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
     if (!wg_enum_in(&args->mode, WG_SELECT_LESS, WG_SELECT_UNIQUE_BY_KEY))
         return "mode is no wg_select_mode";
     const bool has_values = args->mode == WG_SELECT_UNIQUE_BY_KEY;
-    if (has_values && !wg_enum_in(&args->value_type, WG_INT8, WG_BFLOAT16))
+    if (has_values && !wg_enum_in(&args->value_type, WG_INT8, WG_UINT128))
         return "value_type is no element type";
     if (args->count > WG_COUNT_LIMIT)
         return "count is too large";

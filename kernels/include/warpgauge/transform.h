@@ -29,6 +29,7 @@ typedef struct wg_transform_args {
     uint64_t count;
     wg_scalar scalar;
     void *result;
+    uint64_t scalar_high WG_MAY_BE_LEFT_OUT; /* the high half of a 128-bit scalar */
 } wg_transform_args;
 
 /* How many of a, b and c the mode reads. */
@@ -44,7 +45,7 @@ static inline wg_error wg_transform_args_error(const wg_transform_args *args)
 {
     if (!args)
         return "args is NULL";
-    if (!wg_enum_in(&args->type, WG_INT8, WG_DOUBLE))
+    if (!wg_names_arithmetic_type(&args->type))
         return "type is not an integer type, WG_FLOAT or WG_DOUBLE";
     if (!wg_enum_in(&args->mode, WG_TRANSFORM_FILL, WG_TRANSFORM_NSTREAM))
         return "mode is no wg_transform_mode";
