@@ -57,6 +57,21 @@ struct sort_params : key_order<Bits> {
     uint32_t value_bytes; /* 0 for keys alone */
 };
 
+template <class Bits>
+sort_params<Bits> params_of(const wg_sort_args &a)
+{
+    sort_params<Bits> params = {};
+    params.input = {static_cast<Bits *>(const_cast<void *>(a.keys)),
+                    a.argsort ? nullptr : const_cast<void *>(a.values)};
+    params.result = {static_cast<Bits *>(a.result), a.result_values};
+    params.count = a.count;
+    params.value_bytes = static_cast<uint32_t>(wg_type_size(a.value_type));
+    params.encoding =
+        key_encoding<Bits>::of(!wg_is_unsigned(a.type), wg_is_float(a.type), a.descending);
+    params.nans = nan_replacement<Bits>::of(a.type, a.nans_last);
+    return params;
+}
+
 /* Whether a float is +0 or -0. */
 template <class Bits>
 WG_DEVICE bool is_zero(Bits key)

@@ -64,7 +64,9 @@ column sort_positions(wg_segmented_sort_args pairs, segmented_call &call)
 void sort_segments_of_any_width(const wg_segmented_sort_args &args, segmented_call &call)
 {
     const wg_sort_args &a = args.sort;
-    if (a.count == 0 || (!wg_is_128_bit(a.type) && !has_other_values(a)))
+    if (a.count == 0 || rank_merge_segments(args, call))
+        return;
+    if (!wg_is_128_bit(a.type) && !has_other_values(a))
         return sort_segmented_pairs(args, call);
     call.note_path("segmented sort/by positions");
     const column positions = sort_positions(args, call);

@@ -1,7 +1,8 @@
 /* The native segmented sort: a stable sort of each segment. This file sorts keys alone, and leaves
  * values, 16-bit floats and nans_last to segmented_pairs.cu, and the widths that that lacks to
  * segmented_positions.cu. Each block has a range of the array, and takes it through shared memory
- * one window at a time (segmented/range_walk.cuh).
+ * one window at a time (segmented/range_walk.cuh). A small input with few segments goes to
+ * segmented_ranks.cu instead.
  *
  * - Runs of up to 512 keys are sorted by networks in registers (segmented/networks.cuh).
  * - The runs of a longer segment are merged in shared memory (segmented/tile_merge.cuh).
@@ -145,10 +146,10 @@ template <class T>
 void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
 {
     const bool replaces_nans = a.sort.nans_last && std::is_floating_point_v<T>;
-    if (a.sort.count == 0)
-        return;
     if (a.sort.value_type != WG_NO_TYPE || replaces_nans)
         return sort_segments_of_any_width(a, call);
+    if (a.sort.count == 0 || rank_merge_segments(a, call))
+        return;
     segmented_params<code_t<T>> params = {};
     describe_keys(a, params);
     const auto encoding = encoding_of<T, float_zeros::distinct>(a.sort.descending);

@@ -24,21 +24,6 @@ namespace
 {
 
 template <class Bits>
-sort_params<Bits> params_of(const wg_sort_args &a)
-{
-    sort_params<Bits> params = {};
-    params.input = {static_cast<Bits *>(const_cast<void *>(a.keys)),
-                    a.argsort ? nullptr : const_cast<void *>(a.values)};
-    params.result = {static_cast<Bits *>(a.result), a.result_values};
-    params.count = a.count;
-    params.value_bytes = static_cast<uint32_t>(wg_type_size(a.value_type));
-    params.encoding =
-        key_encoding<Bits>::of(!wg_is_unsigned(a.type), wg_is_float(a.type), a.descending);
-    params.nans = nan_replacement<Bits>::of(a.type, a.nans_last);
-    return params;
-}
-
-template <class Bits>
 void merge_sort(const wg_sort_args &a, sort_call &call)
 {
     const sort_params<Bits> params = params_of<Bits>(a);

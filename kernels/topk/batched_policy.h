@@ -38,7 +38,11 @@
           (item_bytes) == 2  ? 2 << 20                                                             \
           : (item_bytes) < 8 ? 1 << 20                                                             \
                              : 0,                                                                  \
-          ANY, FIXED)
+          ANY, FIXED)                                                                              \
+    /* Rows of up to this length are ranked if teams cannot take them. */                          \
+    FIELD(uint32_t, max_ranked_keys, 128, ANY, FIXED)                                              \
+    /* So are longer ones, up to this many comparisons for each multiprocessor. */                 \
+    FIELD(uint32_t, max_rank_comparisons, 200000, ANY, FIXED)
 
 #define WG_RULES_OF_batched_topk(n) WG_RULES_OF_FIELDS(batched_topk, n)
 WG_DECLARE_POLICY(batched_topk)

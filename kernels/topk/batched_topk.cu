@@ -3,6 +3,7 @@
  *
  * - A short row with a small k goes to a team of lanes (short_rows.cuh), unless its keys have
  *   128 bits.
+ * - Other short rows are ranked, with a thread for each key (ranked_rows.cuh).
  * - Any other row goes to a block (long_rows.cuh, block_select.cuh).
  * - For long rows, the whole device first finds the maximum of each small group of keys
  *   (group_maxima.cuh). The block then reads only those, and the best k groups.
@@ -14,6 +15,7 @@
 #include <warpgauge/topk.h>
 
 #include "topk/long_rows.cuh"
+#include "topk/ranked_rows.cuh"
 #include "topk/row_passes.cuh"
 
 namespace wg
@@ -56,9 +58,13 @@ bool select(const batched_params<Bits> &params, bool sorted, batched_call &call)
     if (has_list) {
         if constexpr (HAS_TEAMS<Bits>)
             teams = plan_teams(params, call);
+        if (teams.lanes == 0)
+            teams = plan_ranks(params, call);
         groups = plan_groups(params, teams.lanes > 0 || !are_rows_long, call);
     }
-    if constexpr (HAS_TEAMS<Bits>)
+    if (teams.ranks)
+        run_ranks(params, groups, teams, call);
+    else if constexpr (HAS_TEAMS<Bits>)
         if (teams.lanes > 0)
             run_teams(params, groups, teams, call);
     if (teams.lanes == 0 && groups.blocks > 0)

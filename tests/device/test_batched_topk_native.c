@@ -179,6 +179,25 @@ TEST(teams_select_from_short_rows)
     ASSERT_PATHS_RAN("batched top-k/teams, several turns", "batched top-k/blocks");
 }
 
+TEST(short_rows_are_ranked_for_any_k)
+{
+    forget_paths();
+    seed_random(12);
+    for (uint32_t round = 0; round < 5 * TYPES; ++round) {
+        wg_batched_topk_policy policy = small_policy();
+        policy.max_ranked_keys = 1024;
+        policy.candidates = 2048;
+        const uint64_t rows = random_from(1, 12);
+        const uint32_t length = random_below(2) ? 2U << random_below(8) : random_from(1, 500);
+        const keys offsets =
+            random_below(2) ? equal_rows(rows, length) : random_offsets(length, rows);
+        assert_selects("batched top-k/ranks", &policy,
+                       random_batch(type_of_round(round), offsets, random_from(1, length + 9)));
+    }
+    /* Some rows were far longer than the mean. */
+    ASSERT_PATHS_RAN("batched top-k/blocks");
+}
+
 /* Among rows for teams, and among rows for blocks. More rows than lanes make the search for the
  * long one take several steps. */
 TEST(the_device_shares_a_dominant_row)
@@ -322,6 +341,7 @@ int main(void)
         cmocka_unit_test(blocks_select_from_rows_and_from_their_maxima),
         cmocka_unit_test(keys_that_crowd_a_few_columns_are_selected_without_a_list),
         cmocka_unit_test(teams_select_from_short_rows),
+        cmocka_unit_test(short_rows_are_ranked_for_any_k),
         cmocka_unit_test(the_device_shares_a_dominant_row),
         cmocka_unit_test(a_large_k_is_selected_from_memory),
         cmocka_unit_test(many_blocks_share_a_long_row),

@@ -183,6 +183,34 @@ TEST(keys_alone_keep_their_zeros_in_order_and_place_their_nans)
     }
 }
 
+TEST(few_segments_of_any_width_are_merged_by_ranks)
+{
+    const wg_type value_types[] = {WG_NO_TYPE, WG_UINT8,   WG_UINT16, WG_UINT32,
+                                   WG_UINT64,  WG_UINT128, WG_UINT32};
+    const round_range rounds = share_of_rounds(84);
+    seed_random(rounds.first);
+    for (uint32_t round = rounds.first; round < rounds.end; ++round) {
+        wg_segmented_sort_policy policy = small_policy;
+        policy.max_ranked_keys = policy.max_ranked_mean_keys = 16384;
+        policy.ranked_tile_keys = 64U << random_below(5);
+        wg_sort_args sort = {.value_type = value_types[random_below(WG_LENGTH(value_types))],
+                             .descending = random_below(2),
+                             .nans_last = random_below(2)};
+        sort.argsort =
+            (sort.value_type == WG_UINT32 || sort.value_type == WG_UINT64) && random_below(2);
+        const uint64_t count =
+            round % 5 ? 1 + random_size(12) : policy.ranked_tile_keys - 1 + random_below(3);
+        const keys input = random_keys((wg_type)(WG_INT8 + round % (WG_UINT128 - WG_INT8 + 1)),
+                                       count, (key_shape)random_below(SHAPE_COUNT));
+        if (is_float(input.type) && random_below(2))
+            plant_nans_and_zeros(input, 1 + random_size(8));
+        const keys offsets = random_offsets(count, random_below(2) ? 3 : 40);
+        const bool are_few = offsets.count - 1 <= policy.ranked_tile_keys;
+        assert_sorts_as(sort, are_few ? "segmented sort/rank merge" : NULL, input, offsets,
+                        &policy);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +223,7 @@ int main(void)
         cmocka_unit_test(keys_that_tie_in_every_round_sort),
         cmocka_unit_test(empty_segments_can_fill_whole_ranges_and_windows),
         cmocka_unit_test(keys_alone_keep_their_zeros_in_order_and_place_their_nans),
+        cmocka_unit_test(few_segments_of_any_width_are_merged_by_ranks),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

@@ -150,16 +150,18 @@ static keys mostly_equal_keys(wg_type type, uint64_t count)
 
 TEST(bins_give_up_on_ties)
 {
+    wg_segmented_sort_policy unranked = *wg_segmented_sort_policy_for(WG_INT32);
+    unranked.max_ranked_keys = 0;
     assert_sorts("segmented sort/digits", mostly_equal_keys(WG_UINT16, 5500),
-                 KEYS(WG_UINT32, 0, 4608, 4800, 5500), NULL);
+                 KEYS(WG_UINT32, 0, 4608, 4800, 5500), &unranked);
     assert_sorts("segmented sort/code table", mostly_equal_keys(WG_INT16, 5000),
-                 KEYS(WG_UINT32, 0, 5000), NULL);
+                 KEYS(WG_UINT32, 0, 5000), &unranked);
     assert_sorts("segmented sort/merge round", mostly_equal_keys(WG_INT32, 5000),
-                 KEYS(WG_UINT32, 0, 5000), NULL);
+                 KEYS(WG_UINT32, 0, 5000), &unranked);
     assert_sorts("segmented sort/overfull bin", mostly_equal_keys(WG_INT64, 1000),
-                 KEYS(WG_UINT32, 0, 1000), NULL);
+                 KEYS(WG_UINT32, 0, 1000), &unranked);
     assert_sorts("segmented sort/crowded sample", mostly_equal_keys(WG_INT64, 2000),
-                 KEYS(WG_UINT32, 0, 2000), NULL);
+                 KEYS(WG_UINT32, 0, 2000), &unranked);
 }
 
 /* A window has room for three tables. The default policy merges the shorter of its segments. */

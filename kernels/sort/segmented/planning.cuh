@@ -16,6 +16,10 @@ using segmented_call = native_call<wg_segmented_sort_policy>;
 /* In segmented_pairs.cu. It serves keys of up to 64 bits, alone or with values of 32 or 64. */
 void sort_segmented_pairs(const wg_segmented_sort_args &a, segmented_call &call);
 
+/* In segmented_ranks.cu. Does nothing and returns false unless the input is small, and its segments
+ * are few. */
+bool rank_merge_segments(const wg_segmented_sort_args &a, segmented_call &call);
+
 /* In segmented_positions.cu. It serves any arguments. */
 void sort_segments_of_any_width(const wg_segmented_sort_args &args, segmented_call &call);
 
