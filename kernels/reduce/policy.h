@@ -20,7 +20,9 @@
     /* One block, or a cluster: the most threads of a block. */                                    \
     FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)                                        \
     /* Two launches: inputs up to this size are the first that the L2 evicts. */                   \
-    FIELD(uint32_t, evict_first_max_bytes, 192 << 20, ANY, FIXED)
+    FIELD(uint32_t, evict_first_max_bytes, 192 << 20, ANY, FIXED)                                  \
+    /* Sums of 32- or 64-bit integers take atomics for inputs up to this size. */                  \
+    FIELD(uint32_t, atomics_max_bytes, 256 << 20, ANY, FIXED)
 
 #define WG_RULES_OF_reduce(n) WG_RULES_OF_FIELDS(reduce, n)
 WG_DECLARE_POLICY(reduce)

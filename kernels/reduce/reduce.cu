@@ -4,8 +4,10 @@
  * - One block, for a tiny input.
  * - In a cluster, for a small input on a device that has clusters. The last block gets the others'
  *   totals in its shared memory.
+ * - By atomics, for a sum of 32- or 64-bit integers, whose order does not matter. A tiny launch
+ * first clears the result. Where kernels can overlap, the blocks read their input meanwhile.
  * - Two launches, otherwise. The same kernel runs again with one block, on the totals. Where
- * kernels can overlap, that block is already waiting when the first launch ends.
+ *   kernels can overlap, that block is already waiting when the first launch ends.
  *
  * The order of the operations depends only on the launch's shape and the input's alignment, so
  * float sums have the same bits on every run. */
@@ -32,7 +34,21 @@ struct reduce_params {
     T identity;
     bool is_in_cluster;
     bool evicts_first;
+    bool adds_atomically; /* to the one total */
 };
+
+template <class T, class Op>
+constexpr bool HAS_ATOMICS = std::is_same_v<Op, add> &&
+                             (std::is_same_v<T, uint32_t> || std::is_same_v<T, uint64_t>);
+
+template <class T>
+WG_KERNEL(MAX_BLOCK_THREADS)
+clear_total(T *total)
+{
+    allow_next_kernel();
+    if (thread_index() == 0)
+        *total = 0;
+}
 
 #if WG_HAS_CLUSTERS
 /* A cluster's blocks send each other one word. */
@@ -123,8 +139,16 @@ reduce_blocks(reduce_params<T> params)
         total = wave_reduce(of_block, op);
     }
 #endif
-    if (thread_index() == 0)
-        params.totals[params.is_in_cluster ? 0 : block_index()] = static_cast<T>(total);
+    if (thread_index() > 0)
+        return;
+    if constexpr (HAS_ATOMICS<T, Op>) {
+        if (params.adds_atomically) {
+            wait_for_previous_kernel();
+            atomic_add(params.totals, total);
+            return;
+        }
+    }
+    params.totals[params.is_in_cluster ? 0 : block_index()] = static_cast<T>(total);
 }
 
 /* A thread for each pack, but no more than `most`. */
@@ -153,6 +177,7 @@ void reduce_with(const wg_reduce_args &a, T identity, reduce_call &call)
                                static_cast<T *>(a.result),
                                identity,
                                false,
+                               false,
                                false};
     if (a.count * sizeof(T) <= policy.block_max_bytes) {
         call.note_path("reduce/one block");
@@ -178,8 +203,17 @@ void reduce_with(const wg_reduce_args &a, T identity, reduce_call &call)
 #endif
     const uint32_t blocks = blocks_for(packs, call);
     reduce_params<T> of_totals = params;
-    params.totals = call.scratch.take<T>(blocks);
     params.evicts_first = a.count * sizeof(T) <= policy.evict_first_max_bytes;
+    if constexpr (HAS_ATOMICS<T, Op>) {
+        if (a.count * sizeof(T) <= policy.atomics_max_bytes) {
+            params.adds_atomically = true;
+            call.note_path("reduce/atomics");
+            call.launch(clear_total<T>, {1, call.limits.wave_width}, params.totals);
+            call.launch(reduce_blocks<T, Op>, {blocks, policy.threads, SHARED_BYTES, true}, params);
+            return;
+        }
+    }
+    params.totals = call.scratch.take<T>(blocks);
     of_totals.values = {params.totals, blocks};
     call.note_path("reduce/two launches");
     call.launch(reduce_blocks<T, Op>, {blocks, policy.threads, SHARED_BYTES}, params);

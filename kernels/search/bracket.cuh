@@ -121,10 +121,10 @@ WG_DEVICE Index close_bracket(bracket<T, Index> b, const T *keys, Index count, c
     };
     /* In a wide bracket, a key's neighbours tell too little to repay the instructions. */
     WG_NO_UNROLL
-    while (b.high - b.low > 8 * chunk_type::SIZE)
+    while (b.high - b.low > (chunk_type::SIZE > 1 ? 8 * chunk_type::SIZE : 1))
         probe_key(b.low + (b.high - b.low) / 2);
     WG_NO_UNROLL
-    while (b.low + 1 < b.high) {
+    while (chunk_type::SIZE > 1 && b.low + 1 < b.high) {
         const Index middle = b.low + (b.high - b.low) / 2;
         chunk_type chunk;
         if (!chunk.read(keys, count, middle)) {

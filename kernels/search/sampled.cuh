@@ -74,13 +74,21 @@ WG_DEVICE bool looks_smooth(const search_tree<Key> &tree, uint32_t gap, float un
     return 4 * count_ones(wave_ballot(is_even)) >= 3 * wave_width();
 }
 
+/* For 128-bit keys that test costs as much as several probes, so a wave makes it once, with gaps
+ * from all over the tree. */
+template <class T>
+constexpr bool TESTS_ONCE = sizeof(T) == 16;
+
 template <bool HAS_INDEX, class T, class Index>
 WG_DEVICE Index find_sampled(const search_params<T> &params, const sampled_plan<T, Index> &plan,
-                             const search_tree<code_t<T>> &tree, code_t<T> target)
+                             const search_tree<code_t<T>> &tree, code_t<T> target,
+                             bool is_tree_smooth)
 {
     const Index count = static_cast<Index>(params.count);
     const uint32_t gap = tree.find_gap(target);
-    const uint32_t guesses = looks_smooth(tree, gap, plan.unevenness) ? plan.guesses : 0;
+    const bool is_smooth =
+        TESTS_ONCE<T> ? is_tree_smooth : looks_smooth(tree, gap, plan.unevenness);
+    const uint32_t guesses = is_smooth ? plan.guesses : 0;
     note_path(guesses > 0 ? "search/sampled, interpolation" : "search/sampled, bisection");
     bracket<T, Index> b = {plan.sampled.position(gap), plan.sampled.position(gap + 1), tree.at(gap),
                            tree.at(gap + 1)};
@@ -116,13 +124,16 @@ search_sampled(search_params<T> params, sampled_plan<T, Index> plan)
         tree.template fill<4>([&](uint32_t rank) { return sample_at(params.keys, plan, rank); });
     }
     block_sync();
+    const bool is_tree_smooth =
+        TESTS_ONCE<T> &&
+        looks_smooth(tree, lane_index() * tree.gaps() / wave_width(), plan.unevenness);
 
     /* All lanes of a wave stay in the loop together, because looks_smooth takes a vote. */
     WG_NO_UNROLL
     for (; i - lane_index() <= last_needle; i += grid_threads()) {
         const T next_needle = needle_at(params, min_of(i + grid_threads(), last_needle));
-        const Index position =
-            find_sampled<HAS_INDEX>(params, plan, tree, target_of(needle, params.mode));
+        const Index position = find_sampled<HAS_INDEX>(
+            params, plan, tree, target_of(needle, params.mode), is_tree_smooth);
         if (i <= last_needle)
             store_answer(params, i, needle, position);
         needle = next_needle;

@@ -14,9 +14,6 @@
 namespace wg
 {
 
-/* A round in shared memory merges 2^TILE_WAY_BITS runs. */
-constexpr uint32_t TILE_WAY_BITS = 2;
-
 /* In a later round, a thread bisects 2^THREAD_RUN_BITS runs at once. Codes of 64 bits need so many
  * registers that only half as many threads run, so each takes twice the runs. Wider ones would
  * spill. */
@@ -39,17 +36,8 @@ rank_tiles(sort_params<Bits> params, sorted_runs<code_t<Bits>> to)
             prefetch(static_cast<const char *>(params.input.values) +
                      size_t{position} * params.value_bytes);
     }
-    sorted_runs<Code> runs = {block_shared<Code>(), nullptr, block_threads(), 0};
-    uint32_t place = thread_index();
-    WG_NO_UNROLL
-    for (; runs.run_bits < to.run_bits; runs.run_bits += TILE_WAY_BITS) {
-        runs.codes[place] = code;
-        block_sync();
-        const uint32_t preceding =
-            runs.template count_preceding<(1U << TILE_WAY_BITS) - 1>(code, place, 1);
-        place = runs.merged_place(place, runs.run_bits + TILE_WAY_BITS, preceding);
-        block_sync();
-    }
+    const uint32_t place =
+        place_in_tile(code, block_shared<Code>(), min_of(to.count - first, block_threads()));
     to.codes[first + place] = code;
     to.positions[first + place] = position;
 }

@@ -39,10 +39,8 @@
           : (item_bytes) < 8 ? 1 << 20                                                             \
                              : 0,                                                                  \
           ANY, FIXED)                                                                              \
-    /* Rows of up to this length are ranked if teams cannot take them. */                          \
-    FIELD(uint32_t, max_ranked_keys, 128, ANY, FIXED)                                              \
-    /* So are longer ones, up to this many comparisons for each multiprocessor. */                 \
-    FIELD(uint32_t, max_rank_comparisons, 200000, ANY, FIXED)
+    /* A wave takes each row if they have up to this many keys, and its registers hold them. */    \
+    FIELD(uint32_t, max_wave_keys, 1024, ANY, FIXED)
 
 #define WG_RULES_OF_batched_topk(n) WG_RULES_OF_FIELDS(batched_topk, n)
 WG_DECLARE_POLICY(batched_topk)

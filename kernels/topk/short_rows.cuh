@@ -17,34 +17,13 @@ template <class Bits>
 constexpr bool HAS_TEAMS = sizeof(Bits) < 16;
 
 struct team_plan {
-    uint32_t lanes;      /* for each row; a power of two */
+    uint32_t lanes;      /* at least k, as each lane keeps one result */
     uint32_t max_length; /* a longer row is left to a block */
-    bool ranks;          /* as in ranked_rows.cuh */
+    bool are_waves;      /* the teams are those of wave_rows.cuh */
 
     uint32_t blocks_for(uint32_t rows) const
     {
         return static_cast<uint32_t>(divide_up(uint64_t{rows} * lanes, PLAIN_THREADS));
-    }
-};
-
-/* A thread's row, and its number in that row's team. */
-struct team_place {
-    uint32_t row;
-    uint32_t member;
-    uint32_t length;
-    bool is_own; /* false past the last row, and for one that is left to a block */
-
-    template <class Bits>
-    WG_DEVICE team_place(const batched_params<Bits> &params, const group_plan<Bits> &groups,
-                         team_plan teams)
-    {
-        const uint64_t thread =
-            uint64_t{block_index() - groups.blocks} * PLAIN_THREADS + thread_index();
-        const uint64_t team = thread >> highest_bit(teams.lanes);
-        row = static_cast<uint32_t>(min_of(team, params.rows - 1));
-        member = static_cast<uint32_t>(thread) & (teams.lanes - 1);
-        length = params.length(row);
-        is_own = team < params.rows && length <= teams.max_length;
     }
 };
 
@@ -137,7 +116,13 @@ select_in_teams(batched_params<Bits> params, group_plan<Bits> groups, team_plan 
     if (block_index() < groups.blocks)
         return find_maxima(params, groups);
 
-    const auto [own_row, member, length, is_own] = team_place(params, groups, teams);
+    const uint64_t team =
+        (uint64_t{block_index() - groups.blocks} * PLAIN_THREADS + thread_index()) >>
+        highest_bit(teams.lanes);
+    const auto own_row = static_cast<uint32_t>(min_of(team, params.rows - 1));
+    const uint32_t member = thread_index() & (teams.lanes - 1);
+    const uint32_t length = params.length(own_row);
+    const bool is_own = team < params.rows && length <= teams.max_length;
     const short_row<Bits> row = {params.keys.items + params.begin(own_row), is_own ? length : 0,
                                  params.encoding, teams.lanes, member};
 
@@ -168,7 +153,6 @@ team_plan plan_teams(const batched_params<Bits> &params, const batched_call &cal
     constexpr uint32_t MAX_LANE_KEYS = 4 * LANE_KEYS;
     if (params.k > call.limits.wave_width || params.mean_length > call.policy.max_team_keys)
         return {};
-    /* Each lane keeps one result. */
     const uint64_t wanted = max_of(divide_up(params.mean_length, LANE_KEYS), params.k);
     const uint32_t lanes = min_of(1U << log2_up(wanted), call.limits.wave_width);
     return {lanes, lanes * MAX_LANE_KEYS, false};

@@ -179,23 +179,27 @@ TEST(teams_select_from_short_rows)
     ASSERT_PATHS_RAN("batched top-k/teams, several turns", "batched top-k/blocks");
 }
 
-TEST(short_rows_are_ranked_for_any_k)
+TEST(waves_select_from_short_rows_for_any_k)
 {
     forget_paths();
     seed_random(12);
-    for (uint32_t round = 0; round < 5 * TYPES; ++round) {
+    for (uint32_t round = 0; round < 8 * TYPES; ++round) {
+        const wg_type type = type_of_round(round);
         wg_batched_topk_policy policy = small_policy();
-        policy.max_ranked_keys = 1024;
+        policy.max_wave_keys = 1024;
         policy.candidates = 2048;
-        const uint64_t rows = random_from(1, 12);
-        const uint32_t length = random_below(2) ? 2U << random_below(8) : random_from(1, 500);
-        const keys offsets =
-            random_below(2) ? equal_rows(rows, length) : random_offsets(length, rows);
-        assert_selects("batched top-k/ranks", &policy,
-                       random_batch(type_of_round(round), offsets, random_from(1, length + 9)));
+        const uint32_t most = wg_type_size(type) < 8 ? 1024 : 512;
+        const uint32_t length = random_below(2) ? most >> random_below(4) : random_from(2, most);
+        const uint64_t rows = random_from(2, 12);
+        const bool are_equal = random_below(2);
+        batch b = random_batch(
+            type, are_equal ? equal_rows(rows, length) : random_offsets(2 * length, rows),
+            random_from(1, are_equal ? length - 1 : 60));
+        b.sorted = false;
+        b.knows_longest_row = are_equal;
+        assert_selects(are_equal && !wg_is_128_bit(type) ? "batched top-k/waves" : NULL, &policy,
+                       b);
     }
-    /* Some rows were far longer than the mean. */
-    ASSERT_PATHS_RAN("batched top-k/blocks");
 }
 
 /* Among rows for teams, and among rows for blocks. More rows than lanes make the search for the
@@ -329,7 +333,7 @@ TEST(a_row_beyond_the_bound_stays_within_the_buffers)
                                        .k = 1,
                                        .result = device_output(WG_FLOAT, 100, 0),
                                        .result_indices = device_output(WG_UINT32, 100, 0),
-                                       .max_row_length = 1000};
+                                       .max_row_length = 2000};
     const wg_impl impl = row_of(wg_batched_topk_native(), WG_FLOAT, NULL);
     run_impl_by("batched top-k/blocks", &impl, &args);
     free_all();
@@ -341,7 +345,7 @@ int main(void)
         cmocka_unit_test(blocks_select_from_rows_and_from_their_maxima),
         cmocka_unit_test(keys_that_crowd_a_few_columns_are_selected_without_a_list),
         cmocka_unit_test(teams_select_from_short_rows),
-        cmocka_unit_test(short_rows_are_ranked_for_any_k),
+        cmocka_unit_test(waves_select_from_short_rows_for_any_k),
         cmocka_unit_test(the_device_shares_a_dominant_row),
         cmocka_unit_test(a_large_k_is_selected_from_memory),
         cmocka_unit_test(many_blocks_share_a_long_row),

@@ -61,11 +61,12 @@ TEST(every_strategy_reduces_every_type)
                                          .max_blocks = random_from(1, 9),
                                          .small_threads = 64U << random_below(5),
                                          .block_max_bytes = round % 3 == 0 ? UINT32_MAX : 0,
-                                         .cluster_max_bytes = round % 3 == 1 ? UINT32_MAX : 0};
+                                         .cluster_max_bytes = round % 3 == 1 ? UINT32_MAX : 0,
+                                         .atomics_max_bytes = random_below(2) ? UINT32_MAX : 0};
         assert_reduces(wg_reduce_native, (wg_reduce_mode)(round / 3 % 2),
                        arithmetic_type(round / 6), random_size(14), &policy);
     }
-    ASSERT_PATHS_RAN("reduce/one block", "reduce/cluster", "reduce/two launches");
+    ASSERT_PATHS_RAN("reduce/one block", "reduce/cluster", "reduce/atomics", "reduce/two launches");
 }
 
 TEST(the_default_policy_and_the_vendor_reduce_nothing_one_and_many)

@@ -29,7 +29,9 @@
     FIELD(uint32_t, min_ranked_mean_pairs, 256, ANY, FIXED)                                        \
     FIELD(uint32_t, max_ranked_mean_keys, 16384, ANY, FIXED)                                       \
     /* The tile of that merge. No more segments than this are merged by ranks. */                  \
-    FIELD(uint32_t, ranked_tile_keys, 1024, POWER_OF_TWO(64, 1024), FIXED)
+    FIELD(uint32_t, ranked_tile_keys, 256, POWER_OF_TWO(64, 1024), FIXED)                          \
+    /* Threads share a key's bisections, up to this many for each multiprocessor. */               \
+    FIELD(uint32_t, ranking_threads, 1024, ANY, FIXED)
 
 #define WG_RULES_OF_segmented_sort(n) WG_RULES_OF_FIELDS(segmented_sort, n)
 WG_DECLARE_POLICY(segmented_sort)
