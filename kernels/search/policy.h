@@ -100,13 +100,20 @@
     /* Local needles: the most blocks. */                                                          \
     FIELD(uint32_t, local_blocks_per_multiprocessor, 3, AT_LEAST(1), FIXED)                        \
     /* A haystack of up to this many keys takes the direct search, */                              \
-    FIELD(uint32_t, direct_max_keys, (item_bytes) == 16 ? 2048 : 64, WITHIN(0, 65535), FIXED)      \
+    FIELD(uint32_t, direct_max_keys, (item_bytes) == 16 ? 65535 : 64, WITHIN(0, 65535), FIXED)     \
     /* if there are at most this many needles. */                                                  \
-    FIELD(uint32_t, direct_max_needles, (item_bytes) == 16 ? UINT32_MAX : 3 << 19, ANY, FIXED)     \
+    FIELD(uint32_t, direct_max_needles,                                                            \
+          (item_bytes) == 16  ? UINT32_MAX                                                         \
+          : (item_bytes) == 4 ? 9 << 18                                                            \
+                              : 3 << 19,                                                           \
+          ANY, FIXED)                                                                              \
     /* K-ary: a block first searches this many sampled keys. A power of two has bank conflicts. */ \
     FIELD(uint32_t, team_samples, (item_bytes) == 1 ? 0 : 247, WITHIN(0, 256), FIXED)              \
     /* K-ary: in a haystack up to this size, teams may have half of team_min_lanes. */             \
-    FIELD(uint32_t, team_small_bytes, 4 << 20, ANY, FIXED)
+    FIELD(uint32_t, team_small_bytes, 4 << 20, ANY, FIXED)                                         \
+    /* Up to this many 128-bit keys also take the direct search, if needles are too few for an     \
+     * index. */                                                                                   \
+    FIELD(uint32_t, unindexed_direct_max_keys, (item_bytes) == 16 ? 1 << 23 : 0, ANY, FIXED)
 
 #define WG_RULES_OF_search(n) WG_RULES_OF_FIELDS(search, n)
 WG_DECLARE_POLICY(search)

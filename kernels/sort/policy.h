@@ -84,7 +84,11 @@
     /* Sample sort: the oversampling factor for buckets that are a quarter full or less. */        \
     FIELD(uint32_t, samples_per_roomy_bucket, 16, AT_LEAST(4), FIXED)                              \
     /* Merge sort: the most keys for each multiprocessor that the rank merge takes instead. */     \
-    FIELD(uint32_t, max_compared_by_ranks, 500, WITHIN(0, 65536), FIXED)                           \
+    FIELD(uint32_t, max_compared_by_ranks,                                                         \
+          (item_bytes) <= 4   ? 2000                                                               \
+          : (item_bytes) == 8 ? 600                                                                \
+                              : 500,                                                               \
+          WITHIN(0, 65536), FIXED)                                                                 \
     /* Merge sort: the most shared memory of a block that sorts a tile, */                         \
     FIELD(uint32_t, max_first_tile_bytes, 112 << 10, AT_LEAST(24 << 10), FIXED)                    \
     /* and of one that merges runs. */                                                             \

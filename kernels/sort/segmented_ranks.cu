@@ -13,11 +13,21 @@ namespace wg
 namespace
 {
 
+/* Larger tiles take longer to sort than they save in the merge. */
+constexpr uint32_t TILE_BITS = 8;
+constexpr uint32_t TILE_KEYS = 1U << TILE_BITS;
+
 struct tiled_segment {
     uint32_t begin;
     uint32_t length;
     uint32_t first_slot; /* of its tiles in the scratch */
 };
+
+/* Every segment starts a tile. A spare tile for each earlier one leaves the room for that. */
+WG_ANYWHERE uint32_t first_slot_of(uint32_t segment, uint32_t begin)
+{
+    return (begin / TILE_KEYS + segment) * TILE_KEYS;
+}
 
 /* Shared memory starts with the block's segment. */
 constexpr uint32_t SEGMENT_BYTES = PACK_BYTES;
@@ -27,14 +37,9 @@ struct ranked_segments {
     sort_params<Bits> sort;
     segment_offsets offsets;
     uint32_t segments;
-    sorted_runs<code_t<Bits>> tiles;
+    code_t<Bits> *codes; /* of the sorted tiles */
+    uint32_t *positions; /* of those codes in their segments */
     uint32_t block_bits; /* a block of the second launch places 2^block_bits keys */
-
-    /* Every segment starts a tile. A spare tile for each earlier one leaves the room for that. */
-    WG_ANYWHERE uint32_t first_slot_of(uint32_t segment, uint32_t begin) const
-    {
-        return ((begin >> tiles.run_bits) + segment) << tiles.run_bits;
-    }
 
     /* The whole block finds the segment that owns a slot. Has a barrier. */
     WG_DEVICE tiled_segment segment_at(uint32_t slot) const
@@ -59,13 +64,13 @@ WG_DEVICE T *shared_after_segment()
 }
 
 template <class Bits>
-WG_KERNEL(MAX_BLOCK_THREADS)
+WG_KERNEL(TILE_KEYS)
 rank_tiles_of_segments(ranked_segments<Bits> params)
 {
     using Code = code_t<Bits>;
     allow_next_kernel();
     const sort_params<Bits> &sort = params.sort;
-    const uint32_t slot = block_index() * block_threads();
+    const uint32_t slot = block_index() * TILE_KEYS;
     /* Together the blocks ask for the whole input, before they know their parts of it. */
     if (const uint32_t i = slot + thread_index(); i < sort.count) {
         prefetch(sort.input.keys + i);
@@ -76,28 +81,31 @@ rank_tiles_of_segments(ranked_segments<Bits> params)
     const uint32_t first = slot - segment.first_slot;
     if (first >= segment.length)
         return;
-    const uint32_t count = min_of(segment.length - first, block_threads());
+    const uint32_t count = min_of(segment.length - first, TILE_KEYS);
     const uint32_t position = first + thread_index();
     const Code code =
         thread_index() < count ? sort.code_of(sort.input.keys[segment.begin + position]) : ~Code{0};
     const uint32_t place = place_in_tile(code, shared_after_segment<Code>(), count);
-    params.tiles.codes[slot + place] = code;
-    params.tiles.positions[slot + place] = position;
+    params.codes[slot + place] = code;
+    params.positions[slot + place] = position;
 }
+
+/* The tiles that a thread bisects at once. */
+template <class Bits>
+constexpr uint32_t THREAD_TILES = sizeof(Bits) < 16 ? 4 : 2;
 
 /* Several threads share a key's other tiles, and add up their ranks in shared memory. */
 template <class Bits>
 WG_KERNEL(MAX_BLOCK_THREADS)
 merge_segments_by_ranks(ranked_segments<Bits> params)
 {
-    constexpr uint32_t RUNS = sizeof(Bits) < 16 ? 4 : 2;
+    constexpr uint32_t RUNS = THREAD_TILES<Bits>;
     const sort_params<Bits> &sort = params.sort;
     const uint32_t slot = block_index() << params.block_bits;
     const tiled_segment segment = params.segment_at(slot);
-    const uint32_t run_bits = params.tiles.run_bits;
-    const sorted_runs<code_t<Bits>> tiles = {params.tiles.codes + segment.first_slot,
-                                             params.tiles.positions + segment.first_slot,
-                                             segment.length, run_bits};
+    const sorted_runs<code_t<Bits>> tiles = {params.codes + segment.first_slot,
+                                             params.positions + segment.first_slot, segment.length,
+                                             TILE_BITS};
     const uint32_t part = thread_index() >> params.block_bits;
     const uint32_t first = slot - segment.first_slot;
     const uint32_t index = first + thread_index() - (part << params.block_bits);
@@ -116,19 +124,19 @@ merge_segments_by_ranks(ranked_segments<Bits> params)
                            (sort.input.values ? segment.begin : 0) + position);
     }
 
-    const uint32_t own = index >> run_bits;
+    const uint32_t own = index >> TILE_BITS;
     uint32_t preceding = 0;
     WG_NO_UNROLL
-    for (uint32_t other = part * RUNS; (other + 1) << run_bits < segment.length;
+    for (uint32_t other = part * RUNS; (other + 1) << TILE_BITS < segment.length;
          other += (block_threads() >> params.block_bits) * RUNS)
         preceding += tiles.template count_preceding_in<RUNS>(
-            code, index, [&](uint32_t i) { return (other + i + (other + i >= own)) << run_bits; });
+            code, index, [&](uint32_t i) { return (other + i + (other + i >= own)) << TILE_BITS; });
     uint32_t *ranks = shared_after_segment<uint32_t>();
     ranks[thread_index()] = preceding;
     block_sync();
     if (!stores)
         return;
-    uint32_t place = segment.begin + index - (own << run_bits);
+    uint32_t place = segment.begin + index - (own << TILE_BITS);
     WG_NO_UNROLL
     for (uint32_t i = thread_index(); i < block_threads(); i += 1U << params.block_bits)
         place += ranks[i];
@@ -137,28 +145,29 @@ merge_segments_by_ranks(ranked_segments<Bits> params)
 }
 
 template <class Bits>
-void launch_both(const wg_segmented_sort_args &a, uint32_t tile, segmented_call &call)
+void launch_both(const wg_segmented_sort_args &a, segmented_call &call)
 {
-    using Code = code_t<Bits>;
+    constexpr uint32_t MIN_BLOCK_KEYS = 64;
     const auto count = static_cast<uint32_t>(a.sort.count);
-    const uint32_t share = count / call.limits.multiprocessors;
-    ranked_segments<Bits> params = {
-        params_of<Bits>(a.sort),
-        offsets_of(a.segments, count),
-        static_cast<uint32_t>(a.segments.count),
-        {nullptr, nullptr, 0, log2_down(tile)},
-        log2_down(min_of(max_of(share, 64), min_of(tile, PLAIN_THREADS)))};
-    const uint32_t slots = params.first_slot_of(params.segments, count);
-    params.tiles.codes = call.scratch.take<Code>(slots);
-    params.tiles.positions = call.scratch.take<uint32_t>(slots);
+    const auto segments = static_cast<uint32_t>(a.segments.count);
+    const uint32_t slots = first_slot_of(segments, count);
+    const uint32_t share = max_of(count / call.limits.multiprocessors, MIN_BLOCK_KEYS);
+    const ranked_segments<Bits> params = {params_of<Bits>(a.sort),
+                                          offsets_of(a.segments, count),
+                                          segments,
+                                          call.scratch.take<code_t<Bits>>(slots),
+                                          call.scratch.take<uint32_t>(slots),
+                                          log2_down(min_of(share, TILE_KEYS))};
     call.note_path("segmented sort/rank merge");
-    call.launch(rank_tiles_of_segments<Bits>,
-                {slots / tile, tile, SEGMENT_BYTES + tile * uint32_t{sizeof(Code)}}, params);
+    call.launch(
+        rank_tiles_of_segments<Bits>,
+        {slots / TILE_KEYS, TILE_KEYS, SEGMENT_BYTES + TILE_KEYS * uint32_t{sizeof(code_t<Bits>)}},
+        params);
 
     /* A key gets more threads while they would be idle otherwise. */
-    const uint32_t parts = min_of(count / params.segments / tile / 4 + 1,
-                                  max_of(call.policy.ranking_threads / max_of(share, 64), 1));
-    const uint32_t threads = min_of(parts << params.block_bits, MAX_BLOCK_THREADS);
+    const uint32_t parts = min_of(count / segments / TILE_KEYS / THREAD_TILES<Bits> + 1,
+                                  max_of(MAX_BLOCK_THREADS / share, 1));
+    const uint32_t threads = parts << params.block_bits;
     call.launch(merge_segments_by_ranks<Bits>,
                 {slots >> params.block_bits, threads,
                  SEGMENT_BYTES + threads * uint32_t{sizeof(uint32_t)}, true},
@@ -169,30 +178,24 @@ void launch_both(const wg_segmented_sort_args &a, uint32_t tile, segmented_call 
 
 bool rank_merge_segments(const wg_segmented_sort_args &a, segmented_call &call)
 {
-    const wg_segmented_sort_policy &policy = call.policy;
-    const uint64_t count = a.sort.count;
-    const uint64_t mean = count / a.segments.count;
-    const bool has_values = a.sort.value_type != WG_NO_TYPE;
-    if (count > uint64_t{policy.max_ranked_keys} * call.limits.multiprocessors ||
-        a.segments.count > policy.ranked_tile_keys || mean > policy.max_ranked_mean_keys ||
-        mean < (has_values ? policy.min_ranked_mean_pairs : policy.min_ranked_mean_keys))
+    if (a.sort.count > uint64_t{call.policy.max_ranked_keys} * call.limits.multiprocessors ||
+        a.segments.count > call.policy.max_ranked_segments)
         return false;
-    const uint32_t tile = policy.ranked_tile_keys;
     switch (wg_type_size(a.sort.type)) {
     case 1:
-        launch_both<uint8_t>(a, tile, call);
+        launch_both<uint8_t>(a, call);
         break;
     case 2:
-        launch_both<uint16_t>(a, tile, call);
+        launch_both<uint16_t>(a, call);
         break;
     case 4:
-        launch_both<uint32_t>(a, tile, call);
+        launch_both<uint32_t>(a, call);
         break;
     case 8:
-        launch_both<uint64_t>(a, tile, call);
+        launch_both<uint64_t>(a, call);
         break;
     default:
-        launch_both<uint128_t>(a, tile, call);
+        launch_both<uint128_t>(a, call);
     }
     return true;
 }

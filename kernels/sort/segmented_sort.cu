@@ -142,13 +142,20 @@ void launch_ranges(segmented_params<Code> params, segmented_call &call)
         params, most_passes, call);
 }
 
+bool has_few_long_segments(const wg_segmented_sort_args &a, const wg_segmented_sort_policy &policy)
+{
+    return a.segments.count <= policy.max_ranked_key_segments &&
+           a.sort.count / a.segments.count >= policy.min_ranked_mean_keys;
+}
+
 template <class T>
 void segmented_sort(const wg_segmented_sort_args &a, segmented_call &call)
 {
     const bool replaces_nans = a.sort.nans_last && std::is_floating_point_v<T>;
     if (a.sort.value_type != WG_NO_TYPE || replaces_nans)
         return sort_segments_of_any_width(a, call);
-    if (a.sort.count == 0 || rank_merge_segments(a, call))
+    if (a.sort.count == 0 ||
+        (has_few_long_segments(a, call.policy) && rank_merge_segments(a, call)))
         return;
     segmented_params<code_t<T>> params = {};
     describe_keys(a, params);

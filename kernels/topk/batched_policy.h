@@ -39,8 +39,13 @@
           : (item_bytes) < 8 ? 1 << 20                                                             \
                              : 0,                                                                  \
           ANY, FIXED)                                                                              \
-    /* A wave takes each row if they have up to this many keys, and its registers hold them. */    \
-    FIELD(uint32_t, max_wave_keys, 1024, ANY, FIXED)
+    /* A block keeps a row of up to this many keys in its registers. */                            \
+    FIELD(uint32_t, max_register_keys, 4096, ANY, FIXED)                                           \
+    /* Unless k is large, only up to this many keys for each multiprocessor get the threads for    \
+     * that. */                                                                                    \
+    FIELD(uint32_t, max_register_share, 4096, ANY, FIXED)                                          \
+    /* Unless rows are many, such blocks replace teams from this k on. */                          \
+    FIELD(uint32_t, min_register_k, 9, ANY, FIXED)
 
 #define WG_RULES_OF_batched_topk(n) WG_RULES_OF_FIELDS(batched_topk, n)
 WG_DECLARE_POLICY(batched_topk)

@@ -1,9 +1,10 @@
 /* The native batched top-k: the best k keys of each row. The host plans by the mean length of the
  * rows, and the device then treats each row by its own.
  *
- * - A short row with a small k goes to a team of lanes (short_rows.cuh), and with a larger k to a
- *   wave (wave_rows.cuh), unless its keys have 128 bits.
- * - Any other row goes to a block (long_rows.cuh, block_select.cuh).
+ * - A short row with a small k goes to a team of lanes (short_rows.cuh), unless its keys have
+ *   128 bits.
+ * - Any other row goes to a block (long_rows.cuh, block_select.cuh), which keeps a short one in its
+ *   registers (register_select.cuh).
  * - For long rows, the whole device first finds the maximum of each small group of keys
  *   (group_maxima.cuh). The block then reads only those, and the best k groups.
  * - If a large k would leave a few long rows to a few blocks, the whole device
@@ -15,7 +16,6 @@
 
 #include "topk/long_rows.cuh"
 #include "topk/row_passes.cuh"
-#include "topk/wave_rows.cuh"
 
 namespace wg
 {
@@ -55,23 +55,21 @@ bool select(const batched_params<Bits> &params, bool sorted, batched_call &call)
     group_plan<Bits> groups = {};
     groups.min_length = UINT64_MAX;
     if (has_list) {
-        if constexpr (HAS_TEAMS<Bits>) {
-            teams = plan_teams(params, call);
-            if (teams.lanes == 0 && !sorted)
-                teams = plan_waves(params, call);
-        }
+        if constexpr (HAS_TEAMS<Bits>)
+            if (!prefers_registers_to_teams(params, sorted, call))
+                teams = plan_teams(params, call);
         groups = plan_groups(params, teams.lanes > 0 || !are_rows_long, call);
     }
     if constexpr (HAS_TEAMS<Bits>)
         if (teams.lanes > 0)
-            (teams.are_waves ? run_waves<Bits> : run_teams<Bits>)(params, groups, teams, call);
+            run_teams(params, groups, teams, call);
     if (teams.lanes == 0 && groups.blocks > 0)
         run_find_maxima(params, groups, call);
     if (groups.blocks > 0)
         call.note_path(groups.is_for_outliers ? "batched top-k/maxima of outliers"
                                               : "batched top-k/maxima of all rows");
     if (teams.lanes > 0 && params.max_length <= teams.max_length)
-        return !teams.are_waves;
+        return true;
 
     const block_plan blocks = plan_blocks(params, groups, teams, sorted, call);
     call.note_path(blocks.capacity > 0 ? "batched top-k/blocks" : "batched top-k/large k");

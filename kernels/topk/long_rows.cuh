@@ -4,6 +4,7 @@
 #define WG_TOPK_LONG_ROWS_CUH
 
 #include "topk/block_select.cuh"
+#include "topk/register_select.cuh"
 #include "topk/short_rows.cuh"
 #include "topk/sort_results.cuh"
 
@@ -14,10 +15,14 @@ namespace wg
 template <class Bits>
 constexpr bool SORTS_IN_BLOCK = sizeof(Bits) < 16;
 
+template <class Bits>
+constexpr bool SELECTS_IN_REGISTERS = sizeof(Bits) < 16;
+
 struct block_plan {
     launch_shape shape;
     uint32_t capacity;   /* of the list */
     uint32_t min_length; /* shorter rows are left to teams */
+    uint32_t max_register_keys;
     bool sorts;
 };
 
@@ -111,11 +116,15 @@ select_in_blocks(batched_params<Bits> params, group_plan<Bits> groups, block_pla
         }
         const uint64_t begin = params.begin(row);
         const uint32_t length = params.length(row);
-        block.clear();
-        if (length <= params.k)
+        if (length <= params.k) {
             take_whole_row(params, row, begin, length);
-        else
+        } else if (SELECTS_IN_REGISTERS<Bits> && length <= plan.max_register_keys) {
+            if constexpr (SELECTS_IN_REGISTERS<Bits>)
+                select_in_registers(params, row, begin, length);
+        } else {
+            block.clear();
             select_from_row(params, groups, block, row, begin, length);
+        }
         block_sync();
         if (SORTS_IN_BLOCK<Bits> && plan.sorts)
             sort_tile(results_of(params), row * params.k,
@@ -155,6 +164,24 @@ uint64_t packs_to_read(uint64_t length, uint64_t k, const group_plan<Bits> &grou
                : max_of(packs / PACK_ITEMS<Bits> >> groups.shift, k << groups.shift);
 }
 
+/* The most keys that a block should keep in its registers. A lone best key has a quicker way. */
+template <class Bits>
+uint32_t max_register_keys(const batched_params<Bits> &params, const batched_call &call)
+{
+    return SELECTS_IN_REGISTERS<Bits> && params.k > 1
+               ? min_of(call.policy.max_register_keys, REGISTER_KEYS * MAX_BLOCK_THREADS)
+               : 0;
+}
+
+/* A team takes k rounds, which is slower for a few rows. But it sorts its result on the way. */
+template <class Bits>
+bool prefers_registers_to_teams(const batched_params<Bits> &params, bool sorted,
+                                const batched_call &call)
+{
+    return !sorted && params.k >= call.policy.min_register_k && !has_many_rows(params, call) &&
+           params.mean_length <= max_register_keys(params, call);
+}
+
 /* For a k that a list serves. */
 template <class Bits>
 uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> &groups,
@@ -176,6 +203,11 @@ uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> 
         wanted = max_of(wanted, 4 * params.k);
     wanted = min_of(wanted, are_few ? policy.few_block_threads : policy.threads);
     wanted = min_of(wanted, MAX_SELECT_THREADS<Bits>);
+    /* With many keys and a small k, it is cheaper to filter them with few threads. */
+    if (teams.lanes == 0 && length <= max_register_keys(params, call) &&
+        (params.keys.count <= uint64_t{policy.max_register_share} * call.limits.multiprocessors ||
+         4 * params.k >= length))
+        wanted = divide_up(length, REGISTER_KEYS);
     return 1U << log2_up(
                max_of(max_of(wanted, MIN_THREADS), divide_up(2 * params.k, THREAD_COLUMNS<Bits>)));
 }
@@ -197,6 +229,10 @@ block_plan plan_blocks(const batched_params<Bits> &params, const group_plan<Bits
         params.rows, threads,
         max_of(block_bytes<Bits>(threads, plan.capacity, k), plan.sorts ? tile_bytes<Bits>(k) : 0),
         teams.lanes > 0 || groups.blocks > 0};
+    plan.max_register_keys = min_of(max_register_keys(params, call), REGISTER_KEYS * threads);
+    if (plan.max_register_keys > 0)
+        plan.shape.shared_bytes =
+            max_of(plan.shape.shared_bytes, sizeof(register_select_counters<Bits>));
     if (teams.lanes > 0) {
         constexpr uint32_t MAX_BLOCK_ROWS = 128;
         const uint32_t resident =

@@ -19,12 +19,6 @@ constexpr bool HAS_TEAMS = sizeof(Bits) < 16;
 struct team_plan {
     uint32_t lanes;      /* at least k, as each lane keeps one result */
     uint32_t max_length; /* a longer row is left to a block */
-    bool are_waves;      /* the teams are those of wave_rows.cuh */
-
-    uint32_t blocks_for(uint32_t rows) const
-    {
-        return static_cast<uint32_t>(divide_up(uint64_t{rows} * lanes, PLAIN_THREADS));
-    }
 };
 
 /* Batcher's odd-even merge sort, with the largest first. */
@@ -155,16 +149,18 @@ team_plan plan_teams(const batched_params<Bits> &params, const batched_call &cal
         return {};
     const uint64_t wanted = max_of(divide_up(params.mean_length, LANE_KEYS), params.k);
     const uint32_t lanes = min_of(1U << log2_up(wanted), call.limits.wave_width);
-    return {lanes, lanes * MAX_LANE_KEYS, false};
+    return {lanes, lanes * MAX_LANE_KEYS};
 }
 
 template <class Bits>
 void run_teams(const batched_params<Bits> &params, const group_plan<Bits> &groups, team_plan teams,
                batched_call &call)
 {
+    const auto blocks =
+        static_cast<uint32_t>(divide_up(uint64_t{params.rows} * teams.lanes, PLAIN_THREADS));
     call.note_path("batched top-k/teams");
     call.launch(select_in_teams<Bits>,
-                {groups.blocks + teams.blocks_for(params.rows), PLAIN_THREADS,
+                {groups.blocks + blocks, PLAIN_THREADS,
                  PLAIN_THREADS * LANE_KEYS * uint32_t{sizeof(tagged_t<Bits>)}},
                 params, groups, teams);
 }

@@ -96,6 +96,17 @@ transform_packs(transform_params<T> params)
     }
 }
 
+/* Small blocks reach more multiprocessors. But a fill is over so soon that its blocks must be large
+ * to start quickly enough. */
+template <class Formula>
+uint32_t threads_for(uint64_t bytes, const wg_transform_policy &policy)
+{
+    if (bytes <= policy.tiny_max_bytes)
+        return policy.tiny_threads;
+    return Formula::INPUTS > 0 && bytes <= policy.small_max_bytes ? policy.small_threads
+                                                                  : policy.threads;
+}
+
 /* The items from `first` on, `count` of them. */
 template <class Formula, class T>
 void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
@@ -120,9 +131,7 @@ void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
     params.result = static_cast<T *>(a.result) + first + params.head;
     params.scalar = value_of<T>(a.scalar, a.scalar_high);
     params.is_shifted = is_shifted;
-    const uint32_t threads = count * sizeof(T) <= call.policy.small_max_bytes
-                                 ? call.policy.small_threads
-                                 : call.policy.threads;
+    const uint32_t threads = threads_for<Formula>(count * sizeof(T), call.policy);
     const uint64_t blocks = max_of(divide_up(params.packs, threads), 1);
     call.note_path(is_shifted ? "transform/shifted" : "transform/aligned");
     call.launch(transform_packs<Formula, T>, {static_cast<uint32_t>(blocks), threads}, params);

@@ -172,33 +172,31 @@ TEST(teams_select_from_short_rows)
             random_below(2) ? equal_rows(rows, length) : random_offsets(rows * length / 8, rows);
         const uint64_t mean = bits_at(offsets, offsets.count - 1) / (offsets.count - 1);
         const uint64_t k = random_from(1, random_below(2) ? 4 : 32);
+        wg_batched_topk_policy policy = *wg_batched_topk_policy_for(type_of_round(round));
+        policy.min_register_k = UINT32_MAX;
         assert_selects(mean <= 512 && !wg_is_128_bit(type_of_round(round)) ? "batched top-k/teams"
                                                                            : NULL,
-                       NULL, random_batch(type_of_round(round), offsets, k));
+                       &policy, random_batch(type_of_round(round), offsets, k));
     }
     ASSERT_PATHS_RAN("batched top-k/teams, several turns", "batched top-k/blocks");
 }
 
-TEST(waves_select_from_short_rows_for_any_k)
+TEST(blocks_keep_short_rows_in_their_registers)
 {
-    forget_paths();
     seed_random(12);
-    for (uint32_t round = 0; round < 8 * TYPES; ++round) {
+    for (uint32_t round = 0; round < 6 * TYPES; ++round) {
         const wg_type type = type_of_round(round);
-        wg_batched_topk_policy policy = small_policy();
-        policy.max_wave_keys = 1024;
-        policy.candidates = 2048;
-        const uint32_t most = wg_type_size(type) < 8 ? 1024 : 512;
-        const uint32_t length = random_below(2) ? most >> random_below(4) : random_from(2, most);
-        const uint64_t rows = random_from(2, 12);
-        const bool are_equal = random_below(2);
-        batch b = random_batch(
-            type, are_equal ? equal_rows(rows, length) : random_offsets(2 * length, rows),
-            random_from(1, are_equal ? length - 1 : 60));
-        b.sorted = false;
-        b.knows_longest_row = are_equal;
-        assert_selects(are_equal && !wg_is_128_bit(type) ? "batched top-k/waves" : NULL, &policy,
-                       b);
+        const uint32_t length = random_below(2) ? 64U << random_below(7) : random_from(40, 2000);
+        const keys offsets = equal_rows(random_from(1, 3), length);
+        /* A first row of any length shifts the others. */
+        set_bits(offsets, 1, offsets.count > 3 ? random_below(length) : length);
+        wg_batched_topk_policy policy = *wg_batched_topk_policy_for(type);
+        policy.max_team_keys = 0;
+        policy.max_register_share = UINT32_MAX;
+        assert_selects(
+            wg_is_128_bit(type) || offsets.count > 3 ? NULL : "batched top-k/row in registers",
+            &policy,
+            random_batch(type, offsets, random_from(2, length < 2000 ? length - 1 : 2000)));
     }
 }
 
@@ -333,7 +331,7 @@ TEST(a_row_beyond_the_bound_stays_within_the_buffers)
                                        .k = 1,
                                        .result = device_output(WG_FLOAT, 100, 0),
                                        .result_indices = device_output(WG_UINT32, 100, 0),
-                                       .max_row_length = 2000};
+                                       .max_row_length = 1000};
     const wg_impl impl = row_of(wg_batched_topk_native(), WG_FLOAT, NULL);
     run_impl_by("batched top-k/blocks", &impl, &args);
     free_all();
@@ -345,7 +343,7 @@ int main(void)
         cmocka_unit_test(blocks_select_from_rows_and_from_their_maxima),
         cmocka_unit_test(keys_that_crowd_a_few_columns_are_selected_without_a_list),
         cmocka_unit_test(teams_select_from_short_rows),
-        cmocka_unit_test(waves_select_from_short_rows_for_any_k),
+        cmocka_unit_test(blocks_keep_short_rows_in_their_registers),
         cmocka_unit_test(the_device_shares_a_dominant_row),
         cmocka_unit_test(a_large_k_is_selected_from_memory),
         cmocka_unit_test(many_blocks_share_a_long_row),

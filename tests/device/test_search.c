@@ -59,6 +59,7 @@ static wg_search_policy policy_for(strategy chosen)
     policy.window_bytes = 1U << random_from(6, 16);
     policy.local_blocks_per_multiprocessor = random_from(1, 3);
     policy.direct_max_keys = UINT16_MAX;
+    policy.unindexed_direct_max_keys = 0;
     policy.direct_max_needles = chosen == DIRECT ? UINT32_MAX : 0;
     policy.team_samples = random_below(4) ? random_from(1, 256) : 0;
     return policy;

@@ -191,23 +191,20 @@ TEST(few_segments_of_any_width_are_merged_by_ranks)
     seed_random(rounds.first);
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         wg_segmented_sort_policy policy = small_policy;
-        policy.max_ranked_keys = policy.max_ranked_mean_keys = 16384;
-        policy.ranked_tile_keys = 64U << random_below(5);
+        policy.max_ranked_keys = 16384;
+        policy.max_ranked_segments = policy.max_ranked_key_segments = 4096;
         wg_sort_args sort = {.value_type = value_types[random_below(WG_LENGTH(value_types))],
                              .descending = random_below(2),
                              .nans_last = random_below(2)};
         sort.argsort =
             (sort.value_type == WG_UINT32 || sort.value_type == WG_UINT64) && random_below(2);
-        const uint64_t count =
-            round % 5 ? 1 + random_size(12) : policy.ranked_tile_keys - 1 + random_below(3);
+        const uint64_t count = round % 5 ? 1 + random_size(12) : 255 + random_below(3);
         const keys input = random_keys((wg_type)(WG_INT8 + round % (WG_UINT128 - WG_INT8 + 1)),
                                        count, (key_shape)random_below(SHAPE_COUNT));
         if (is_float(input.type) && random_below(2))
             plant_nans_and_zeros(input, 1 + random_size(8));
-        const keys offsets = random_offsets(count, random_below(2) ? 3 : 40);
-        const bool are_few = offsets.count - 1 <= policy.ranked_tile_keys;
-        assert_sorts_as(sort, are_few ? "segmented sort/rank merge" : NULL, input, offsets,
-                        &policy);
+        const keys offsets = random_offsets(count, random_below(4) ? 4 : 300);
+        assert_sorts_as(sort, "segmented sort/rank merge", input, offsets, &policy);
     }
 }
 

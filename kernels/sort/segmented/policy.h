@@ -23,15 +23,17 @@
     /* Long segments of 32-bit keys with values are merged, up to this average length. */          \
     FIELD(uint32_t, max_merged_mean_keys, 1 << 19, ANY, FIXED)                                     \
     /* Segments are merged by ranks, up to this many keys for each multiprocessor, */              \
-    FIELD(uint32_t, max_ranked_keys, (item_bytes) < 4 ? 0 : 2048, WITHIN(0, 16384), FIXED)         \
-    /* if the average segment has at least this many keys, or pairs, and at most this many. */     \
-    FIELD(uint32_t, min_ranked_mean_keys, 1200, ANY, FIXED)                                        \
-    FIELD(uint32_t, min_ranked_mean_pairs, 256, ANY, FIXED)                                        \
-    FIELD(uint32_t, max_ranked_mean_keys, 16384, ANY, FIXED)                                       \
-    /* The tile of that merge. No more segments than this are merged by ranks. */                  \
-    FIELD(uint32_t, ranked_tile_keys, 256, POWER_OF_TWO(64, 1024), FIXED)                          \
-    /* Threads share a key's bisections, up to this many for each multiprocessor. */               \
-    FIELD(uint32_t, ranking_threads, 1024, ANY, FIXED)
+    FIELD(uint32_t, max_ranked_keys, (item_bytes) == 16 ? 1100 : 640, WITHIN(0, 16384), FIXED)     \
+    /* and up to this many segments. */                                                            \
+    FIELD(uint32_t, max_ranked_segments, 256, WITHIN(0, 4096), FIXED)                              \
+    /* Keys alone have quicker rivals, and are merged so only up to this many segments, */         \
+    FIELD(uint32_t, max_ranked_key_segments,                                                       \
+          (item_bytes) == 1   ? 0                                                                  \
+          : (item_bytes) == 2 ? 24                                                                 \
+                              : 48,                                                                \
+          ANY, FIXED)                                                                              \
+    /* whose average has at least this many keys. */                                               \
+    FIELD(uint32_t, min_ranked_mean_keys, (item_bytes) == 2 ? 1024 : 512, ANY, FIXED)
 
 #define WG_RULES_OF_segmented_sort(n) WG_RULES_OF_FIELDS(segmented_sort, n)
 WG_DECLARE_POLICY(segmented_sort)
