@@ -140,6 +140,14 @@ TEST(a_few_more_segments_get_a_team_each)
     }
 }
 
+/* The default, but a few segments still get a block each. */
+static wg_segmented_sort_policy unranked_policy(void)
+{
+    wg_segmented_sort_policy policy = *wg_segmented_sort_policy_for(WG_INT32);
+    policy.max_ranked_keys = 0;
+    return policy;
+}
+
 static keys mostly_equal_keys(wg_type type, uint64_t count)
 {
     const keys input = random_keys(type, count, SHAPE_CONSTANT);
@@ -150,8 +158,7 @@ static keys mostly_equal_keys(wg_type type, uint64_t count)
 
 TEST(bins_give_up_on_ties)
 {
-    wg_segmented_sort_policy unranked = *wg_segmented_sort_policy_for(WG_INT32);
-    unranked.max_ranked_keys = 0;
+    const wg_segmented_sort_policy unranked = unranked_policy();
     assert_sorts("segmented sort/digits", mostly_equal_keys(WG_UINT16, 5500),
                  KEYS(WG_UINT32, 0, 4608, 4800, 5500), &unranked);
     assert_sorts("segmented sort/code table", mostly_equal_keys(WG_INT16, 5000),
@@ -205,13 +212,14 @@ TEST(zeros_keep_their_order_in_each_segment)
 {
     assert_sorts("segmented sort/ranked piece", KEYS(WG_FLOAT, +0., -0., -1, -0., 1, +0., NAN),
                  KEYS(WG_UINT32, 0, 0, 3, 7, 7), NULL);
+    const wg_segmented_sort_policy unranked = unranked_policy();
     /* Too few zeros to overfill a bin. */
     const keys input = random_keys(WG_DOUBLE, 1000, SHAPE_UNIFORM);
     for (uint64_t i = 0; i < 6; ++i)
         set_value(input, 150 * i, i % 2 ? -0. : +0.);
-    assert_sorts("segmented sort/negative zero", input, KEYS(WG_UINT32, 0, 1000), NULL);
+    assert_sorts("segmented sort/negative zero", input, KEYS(WG_UINT32, 0, 1000), &unranked);
     assert_sorts("segmented sort/digits", random_keys(WG_FLOAT, 1000, SHAPE_EXTREMES),
-                 KEYS(WG_UINT32, 0, 1000), NULL);
+                 KEYS(WG_UINT32, 0, 1000), &unranked);
 }
 
 int main(void)
