@@ -165,11 +165,10 @@ launch_shape plan_compaction([[maybe_unused]] Kernel kernel,
     return shape;
 }
 
-/* Params extends `compaction`. When streaming, all the scratch that was taken is cleared first.
- * When counting first, launch_counting() must have the totals of all tiles but the last stored. */
-template <class Params, class Policy, class Launch>
+/* Params extends `compaction`. When streaming, all the scratch that was taken is cleared first. */
+template <class Params, class Policy>
 void launch_compaction(void (*kernel)(Params), launch_shape shape, const Params &params,
-                       native_call<Policy> &call, Launch launch_counting)
+                       native_call<Policy> &call)
 {
     if (params.step == compaction_step::in_cluster) {
         call.note_path("compaction/cluster");
@@ -187,7 +186,10 @@ void launch_compaction(void (*kernel)(Params), launch_shape shape, const Params 
         shape.overlaps_previous = true;
     } else if (shape.blocks > 1) {
         call.note_path("compaction/count first");
-        launch_counting();
+        Params counting = params;
+        counting.step = compaction_step::counting;
+        /* No tile needs the total of the last. */
+        call.launch(kernel, {shape.blocks - 1, shape.threads, shape.shared_bytes}, counting);
         shape.overlaps_previous = true;
     } else {
         call.note_path("compaction/one block");

@@ -13,11 +13,11 @@
     /* Small inputs take smaller tiles, so that each multiprocessor has this many. */              \
     FIELD(uint32_t, min_tiles, 1, WITHIN(1, 16), FIXED)                                            \
     /* Inputs up to this size take one block. */                                                   \
-    FIELD(uint32_t, block_max_bytes, 4 << 10, WITHIN(0, 1048576), FIXED)                           \
+    FIELD(uint32_t, block_max_bytes, 32 << 10, WITHIN(0, 1048576), FIXED)                          \
     /* One block: its most threads, without the messenger. */                                      \
     FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)                                        \
-    /* Inputs up to this size are counted first. */                                                \
-    FIELD(uint32_t, count_first_max_bytes, 1 << 20, ANY, FIXED)                                    \
+    /* Inputs up to this size are counted first. With sums, streaming is as quick. */              \
+    FIELD(uint32_t, count_first_max_bytes, 0, ANY, FIXED)                                          \
     /* Streaming: how far the prefetches run ahead. */                                             \
     FIELD(uint32_t, prefetch_bytes, 0, ANY, TUNE(ahead, "0, 2^20, 2^21, 2^22"))                    \
     /* Small inputs take fewer waves, so that each has this much. */                               \

@@ -12,12 +12,24 @@
 #include "common/marks.cuh"
 #include "common/pack_sums.cuh"
 #include "reduce/by_key_policy.h"
-#include "reduce/count_runs.cuh"
 
 namespace wg
 {
 namespace
 {
+
+/* Calls `run` with a zero of the values' type. Those that are summed in 32 bits share a kernel. */
+template <class Sum, class Run>
+WG_DEVICE auto with_value_type(uint32_t item_bytes, Run run)
+{
+    if constexpr (std::is_same_v<Sum, uint32_t>) {
+        if (item_bytes == 1)
+            return run(uint8_t{0});
+        if (item_bytes == 2)
+            return run(uint16_t{0});
+    }
+    return run(Sum{0});
+}
 
 template <class SumType>
 struct by_key_steps {
@@ -112,8 +124,7 @@ void reduce_by_key(const wg_reduce_by_key_args &a, native_call<wg_reduce_by_key_
     c.carried = column_of(a.values, a.result, a.type);
     c.result_count = a.result_count;
     const launch_shape shape = plan_compaction<Sum>(reduce_tiles_by_key<Sum>, 0, c, call);
-    launch_compaction(reduce_tiles_by_key<Sum>, shape, c, call,
-                      [&] { launch_count_runs<Sum>(c, call); });
+    launch_compaction(reduce_tiles_by_key<Sum>, shape, c, call);
 }
 
 } // namespace

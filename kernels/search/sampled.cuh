@@ -10,7 +10,7 @@
 #define WG_SEARCH_SAMPLED_CUH
 
 #include "search/bracket.cuh"
-#include "search/params.cuh"
+#include "search/key_sample.cuh"
 #include "search/tree.cuh"
 
 namespace wg
@@ -74,20 +74,56 @@ WG_DEVICE bool looks_smooth(const search_tree<Key> &tree, uint32_t gap, float un
     return 4 * count_ones(wave_ballot(is_even)) >= 3 * wave_width();
 }
 
-/* For 128-bit keys that test costs as much as several probes, so a wave makes it once, with gaps
- * from all over the tree. */
+/* With 128-bit keys, each step of interpolation costs as much as several of bisection. So a wave
+ * decides once, by its first needles: they must be scattered, and the whole tree must be smooth. */
 template <class T>
-constexpr bool TESTS_ONCE = sizeof(T) == 16;
+constexpr bool DECIDES_ONCE = sizeof(T) == 16;
+
+template <class Key>
+WG_DEVICE bool interpolation_pays(const search_tree<Key> &tree, Key target, float unevenness)
+{
+    const uint32_t gap = tree.find_gap(target);
+    const uint32_t changes = count_ones(wave_ballot(gap != wave_shuffle(gap, lane_index() ^ 1)));
+    return 2 * changes > wave_width() &&
+           looks_smooth(tree, lane_index() * tree.gaps() / wave_width(), unevenness);
+}
+
+/* Answers all of a thread's needles by bisection, several at a time. */
+template <class T>
+WG_DEVICE void bisect_needles(const search_params<T> &params, const sampled_plan<T, uint32_t> &plan,
+                              const search_tree<code_t<T>> &tree)
+{
+    constexpr uint32_t ROWS = 3;
+    note_path("search/sampled, several bisections");
+    const auto count = static_cast<uint32_t>(params.count);
+    const auto span = static_cast<uint32_t>(
+        min_of(uint64_t{plan.indexed.stride} * plan.sampled.stride + 1, count));
+    const auto distance = static_cast<uint32_t>(grid_threads());
+    WG_NO_UNROLL
+    for (uint64_t i = grid_thread_index(); i < params.needle_count; i += ROWS * grid_threads()) {
+        T needles[ROWS];
+        load_needles(needles, params, i, distance);
+        code_t<T> targets[ROWS];
+        WG_UNROLL
+        for (uint32_t j = 0; j < ROWS; ++j)
+            targets[j] = target_of(needles[j], params.mode);
+        uint32_t places[ROWS];
+        tree.find_gaps(targets, places);
+        WG_UNROLL
+        for (uint32_t &place : places)
+            place = min_of(plan.indexed.position(plan.sampled.position(place)), count - span);
+        bisect(params.keys, targets, places, span);
+        store_answers(params, i, distance, needles, places);
+    }
+}
 
 template <bool HAS_INDEX, class T, class Index>
 WG_DEVICE Index find_sampled(const search_params<T> &params, const sampled_plan<T, Index> &plan,
-                             const search_tree<code_t<T>> &tree, code_t<T> target,
-                             bool is_tree_smooth)
+                             const search_tree<code_t<T>> &tree, code_t<T> target)
 {
     const Index count = static_cast<Index>(params.count);
     const uint32_t gap = tree.find_gap(target);
-    const bool is_smooth =
-        TESTS_ONCE<T> ? is_tree_smooth : looks_smooth(tree, gap, plan.unevenness);
+    const bool is_smooth = DECIDES_ONCE<T> || looks_smooth(tree, gap, plan.unevenness);
     const uint32_t guesses = is_smooth ? plan.guesses : 0;
     note_path(guesses > 0 ? "search/sampled, interpolation" : "search/sampled, bisection");
     bracket<T, Index> b = {plan.sampled.position(gap), plan.sampled.position(gap + 1), tree.at(gap),
@@ -124,16 +160,16 @@ search_sampled(search_params<T> params, sampled_plan<T, Index> plan)
         tree.template fill<4>([&](uint32_t rank) { return sample_at(params.keys, plan, rank); });
     }
     block_sync();
-    const bool is_tree_smooth =
-        TESTS_ONCE<T> &&
-        looks_smooth(tree, lane_index() * tree.gaps() / wave_width(), plan.unevenness);
+    if constexpr (DECIDES_ONCE<T>)
+        if (!interpolation_pays(tree, target_of(needle, params.mode), plan.unevenness))
+            return bisect_needles(params, plan, tree);
 
     /* All lanes of a wave stay in the loop together, because looks_smooth takes a vote. */
     WG_NO_UNROLL
     for (; i - lane_index() <= last_needle; i += grid_threads()) {
         const T next_needle = needle_at(params, min_of(i + grid_threads(), last_needle));
-        const Index position = find_sampled<HAS_INDEX>(
-            params, plan, tree, target_of(needle, params.mode), is_tree_smooth);
+        const Index position =
+            find_sampled<HAS_INDEX>(params, plan, tree, target_of(needle, params.mode));
         if (i <= last_needle)
             store_answer(params, i, needle, position);
         needle = next_needle;

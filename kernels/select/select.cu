@@ -114,11 +114,7 @@ void select(const wg_select_args &a, native_call<wg_select_policy> &call)
     params.is_signed = !wg_is_unsigned(a.type);
     const launch_shape shape = plan_compaction<select_steps::Sum>(
         select_tiles, call.policy.cluster_max_bytes, params, call);
-    launch_compaction(select_tiles, shape, params, call, [&] {
-        select_params counting = params;
-        counting.step = compaction_step::counting;
-        call.launch(select_tiles, {shape.blocks - 1, shape.threads, shape.shared_bytes}, counting);
-    });
+    launch_compaction(select_tiles, shape, params, call);
 }
 
 } // namespace

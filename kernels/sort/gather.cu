@@ -22,6 +22,8 @@ WG_DEVICE void load_batch(Word (&loaded)[BATCH], column from, const uint64_t (&p
 
 WG_KERNEL(PLAIN_THREADS) gather_items(gathering job)
 {
+    if (job.is_needed && !*job.is_needed)
+        return;
     WG_NO_UNROLL
     for (uint64_t first = uint64_t{block_index()} * TILE_ITEMS + thread_index(); first < job.count;
          first += uint64_t{grid_blocks()} * TILE_ITEMS) {

@@ -35,7 +35,8 @@ struct gathering {
     column from;
     column positions;
     uint64_t count;
-    bool takes_high_halves = false; /* of 128-bit items */
+    bool takes_high_halves = false;      /* of 128-bit items */
+    const uint64_t *is_needed = nullptr; /* if given, a 0 there skips the pass */
 };
 
 wg_error launch_gather(const gathering &job, wg_stream stream);

@@ -72,7 +72,10 @@ uint32_t plan_tiles(merge_pass<Item> &pass, const sort_call &call)
         divide_up(group_items, min_of(max_of(even_share, policy.min_merged_tile_items), most)));
     shape.tile_items = static_cast<uint32_t>(divide_up(group_items, shape.group_tiles));
     shape.group_tiles = static_cast<uint32_t>(divide_up(group_items, shape.tile_items));
-    shape.tolerance = shape.tile_items / policy.cut_precision;
+    /* A small tile leaves room for a rougher cut, which takes fewer rounds to find. */
+    const uint32_t spare_items = max_of(capacity / 3 * 2, shape.tile_items) - shape.tile_items;
+    shape.tolerance = max_of(shape.tile_items / policy.cut_precision,
+                             min_of(shape.tile_items / policy.min_cut_precision, spare_items / 2));
     shape.tiles = static_cast<uint32_t>(shape.count / group_items * shape.group_tiles +
                                         divide_up(shape.count % group_items, shape.tile_items));
     return static_cast<uint32_t>(round_up(

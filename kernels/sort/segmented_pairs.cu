@@ -32,6 +32,8 @@ template <class Code>
 WG_KERNEL(MAX_PAIR_THREADS<Code>)
 sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t last_step)
 {
+    if (sizeof(Code) == 8 && params.is_needed && !*params.is_needed)
+        return;
     if (first_step == 0) {
         if (!sort_pairs_in_range(params) || params.count <= tile_keys())
             return note_path("segmented pairs/no barrier");
@@ -88,12 +90,13 @@ void take_scratch(pairs_params<Code> &params, uint64_t blocks, bool needs_spare_
 }
 
 template <class Code>
-void sort_pairs(const wg_segmented_sort_args &a, segmented_call &call)
+void sort_pairs(const wg_segmented_sort_args &a, const uint64_t *is_needed, segmented_call &call)
 {
     /* A radix round's segment numbers then take at most 8 bits of an item. */
     constexpr uint32_t LEAST_RADIX_MEAN_KEYS = LARGEST_TILE >> 8;
     pairs_params<Code> params = {};
     describe_keys(a, params);
+    params.is_needed = is_needed;
     params.widens_positions =
         a.sort.argsort && a.sort.value_type == WG_UINT64 && a.sort.count <= UINT32_MAX;
     params.value_bytes = static_cast<uint32_t>(
@@ -127,14 +130,15 @@ void sort_pairs(const wg_segmented_sort_args &a, segmented_call &call)
 
 } // namespace
 
-void sort_segmented_pairs(const wg_segmented_sort_args &a, segmented_call &call)
+void sort_segmented_pairs(const wg_segmented_sort_args &a, const uint64_t *is_needed,
+                          segmented_call &call)
 {
     if (a.sort.count == 0)
         return;
     if (wg_type_size(a.sort.type) == sizeof(uint64_t))
-        sort_pairs<uint64_t>(a, call);
+        sort_pairs<uint64_t>(a, is_needed, call);
     else
-        sort_pairs<uint32_t>(a, call);
+        sort_pairs<uint32_t>(a, is_needed, call);
 }
 
 } // namespace wg

@@ -1,8 +1,9 @@
 /* The segmented sort of the widths that segmented_pairs.cu lacks. Keys are sorted with their
  * positions, by which the values are then fetched. Keys of 128 bits are sorted twice: by their low
- * halves, and then stably by their high ones. */
+ * halves, and then stably by their high ones. That is skipped if their segments turn out to be
+ * short (segmented/short_segments.cuh). */
 #include "sort/gather.cuh"
-#include "sort/segmented/planning.cuh"
+#include "sort/segmented/short_segments.cuh"
 
 namespace wg
 {
@@ -12,8 +13,10 @@ namespace
 /* Counts each position from the start of the segment that holds it. */
 WG_KERNEL(PLAIN_THREADS)
 subtract_offsets(column to, column positions, uint64_t count, segment_offsets offsets,
-                 uint64_t segments)
+                 uint64_t segments, const uint64_t *is_needed)
 {
+    if (is_needed && !*is_needed)
+        return;
     for (uint64_t i = grid_thread_index(); i < count; i += grid_threads()) {
         uint64_t segment = 0;
         for (uint64_t left = segments; left > 1; left -= left / 2)
@@ -24,7 +27,7 @@ subtract_offsets(column to, column positions, uint64_t count, segment_offsets of
 }
 
 /* Sorts the keys of `pairs` with the positions, and returns where those are then. */
-column sort_positions(wg_segmented_sort_args pairs, segmented_call &call)
+column sort_positions(wg_segmented_sort_args pairs, const uint64_t *is_needed, segmented_call &call)
 {
     const wg_sort_args a = pairs.sort;
     pairs.sort.argsort = false;
@@ -33,9 +36,9 @@ column sort_positions(wg_segmented_sort_args pairs, segmented_call &call)
     const column sorted = take_column(pairs.sort.value_type, a.count, call);
     pairs.sort.values = positions.items;
     pairs.sort.result_values = sorted.items;
-    gather({positions, {nullptr, positions.item_bytes}, {}, a.count}, call);
+    gather({positions, {nullptr, positions.item_bytes}, {}, a.count, false, is_needed}, call);
     if (!wg_is_128_bit(a.type)) {
-        sort_segmented_pairs(pairs, call);
+        sort_segmented_pairs(pairs, is_needed, call);
         return sorted;
     }
 
@@ -46,16 +49,16 @@ column sort_positions(wg_segmented_sort_args pairs, segmented_call &call)
     pairs.sort.keys = a.result;
     pairs.sort.result = a.result ? static_cast<uint64_t *>(a.result) + a.count : nullptr;
     const scratch_carver shared_by_both = call.scratch;
-    gather({halves, keys, {}, a.count}, call);
-    sort_segmented_pairs(pairs, call);
+    gather({halves, keys, {}, a.count, false, is_needed}, call);
+    sort_segmented_pairs(pairs, is_needed, call);
 
     call.scratch = shared_by_both;
     pairs.sort.type = a.type == WG_INT128 ? WG_INT64 : WG_UINT64;
     pairs.sort.values = sorted.items;
     pairs.sort.result_values = positions.items;
-    gather({halves, keys, sorted, a.count, true}, call);
-    sort_segmented_pairs(pairs, call);
-    gather({column_of(a.result, a.type), keys, positions, a.count}, call);
+    gather({halves, keys, sorted, a.count, true, is_needed}, call);
+    sort_segmented_pairs(pairs, is_needed, call);
+    gather({column_of(a.result, a.type), keys, positions, a.count, false, is_needed}, call);
     return positions;
 }
 
@@ -67,15 +70,17 @@ void sort_segments_of_any_width(const wg_segmented_sort_args &args, segmented_ca
     if (a.count == 0 || rank_merge_segments(args, call))
         return;
     if (!wg_is_128_bit(a.type) && !has_other_values(a))
-        return sort_segmented_pairs(args, call);
+        return sort_segmented_pairs(args, nullptr, call);
     call.note_path("segmented sort/by positions");
-    const column positions = sort_positions(args, call);
+    const uint64_t *is_needed = guess_short_segments(args, call);
+    const column positions = sort_positions(args, is_needed, call);
     const column result = column_of(a.result_values, a.value_type);
     if (a.argsort)
         call.launch(subtract_offsets, plain_shape(a.count), result, positions, a.count,
-                    offsets_of(args.segments, a.count), args.segments.count);
+                    offsets_of(args.segments, a.count), args.segments.count, is_needed);
     else if (a.value_type != WG_NO_TYPE)
-        gather({result, column_of(a.values, a.value_type), positions, a.count}, call);
+        gather({result, column_of(a.values, a.value_type), positions, a.count, false, is_needed},
+               call);
 }
 
 } // namespace wg

@@ -40,7 +40,7 @@
                              : 0,                                                                  \
           ANY, FIXED)                                                                              \
     /* A block keeps a row of up to this many keys in its registers. */                            \
-    FIELD(uint32_t, max_register_keys, 4096, ANY, FIXED)                                           \
+    FIELD(uint32_t, max_register_keys, 2048, ANY, FIXED)                                           \
     /* Unless k is large, only up to this many keys for each multiprocessor get the threads for    \
      * that. */                                                                                    \
     FIELD(uint32_t, max_register_share, 4096, ANY, FIXED)                                          \

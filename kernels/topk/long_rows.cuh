@@ -164,11 +164,12 @@ uint64_t packs_to_read(uint64_t length, uint64_t k, const group_plan<Bits> &grou
                : max_of(packs / PACK_ITEMS<Bits> >> groups.shift, k << groups.shift);
 }
 
-/* The most keys that a block should keep in its registers. A lone best key has a quicker way. */
+/* The most keys that a block should keep in its registers. A lone best key has a quicker way,
+ * unless it is narrow. */
 template <class Bits>
 uint32_t max_register_keys(const batched_params<Bits> &params, const batched_call &call)
 {
-    return SELECTS_IN_REGISTERS<Bits> && params.k > 1
+    return SELECTS_IN_REGISTERS<Bits> && (params.k > 1 || sizeof(Bits) < 4)
                ? min_of(call.policy.max_register_keys, REGISTER_KEYS * MAX_BLOCK_THREADS)
                : 0;
 }
@@ -206,7 +207,7 @@ uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> 
     /* With many keys and a small k, it is cheaper to filter them with few threads. */
     if (teams.lanes == 0 && length <= max_register_keys(params, call) &&
         (params.keys.count <= uint64_t{policy.max_register_share} * call.limits.multiprocessors ||
-         4 * params.k >= length))
+         3 * params.k >= length))
         wanted = divide_up(length, REGISTER_KEYS);
     return 1U << log2_up(
                max_of(max_of(wanted, MIN_THREADS), divide_up(2 * params.k, THREAD_COLUMNS<Bits>)));
@@ -218,8 +219,11 @@ block_plan plan_blocks(const batched_params<Bits> &params, const group_plan<Bits
 {
     const uint32_t max_k = max_listed_k<Bits>(call);
     const bool has_list = params.k <= max_k;
-    const uint32_t threads =
-        has_list ? threads_for(params, groups, teams, call) : MAX_SELECT_THREADS<Bits>;
+    const bool only_copies =
+        params.k >= params.max_length && !sorted && has_many_rows(params, call);
+    const uint32_t threads = only_copies ? PLAIN_THREADS / 2
+                             : has_list  ? threads_for(params, groups, teams, call)
+                                         : MAX_SELECT_THREADS<Bits>;
     const auto k = static_cast<uint32_t>(params.k);
     block_plan plan = {};
     plan.capacity = has_list ? min_of(2 * k + 4 * threads, 2 * max_k) : 0;

@@ -34,6 +34,8 @@ struct formula {
                                        : MODE <= WG_TRANSFORM_MUL   ? 1
                                        : MODE <= WG_TRANSFORM_TRIAD ? 2
                                                                     : 3;
+    /* With one pack for each thread, a fill's blocks would end sooner than new ones can start. */
+    static constexpr uint32_t THREAD_PACKS = INPUTS == 0 ? 2 : 1;
 
     /* input(k) gives the item of the k-th input. */
     template <class T, class Input>
@@ -59,6 +61,19 @@ struct formula {
     {
         if constexpr (MODE == WG_TRANSFORM_COPY) {
             return inputs[0].words;
+        } else if constexpr (sizeof(T) == 1 && MODE != WG_TRANSFORM_FILL) {
+            /* Every formula of bytes fits 16 bits, so a word computes two at once. */
+            constexpr uint32_t EVEN_BYTES = 0x00FF00FF;
+            pack_words results = {};
+            WG_UNROLL
+            for (uint32_t j = 0; j < PACK_ITEMS<T> / 2; ++j) {
+                const uint32_t shift = j % 2 * 8;
+                const uint32_t both = of_item(uint32_t{scalar}, [&](uint32_t k) {
+                    return inputs[k].words.at[j / 2] >> shift & EVEN_BYTES;
+                });
+                results.at[j / 2] |= (both & EVEN_BYTES) << shift;
+            }
+            return results;
         } else {
             full_pack<T> results;
             WG_UNROLL
@@ -73,8 +88,13 @@ template <class Formula, class T>
 WG_KERNEL(MAX_BLOCK_THREADS)
 transform_packs(transform_params<T> params)
 {
-    const uint64_t own = grid_thread_index();
-    if (own < params.packs) {
+    WG_UNROLL
+    for (uint32_t j = 0; j < Formula::THREAD_PACKS; ++j) {
+        const uint64_t own =
+            (uint64_t{block_index()} * Formula::THREAD_PACKS + j) * block_threads() +
+            thread_index();
+        if (own >= params.packs)
+            break;
         word_pack<T> packs[MAX_INPUTS] = {};
         const auto load_all = [&](auto load) {
             WG_UNROLL
@@ -94,17 +114,6 @@ transform_packs(transform_params<T> params)
         params.result[i] =
             Formula::of_item(params.scalar, [&](uint32_t k) { return params.inputs[k][i]; });
     }
-}
-
-/* Small blocks reach more multiprocessors. But a fill is over so soon that its blocks must be large
- * to start quickly enough. */
-template <class Formula>
-uint32_t threads_for(uint64_t bytes, const wg_transform_policy &policy)
-{
-    if (bytes <= policy.tiny_max_bytes)
-        return policy.tiny_threads;
-    return Formula::INPUTS > 0 && bytes <= policy.small_max_bytes ? policy.small_threads
-                                                                  : policy.threads;
 }
 
 /* The items from `first` on, `count` of them. */
@@ -131,8 +140,12 @@ void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
     params.result = static_cast<T *>(a.result) + first + params.head;
     params.scalar = value_of<T>(a.scalar, a.scalar_high);
     params.is_shifted = is_shifted;
-    const uint32_t threads = threads_for<Formula>(count * sizeof(T), call.policy);
-    const uint64_t blocks = max_of(divide_up(params.packs, threads), 1);
+    const wg_transform_policy &policy = call.policy;
+    const uint32_t threads = count * sizeof(T) <= policy.tiny_max_bytes    ? policy.tiny_threads
+                             : count * sizeof(T) <= policy.small_max_bytes ? policy.small_threads
+                                                                           : policy.threads;
+    const uint64_t blocks =
+        max_of(divide_up(params.packs, uint64_t{threads} * Formula::THREAD_PACKS), 1);
     call.note_path(is_shifted ? "transform/shifted" : "transform/aligned");
     call.launch(transform_packs<Formula, T>, {static_cast<uint32_t>(blocks), threads}, params);
 }

@@ -192,6 +192,7 @@ TEST(blocks_keep_short_rows_in_their_registers)
         set_bits(offsets, 1, offsets.count > 3 ? random_below(length) : length);
         wg_batched_topk_policy policy = *wg_batched_topk_policy_for(type);
         policy.max_team_keys = 0;
+        policy.max_register_keys = 4096;
         policy.max_register_share = UINT32_MAX;
         assert_selects(
             wg_is_128_bit(type) || offsets.count > 3 ? NULL : "batched top-k/row in registers",

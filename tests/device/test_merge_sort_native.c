@@ -34,6 +34,7 @@ static wg_sort_policy small_policy(wg_type type)
     policy.min_first_threads = 32U << random_below(3);
     policy.cut_threads_per_multiprocessor = random_below(3) ? 1U << random_below(11) : 0;
     policy.cut_precision = random_below(3) ? random_from(2, 40) : 65536;
+    policy.min_cut_precision = random_below(2) ? random_from(2, 6) : 65536;
     return policy;
 }
 

@@ -55,6 +55,7 @@ static wg_search_policy policy_for(strategy chosen)
     policy.max_short_run = 1U << random_from(0, 8);
     policy.helpers_per_multiprocessor = random_from(1, 8);
     policy.region_bits = random_from(0, 8);
+    policy.min_region_bits = random_from(0, 8);
     policy.max_regions = random_below(3) ? random_from(0, 6) : 32;
     policy.window_bytes = 1U << random_from(6, 16);
     policy.local_blocks_per_multiprocessor = random_from(1, 3);
@@ -187,7 +188,8 @@ TEST(sampling_matches_the_reference)
 {
     test_strategy(SAMPLED, 1, 16, 12, 3);
     ASSERT_PATHS_RAN("search/sampled, own tree", "search/sampled, shared tree",
-                     "search/sampled, interpolation", "search/sampled, bisection");
+                     "search/sampled, interpolation", "search/sampled, bisection",
+                     "search/sampled, several bisections");
 }
 
 TEST(the_index_matches_the_reference)

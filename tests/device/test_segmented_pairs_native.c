@@ -208,6 +208,26 @@ TEST(few_segments_of_any_width_are_merged_by_ranks)
     }
 }
 
+TEST(the_guess_that_wide_keys_have_short_segments_may_fail)
+{
+    const wg_type value_types[] = {WG_NO_TYPE, WG_UINT8, WG_UINT32, WG_UINT64, WG_UINT128};
+    wg_segmented_sort_policy policy = small_policy;
+    policy.max_short_mean_keys = UINT32_MAX;
+    seed_random(9);
+    for (uint32_t round = 0; round < 4 * WG_LENGTH(value_types); ++round) {
+        wg_sort_args sort = {.value_type = value_types[round / 4], .descending = random_below(2)};
+        sort.argsort =
+            (sort.value_type == WG_UINT32 || sort.value_type == WG_UINT64) && round % 4 < 2;
+        /* The longest short segment has 96 keys. */
+        const uint32_t longest = 96 + round % 2;
+        const keys input = random_keys(random_below(2) ? WG_INT128 : WG_UINT128, longest + 45,
+                                       (key_shape)random_below(SHAPE_COUNT));
+        assert_sorts_as(
+            sort, round % 2 ? "segmented pairs/no barrier" : "segmented sort/short segments", input,
+            offsets_of_lengths(input.count, LENGTHS(3, 0, 40, longest, 1, 1)), &policy);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +241,7 @@ int main(void)
         cmocka_unit_test(empty_segments_can_fill_whole_ranges_and_windows),
         cmocka_unit_test(keys_alone_keep_their_zeros_in_order_and_place_their_nans),
         cmocka_unit_test(few_segments_of_any_width_are_merged_by_ranks),
+        cmocka_unit_test(the_guess_that_wide_keys_have_short_segments_may_fail),
     };
     return cmocka_run_group_tests(tests, open_test_device, close_test_device);
 }

@@ -260,11 +260,17 @@ void run_local_needles(const search_params<T> &params, const partition_state &st
     const uint64_t fitting =
         params.needle_count * (window_keys * policy.window_fill_percent / 100) / params.count;
     const uint64_t rows = min_of(max_of(fitting / LOCAL_THREADS, 1), LOCAL_ROWS);
+    /* Dense needles that lie far apart have no window, and share no cache lines either. */
+    constexpr uint32_t REGION_NEEDLES = 400;
+    const uint32_t region_bits =
+        min_of(max_of(log2_up(REGION_NEEDLES * params.count / params.needle_count),
+                      policy.min_region_bits),
+               policy.region_bits);
     const local_plan plan = {static_cast<uint32_t>(rows) * LOCAL_THREADS,
                              window_keys,
                              policy.window_prefetch_bytes / uint32_t{sizeof(T)},
                              policy.max_window_stride,
-                             policy.region_bits,
+                             region_bits,
                              policy.max_regions};
     const uint32_t blocks_each =
         min_of(call.limits.shared_bytes / bytes, policy.local_blocks_per_multiprocessor);

@@ -13,8 +13,10 @@ namespace wg
 
 using segmented_call = native_call<wg_segmented_sort_policy>;
 
-/* In segmented_pairs.cu. It serves keys of up to 64 bits, alone or with values of 32 or 64. */
-void sort_segmented_pairs(const wg_segmented_sort_args &a, segmented_call &call);
+/* In segmented_pairs.cu. It serves keys of up to 64 bits, alone or with values of 32 or 64. If
+ * `is_needed` is given, a 0 there on the device skips the sort. */
+void sort_segmented_pairs(const wg_segmented_sort_args &a, const uint64_t *is_needed,
+                          segmented_call &call);
 
 /* In segmented_ranks.cu. Does nothing and returns false unless the input is small, and its segments
  * are few. */

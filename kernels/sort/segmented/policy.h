@@ -33,7 +33,9 @@
                               : 48,                                                                \
           ANY, FIXED)                                                                              \
     /* whose average has at least this many keys. */                                               \
-    FIELD(uint32_t, min_ranked_mean_keys, (item_bytes) == 2 ? 1024 : 512, ANY, FIXED)
+    FIELD(uint32_t, min_ranked_mean_keys, (item_bytes) == 2 ? 1024 : 512, ANY, FIXED)              \
+    /* Segments of 128-bit keys are guessed to be all short, up to this average length. */         \
+    FIELD(uint32_t, max_short_mean_keys, 32, ANY, FIXED)
 
 #define WG_RULES_OF_segmented_sort(n) WG_RULES_OF_FIELDS(segmented_sort, n)
 WG_DECLARE_POLICY(segmented_sort)

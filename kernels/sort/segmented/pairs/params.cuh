@@ -77,7 +77,8 @@ struct pairs_params : range_params<Code> {
     char *even_values;
     char *odd_values;
     stretch *stretches;
-    range_borders *borders; /* for each block */
+    range_borders *borders;    /* for each block */
+    const uint64_t *is_needed; /* if given, a 0 there skips the sort */
     top_aligned_encoding<Code> encoding;
     uint32_t value_bytes;      /* as they are moved; 0 for keys alone */
     uint32_t widens_positions; /* They are moved as 32 bits, and the result has 64. */
