@@ -112,7 +112,9 @@
     /* Merge sort: the fewest threads of a block that sorts a tile. */                             \
     FIELD(uint32_t, min_first_threads, 256, POWER_OF_TWO(32, 1024), FIXED)                         \
     /* Merge sort: as cut_precision, for tiles that leave shared memory to spare. */               \
-    FIELD(uint32_t, min_cut_precision, 3, WITHIN(2, 65536), FIXED)
+    FIELD(uint32_t, min_cut_precision, 3, WITHIN(2, 65536), FIXED)                                 \
+    /* Counting sort: up to this many 8-bit keys take one launch. */                               \
+    FIELD(uint32_t, max_few_bytes, 32768, WITHIN(0, 1048576), FIXED)
 
 #define WG_RULES_OF_sort(n) WG_RULES_OF_FIELDS(sort, n)
 WG_DECLARE_POLICY(sort)

@@ -4,7 +4,8 @@
  * - Rank sort (rank_sort.cuh), for a few thousand keys.
  * - Rank merge sort (rank_merge.cuh), for some tens of thousands.
  * - Multiway merge sort (merge_sort.cu), for keys of 128 bits.
- * - Counting sort (counting_sort.cu), for keys of 8 or 16 bits without values.
+ * - Counting sort (counting_sort.cu), for keys of 8 or 16 bits without values. Few keys of 8 bits
+ * skip the above, and take one launch (counting/few_bytes.cuh).
  * - Sample sort (sample_sort.cu), for keys of 32 or 64 bits, up to a limit on their number. It
  *   moves the data at most three times, where a radix sort needs four or eight passes.
  * - LSD radix sort (radix_sort.cu), for the rest.
@@ -14,6 +15,7 @@
  * Each of those files explains its method and names its papers. */
 #include <warpgauge/sort.h>
 
+#include "sort/counting/few_bytes.cuh"
 #include "sort/gather.cuh"
 #include "sort/rank_merge.cuh"
 #include "sort/rank_sort.cuh"
@@ -76,7 +78,12 @@ void sort(const wg_sort_args &a, sort_call &call)
     const sort_params<Bits> params = params_of<Bits>(a);
     const uint32_t share =
         params.value_bytes > 0 ? call.policy.max_merged_pairs : call.policy.max_merged_keys;
-    if (a.count == 0 || rank_sort(params, call) || rank_merge_sort(params, share, call))
+    if (a.count == 0)
+        return;
+    if constexpr (sizeof(Bits) == 1)
+        if (sort_few_bytes(params, call))
+            return;
+    if (rank_sort(params, call) || rank_merge_sort(params, share, call))
         return;
     if (has_other_values(a))
         sort_with_other_values(sort_by_distribution<Bits>, a, call);

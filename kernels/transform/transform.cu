@@ -24,7 +24,6 @@ struct transform_params {
     uint64_t packs;
     uint32_t head; /* the items before the packs */
     uint32_t tail;
-    bool is_shifted;
     T scalar;
 };
 
@@ -84,7 +83,9 @@ struct formula {
     }
 };
 
-template <class Formula, class T>
+/* Shifted inputs have a kernel of their own, since a small input waits for every instruction to
+ * arrive from memory. The threads after the last pack's take the head and the tail. */
+template <class Formula, bool IS_SHIFTED, class T>
 WG_KERNEL(MAX_BLOCK_THREADS)
 transform_packs(transform_params<T> params)
 {
@@ -93,26 +94,25 @@ transform_packs(transform_params<T> params)
         const uint64_t own =
             (uint64_t{block_index()} * Formula::THREAD_PACKS + j) * block_threads() +
             thread_index();
-        if (own >= params.packs)
-            break;
-        word_pack<T> packs[MAX_INPUTS] = {};
-        const auto load_all = [&](auto load) {
+        if (own < params.packs) {
+            word_pack<T> packs[MAX_INPUTS] = {};
             WG_UNROLL
-            for (uint32_t k = 0; k != Formula::INPUTS; ++k)
-                packs[k].words = load(params.inputs[k] + own * PACK_ITEMS<T>);
-        };
-        if (params.is_shifted)
-            load_all([](const T *at) { return load_shifted(at); });
-        else
-            load_all([](const T *at) { return *reinterpret_cast<const pack_words *>(at); });
-        reinterpret_cast<pack_words *>(params.result)[own] = Formula::of_pack(params.scalar, packs);
-    }
-    if (block_index() == 0 && thread_index() < params.head + params.tail) {
-        const int64_t i =
-            int64_t{thread_index()} - params.head +
-            (thread_index() < params.head ? 0 : static_cast<int64_t>(params.packs * PACK_ITEMS<T>));
-        params.result[i] =
-            Formula::of_item(params.scalar, [&](uint32_t k) { return params.inputs[k][i]; });
+            for (uint32_t k = 0; k != Formula::INPUTS; ++k) {
+                const T *at = params.inputs[k] + own * PACK_ITEMS<T>;
+                packs[k].words =
+                    IS_SHIFTED ? load_shifted(at) : *reinterpret_cast<const pack_words *>(at);
+            }
+            reinterpret_cast<pack_words *>(params.result)[own] =
+                Formula::of_pack(params.scalar, packs);
+        }
+        /* This wraps around for the threads that have a pack. */
+        if (const uint64_t item = own - params.packs; item < params.head + params.tail) {
+            const auto i = static_cast<int64_t>(
+                               item + (item < params.head ? 0 : params.packs * PACK_ITEMS<T>)) -
+                           params.head;
+            params.result[i] =
+                Formula::of_item(params.scalar, [&](uint32_t k) { return params.inputs[k][i]; });
+        }
     }
 }
 
@@ -139,15 +139,16 @@ void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
         params.inputs[k] = static_cast<const T *>(inputs[k]) + first + params.head;
     params.result = static_cast<T *>(a.result) + first + params.head;
     params.scalar = value_of<T>(a.scalar, a.scalar_high);
-    params.is_shifted = is_shifted;
     const wg_transform_policy &policy = call.policy;
     const uint32_t threads = count * sizeof(T) <= policy.tiny_max_bytes    ? policy.tiny_threads
                              : count * sizeof(T) <= policy.small_max_bytes ? policy.small_threads
                                                                            : policy.threads;
-    const uint64_t blocks =
-        max_of(divide_up(params.packs, uint64_t{threads} * Formula::THREAD_PACKS), 1);
+    const uint64_t blocks = divide_up(params.packs + params.head + params.tail,
+                                      uint64_t{threads} * Formula::THREAD_PACKS);
     call.note_path(is_shifted ? "transform/shifted" : "transform/aligned");
-    call.launch(transform_packs<Formula, T>, {static_cast<uint32_t>(blocks), threads}, params);
+    call.launch(is_shifted ? transform_packs<Formula, (Formula::INPUTS > 0), T>
+                           : transform_packs<Formula, false, T>,
+                {static_cast<uint32_t>(blocks), threads}, params);
 }
 
 template <wg_transform_mode MODE, class T>

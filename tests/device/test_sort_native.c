@@ -38,7 +38,7 @@ static wg_sort_policy small_policy(void)
     policy.max_bin_keys = random_from(1, 40);
     policy.min_merge_strip = random_from(0, 33);
     policy.max_rank_comparisons = policy.max_merged_keys = policy.max_merged_pairs = 0;
-    policy.doubles_for_one_split = 0;
+    policy.max_few_bytes = policy.doubles_for_one_split = 0;
     policy.min_halved_run_keys = random_from(1, 64);
     return policy;
 }
@@ -56,6 +56,7 @@ TEST(few_keys_are_ranked)
     for (uint32_t round = rounds.first; round < rounds.end; ++round) {
         wg_sort_policy policy = default_policy();
         policy.max_rank_comparisons = UINT32_MAX;
+        policy.max_few_bytes = 0;
         assert_sorts("sort/ranks", some_keys((wg_type)(WG_INT8 + round % 12), random_size(10)),
                      ANY_OF(value_types), random_below(2), &policy);
     }
@@ -82,6 +83,17 @@ TEST(narrow_keys_are_counted)
         assert_sorts("sort/counting", some_keys(narrow_types[round % 6], random_size(15)),
                      WG_NO_TYPE, random_below(2), &policy);
     }
+}
+
+TEST(few_bytes_are_counted_in_one_launch)
+{
+    const wg_sort_policy policy = default_policy();
+    const round_range rounds = start_rounds(17, 24);
+    for (uint32_t round = rounds.first; round < rounds.end; ++round)
+        assert_sorts(
+            "sort/counting in one launch",
+            some_keys(round % 2 ? WG_INT8 : WG_UINT8, round < 3 ? 511 + round : random_size(13)),
+            WG_NO_TYPE, random_below(2), &policy);
 }
 
 TEST(counted_halves_keep_the_order_of_their_zeros)
@@ -310,6 +322,7 @@ int main(void)
         cmocka_unit_test(few_keys_are_ranked),
         cmocka_unit_test(more_keys_are_merged_by_ranks),
         cmocka_unit_test(narrow_keys_are_counted),
+        cmocka_unit_test(few_bytes_are_counted_in_one_launch),
         cmocka_unit_test(counted_halves_keep_the_order_of_their_zeros),
         cmocka_unit_test(narrow_pairs_take_radix_passes),
         cmocka_unit_test(too_many_wide_keys_take_radix_passes),

@@ -20,6 +20,17 @@ struct short_segments {
     uint64_t *has_failed;
 };
 
+/* By halves, this takes half as many instructions as two comparisons of whole codes. */
+WG_DEVICE bool precedes(uint128_t a, uint128_t b, bool wins_tie)
+{
+    const auto by_half = [](uint128_t x, uint128_t y, bool tie) {
+        const auto left = static_cast<uint64_t>(x);
+        const auto right = static_cast<uint64_t>(y);
+        return left < right || (left == right && tie);
+    };
+    return by_half(a >> 64, b >> 64, by_half(a, b, wins_tie));
+}
+
 WG_KERNEL(PLAIN_THREADS) rank_short_segments(short_segments params)
 {
     const sort_params<uint128_t> &sort = params.sort;
@@ -41,11 +52,8 @@ WG_KERNEL(PLAIN_THREADS) rank_short_segments(short_segments params)
             load_value(sort.input.values, sort.value_bytes, (sort.input.values ? begin : 0) + own);
         const uint128_t code = sort.code_of(key);
         uint32_t rank = 0;
-        WG_NO_UNROLL
-        for (uint32_t other = 0; other < length; ++other) {
-            const uint128_t other_code = sort.code_of(keys[other]);
-            rank += other < own ? other_code <= code : other_code < code;
-        }
+        for (uint32_t other = 0; other < length; ++other)
+            rank += precedes(sort.code_of(keys[other]), code, other < own);
         sort.result.keys[begin + rank] = key;
         store_value(sort.result.values, sort.value_bytes, begin + rank, value);
     }
