@@ -33,10 +33,12 @@ template <class T>
 bool suits_direct(const search_params<T> &params, const search_call &call)
 {
     const wg_search_policy &policy = call.policy;
-    return (params.count <= policy.direct_max_keys &&
-            params.needle_count <= policy.direct_max_needles) ||
-           (params.count <= policy.unindexed_direct_max_keys &&
-            params.needle_count < policy.index_min_needles);
+    if (params.count <= policy.direct_max_keys && params.needle_count <= policy.direct_max_needles)
+        return true;
+    /* A sample pays sooner in a larger haystack. */
+    return params.count <= UINT32_MAX && params.needle_count < policy.index_min_needles &&
+           static_cast<double>(params.count) * static_cast<double>(params.needle_count) <=
+               policy.unindexed_direct_max_keys * static_cast<double>(policy.index_min_needles);
 }
 
 template <class T>

@@ -112,7 +112,7 @@
     /* K-ary: in a haystack up to this size, teams may have half of team_min_lanes. */             \
     FIELD(uint32_t, team_small_bytes, 4 << 20, ANY, FIXED)                                         \
     /* Up to this many 128-bit keys also take the direct search, if needles are too few for an     \
-     * index. */                                                                                   \
+     * index. Half the needles allow twice the keys. */                                            \
     FIELD(uint32_t, unindexed_direct_max_keys, (item_bytes) == 16 ? 1 << 23 : 0, ANY, FIXED)       \
     /* Local needles: where needles are dense, region_bits shrinks as far as this. */              \
     FIELD(uint32_t, min_region_bits, 9, WITHIN(0, 30), FIXED)

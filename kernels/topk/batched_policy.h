@@ -45,7 +45,11 @@
      * that. */                                                                                    \
     FIELD(uint32_t, max_register_share, 4096, ANY, FIXED)                                          \
     /* Unless rows are many, such blocks replace teams from this k on. */                          \
-    FIELD(uint32_t, min_register_k, 9, ANY, FIXED)
+    FIELD(uint32_t, min_register_k, 9, ANY, FIXED)                                                 \
+    /* Blocks list no keys if k is at least this share of the average row. */                      \
+    FIELD(uint32_t, min_unlisted_percent, 20, ANY, FIXED)                                          \
+    /* They then have a thread for this many keys, or three times as many if rows are many. */     \
+    FIELD(uint32_t, unlisted_thread_keys, 8, AT_LEAST(1), FIXED)
 
 #define WG_RULES_OF_batched_topk(n) WG_RULES_OF_FIELDS(batched_topk, n)
 WG_DECLARE_POLICY(batched_topk)

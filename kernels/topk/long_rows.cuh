@@ -199,6 +199,10 @@ uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> 
                       (are_few ? policy.few_packs_per_thread : policy.packs_per_thread);
     if (teams.lanes > 0)
         wanted = PLAIN_THREADS;
+    /* Until rows fill the device, more threads cost little, and their longer list holds more ties.
+     */
+    if (!are_few && !has_many_rows(params, call))
+        wanted = max_of(wanted, min_of(length / PACK_ITEMS<Bits>, PLAIN_THREADS));
     /* More columns give a better floor. A block that has to read little can afford them. */
     if (are_few || (length >= groups.min_length && !has_many_rows(params, call)))
         wanted = max_of(wanted, 4 * params.k);
@@ -213,17 +217,39 @@ uint32_t threads_for(const batched_params<Bits> &params, const group_plan<Bits> 
                max_of(max_of(wanted, MIN_THREADS), divide_up(2 * params.k, THREAD_COLUMNS<Bits>)));
 }
 
+/* A list that holds much of the row costs more than it saves. */
+template <class Bits>
+bool prefers_no_list(const batched_params<Bits> &params, const group_plan<Bits> &groups,
+                     team_plan teams, bool sorted, const batched_call &call)
+{
+    return SELECTS_IN_REGISTERS<Bits> && !sorted && teams.lanes == 0 && groups.blocks == 0 &&
+           params.mean_length > max_register_keys(params, call) &&
+           100 * params.k >= uint64_t{call.policy.min_unlisted_percent} * params.mean_length;
+}
+
+template <class Bits>
+uint32_t threads_without_list(const batched_params<Bits> &params, const batched_call &call)
+{
+    if (params.rows <= call.limits.multiprocessors)
+        return MAX_SELECT_THREADS<Bits>;
+    const uint64_t thread_keys =
+        uint64_t{call.policy.unlisted_thread_keys} * (has_many_rows(params, call) ? 3 : 1);
+    const uint64_t wanted = max_of(divide_up(params.max_length, thread_keys), PLAIN_THREADS / 2);
+    return 1U << log2_up(min_of(wanted, MAX_SELECT_THREADS<Bits>));
+}
+
 template <class Bits>
 block_plan plan_blocks(const batched_params<Bits> &params, const group_plan<Bits> &groups,
                        team_plan teams, bool sorted, const batched_call &call)
 {
     const uint32_t max_k = max_listed_k<Bits>(call);
-    const bool has_list = params.k <= max_k;
+    const bool has_list =
+        params.k <= max_k && !prefers_no_list(params, groups, teams, sorted, call);
     const bool only_copies =
         params.k >= params.max_length && !sorted && has_many_rows(params, call);
     const uint32_t threads = only_copies ? PLAIN_THREADS / 2
                              : has_list  ? threads_for(params, groups, teams, call)
-                                         : MAX_SELECT_THREADS<Bits>;
+                                         : threads_without_list(params, call);
     const auto k = static_cast<uint32_t>(params.k);
     block_plan plan = {};
     plan.capacity = has_list ? min_of(2 * k + 4 * threads, 2 * max_k) : 0;

@@ -10,10 +10,7 @@
     /* The same for a small result, which should still reach all multiprocessors. */               \
     FIELD(uint32_t, small_threads, 256, WHOLE_WAVES, TUNE(stpb, "64, 128, 256, 512"))              \
     /* Results up to this size are small. */                                                       \
-    FIELD(uint32_t, small_max_bytes, 64 << 20, ANY, FIXED)                                         \
-    /* The same two for a tiny result. */                                                          \
-    FIELD(uint32_t, tiny_threads, 128, WHOLE_WAVES, FIXED)                                         \
-    FIELD(uint32_t, tiny_max_bytes, 512 << 10, ANY, FIXED)
+    FIELD(uint32_t, small_max_bytes, 64 << 20, ANY, FIXED)
 
 #define WG_RULES_OF_transform(n) WG_RULES_OF_FIELDS(transform, n)
 WG_DECLARE_POLICY(transform)

@@ -140,9 +140,8 @@ void transform_range(const wg_transform_args &a, uint64_t first, uint64_t count,
     params.result = static_cast<T *>(a.result) + first + params.head;
     params.scalar = value_of<T>(a.scalar, a.scalar_high);
     const wg_transform_policy &policy = call.policy;
-    const uint32_t threads = count * sizeof(T) <= policy.tiny_max_bytes    ? policy.tiny_threads
-                             : count * sizeof(T) <= policy.small_max_bytes ? policy.small_threads
-                                                                           : policy.threads;
+    const uint32_t threads =
+        count * sizeof(T) <= policy.small_max_bytes ? policy.small_threads : policy.threads;
     const uint64_t blocks = divide_up(params.packs + params.head + params.tail,
                                       uint64_t{threads} * Formula::THREAD_PACKS);
     call.note_path(is_shifted ? "transform/shifted" : "transform/aligned");

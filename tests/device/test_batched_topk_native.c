@@ -127,7 +127,9 @@ static wg_batched_topk_policy small_policy(void)
                                     .group_scale = 1U << random_below(7),
                                     .packs_per_thread = random_from(1, 8),
                                     .few_packs_per_thread = random_from(1, 8),
-                                    .many_min_grouped_keys = UINT32_MAX};
+                                    .many_min_grouped_keys = UINT32_MAX,
+                                    .min_unlisted_percent = UINT32_MAX,
+                                    .unlisted_thread_keys = random_from(1, 16)};
 }
 
 TEST(blocks_select_from_rows_and_from_their_maxima)
@@ -230,6 +232,20 @@ TEST(a_large_k_is_selected_from_memory)
         assert_selects("batched top-k/large k", &policy,
                        random_batch(type_of_round(round), random_offsets(random_size(13), 4),
                                     random_from(301, 1000)));
+    }
+}
+
+TEST(a_large_share_of_a_row_is_selected_without_a_list)
+{
+    seed_random(13);
+    for (uint32_t round = 0; round < TYPES; ++round) {
+        const wg_type type = type_of_round(round);
+        wg_batched_topk_policy policy = *wg_batched_topk_policy_for(type);
+        policy.max_team_keys = policy.max_register_keys = 0;
+        batch b = random_batch(type, equal_rows(random_from(1, 30), 300), random_from(60, 299));
+        b.sorted = false;
+        b.knows_longest_row = true;
+        assert_selects(wg_is_128_bit(type) ? NULL : "batched top-k/large k", &policy, b);
     }
 }
 
@@ -347,6 +363,7 @@ int main(void)
         cmocka_unit_test(blocks_keep_short_rows_in_their_registers),
         cmocka_unit_test(the_device_shares_a_dominant_row),
         cmocka_unit_test(a_large_k_is_selected_from_memory),
+        cmocka_unit_test(a_large_share_of_a_row_is_selected_without_a_list),
         cmocka_unit_test(many_blocks_share_a_long_row),
         cmocka_unit_test(passes_take_a_single_long_row_with_a_k_that_a_list_could_serve),
         cmocka_unit_test(the_default_policy_selects),
