@@ -5,7 +5,7 @@
  * - In a cluster, for a small input on a device that has clusters. The last block gets the others'
  *   totals in its shared memory.
  * - By atomics, for a sum of 32- or 64-bit integers, whose order does not matter. A tiny launch
- * first clears the result. Where kernels can overlap, the blocks read their input meanwhile.
+ *   first clears the result. Where kernels can overlap, the blocks read their input meanwhile.
  * - Two launches, otherwise. The same kernel runs again with one block, on the totals. Where
  *   kernels can overlap, that block is already waiting when the first launch ends.
  *
