@@ -52,7 +52,7 @@ WG_DEVICE void work_on_parts(const compaction &c, const Steps &steps, const tile
     }
     /* A lone tile is compacted a round after it is marked, while the messenger finds its prefix. */
     const bool marks = queue.marking.tile != NO_TILE;
-    const staged_tile tested = choose(marks || c.has_ring(), queue.marking, queue.counted);
+    const queued_tile tested = choose(marks || c.has_ring(), queue.marking, queue.counted);
     if (tested.tile != NO_TILE) {
         const marked_part items = part_of(c, tested, part);
         part_summary<Sum> &own = summary_of<Sum>(c, tested, part);
@@ -66,7 +66,7 @@ WG_DEVICE void work_on_parts(const compaction &c, const Steps &steps, const tile
         if ((!marks || c.has_ring()) && !c.tests_flags && c.step != compaction_step::counting)
             items.compact(c.tested, marked);
     }
-    const staged_tile due = queue.due(c);
+    const queued_tile due = queue.due(c);
     if (follows_marks && due.tile != NO_TILE) {
         if (!c.has_ring()) {
             wait_for_copies();
@@ -127,7 +127,7 @@ WG_DEVICE void compact_tiles(const compaction &c, const Steps &steps)
         return (shared_address(&header) + 3 * LINE_BYTES) / LINE_BYTES * LINE_BYTES +
                index * c.stage_bytes;
     };
-    const staged_tile first = {wave_shuffle(first_tile(c, Steps::HAS_SUMS, header.first_claim), 0),
+    const queued_tile first = {wave_shuffle(first_tile(c, Steps::HAS_SUMS, header.first_claim), 0),
                                stage(1)};
     if (wave > 0 && first.tile != NO_TILE)
         steps.start_loading(part_of(c, first, wave - 1));

@@ -34,12 +34,12 @@ struct messenger {
         return reinterpret_cast<tile_status<Sum> *>(c.totals);
     }
 
-    WG_DEVICE uint32_t marked_in_part(staged_tile of) const
+    WG_DEVICE uint32_t marked_in_part(queued_tile of) const
     {
         return lane_index() < c.parts ? summary_of<Sum>(c, of, lane_index()).marked : 0;
     }
 
-    WG_DEVICE void publish(staged_tile of) const
+    WG_DEVICE void publish(queued_tile of) const
     {
         const bool has_part = lane_index() < c.parts;
         part_summary<Sum> &own = summary_of<Sum>(c, of, has_part ? lane_index() : 0);
@@ -63,7 +63,7 @@ struct messenger {
     }
 
     /* The last tile also stores the result's count. */
-    WG_DEVICE void store_prefix(staged_tile of, mark_total<Sum> found, mark_total<Sum> &to) const
+    WG_DEVICE void store_prefix(queued_tile of, mark_total<Sum> found, mark_total<Sum> &to) const
     {
         if (lane_index() == 0)
             to = found;
@@ -82,7 +82,7 @@ struct messenger {
             claimed = atomic_add(&c.next_tile[thread_index()], 1U);
         if (queue.counted.tile != NO_TILE)
             publish(queue.counted);
-        const staged_tile due = queue.due(c);
+        const queued_tile due = queue.due(c);
         if (due.tile != NO_TILE && c.step >= compaction_step::counted) {
             if (c.step == compaction_step::counted)
                 wait_for_previous_kernel();
@@ -94,7 +94,7 @@ struct messenger {
 
 #if WG_HAS_CLUSTERS
     /* The whole block calls it. */
-    WG_DEVICE void exchange(staged_tile of, compaction_header<Sum> &header, uint32_t turn,
+    WG_DEVICE void exchange(queued_tile of, compaction_header<Sum> &header, uint32_t turn,
                             bool is_messenger) const
     {
         header.inbox.exchange(is_messenger ? wave_total(marked_in_part(of)) : 0);

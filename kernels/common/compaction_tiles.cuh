@@ -83,21 +83,21 @@ constexpr uint32_t RING_STAGES = 4;
 constexpr uint32_t NO_TILE = UINT32_MAX;
 
 /* A tile, and the address of its stage. */
-struct staged_tile {
+struct queued_tile {
     uint32_t tile;
     uint32_t stage;
 };
 
 /* What a block works on in a round. A tile moves one place down in each. */
 struct tile_queue {
-    staged_tile loading;
-    staged_tile marking;
-    staged_tile counted; /* its total is published */
-    staged_tile spare;   /* in a ring, the totals get another round to arrive */
-    staged_tile writing;
+    queued_tile loading;
+    queued_tile marking;
+    queued_tile counted; /* its total is published */
+    queued_tile spare;   /* in a ring, the totals get another round to arrive */
+    queued_tile writing;
 
     /* The tile whose prefix the messenger finds. */
-    WG_DEVICE staged_tile due(const compaction &c) const
+    WG_DEVICE queued_tile due(const compaction &c) const
     {
         return choose(c.has_ring(), spare, counted);
     }
@@ -118,7 +118,7 @@ struct tile_queue {
     }
 };
 
-WG_DEVICE marked_part part_of(const compaction &c, staged_tile of, uint32_t part)
+WG_DEVICE marked_part part_of(const compaction &c, queued_tile of, uint32_t part)
 {
     const uint32_t before = part * c.part_items;
     const uint32_t in_sight = min_of(c.tiles - 1 - of.tile, 2) * c.tile_items + c.last_tile_items;
@@ -128,7 +128,7 @@ WG_DEVICE marked_part part_of(const compaction &c, staged_tile of, uint32_t part
 }
 
 template <class Sum>
-WG_DEVICE part_summary<Sum> &summary_of(const compaction &c, staged_tile of, uint32_t part)
+WG_DEVICE part_summary<Sum> &summary_of(const compaction &c, queued_tile of, uint32_t part)
 {
     static_assert(SUMMARY_AT + sizeof(part_summary<Sum>) <= STRIP_MARKS_AT);
     return shared_at<part_summary<Sum>>(of.stage + part * c.part_bytes + SUMMARY_AT);

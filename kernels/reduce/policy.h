@@ -5,7 +5,7 @@
 #include "policies.h"
 
 #define WG_FIELDS_OF_reduce(FIELD, item_bytes)                                                     \
-    /* Two launches: the threads of a block. */                                                    \
+    /* Atomics or two launches: the threads of a block. */                                         \
     FIELD(uint32_t, threads, 256, WHOLE_WAVES, TUNE(tpb, "128, 256, 512, 1024"))                   \
     /* The packs of a thread, within the next two bounds. */                                       \
     FIELD(uint32_t, thread_packs, 8, AT_LEAST(1), TUNE(packs, "4, 8, 16, 32"))                     \
@@ -19,7 +19,7 @@
     FIELD(uint32_t, cluster_max_bytes, 512 << 10, ANY, FIXED)                                      \
     /* One block, or a cluster: the most threads of a block. */                                    \
     FIELD(uint32_t, small_threads, 512, WHOLE_WAVES, FIXED)                                        \
-    /* Two launches: inputs up to this size are the first that the L2 evicts. */                   \
+    /* Atomics or two launches: inputs up to this size are the first that the L2 evicts. */        \
     FIELD(uint32_t, evict_first_max_bytes, 192 << 20, ANY, FIXED)                                  \
     /* Sums of 32- or 64-bit integers take atomics for inputs up to this size. */                  \
     FIELD(uint32_t, atomics_max_bytes, 256 << 20, ANY, FIXED)

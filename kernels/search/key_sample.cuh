@@ -16,7 +16,7 @@ WG_DEVICE void bisect(const Key *keys, const Code (&targets)[COUNT], uint32_t (&
 {
     WG_NO_UNROLL
     for (; span > enough; span /= 2) {
-        const uint32_t step = (span + 1) / 2;
+        const uint32_t step = span - span / 2;
         WG_UNROLL
         for (uint32_t j = 0; j < COUNT; ++j)
             lows[j] += encode_key(keys[lows[j] + step - 1]) < targets[j] ? step : 0;

@@ -33,7 +33,7 @@ WG_KERNEL(MAX_PAIR_THREADS<Code>)
 sort_segments_of_pairs(pairs_params<Code> params, uint32_t first_step, uint32_t last_step)
 {
     if (sizeof(Code) == 8 && params.is_needed && !*params.is_needed)
-        return;
+        return note_path("segmented pairs/not needed");
     if (first_step == 0) {
         if (!sort_pairs_in_range(params) || params.count <= tile_keys())
             return note_path("segmented pairs/no barrier");

@@ -5,7 +5,7 @@
  * - Rank merge sort (rank_merge.cuh), for some tens of thousands.
  * - Multiway merge sort (merge_sort.cu), for keys of 128 bits.
  * - Counting sort (counting_sort.cu), for keys of 8 or 16 bits without values. Few keys of 8 bits
- * skip the above, and take one launch (counting/few_bytes.cuh).
+ *   skip the above, and take one launch (counting/few_bytes.cuh).
  * - Sample sort (sample_sort.cu), for keys of 32 or 64 bits, up to a limit on their number. It
  *   moves the data at most three times, where a radix sort needs four or eight passes.
  * - LSD radix sort (radix_sort.cu), for the rest.

@@ -9,13 +9,13 @@
 namespace wg
 {
 
-constexpr uint32_t REGISTER_KEYS = 4; /* of a thread */
-constexpr uint32_t BYTE_VALUES = 256;
+constexpr uint32_t REGISTER_KEYS = 4;   /* of a thread */
+constexpr uint32_t REGISTER_BINS = 256; /* of a pass */
 
 /* In shared memory. Each pass has a histogram of its own, which saves a barrier. */
 template <class Bits>
 struct alignas(PACK_BYTES) register_select_counters {
-    uint32_t histograms[sizeof(Bits)][BYTE_VALUES];
+    uint32_t histograms[sizeof(Bits)][REGISTER_BINS];
     uint32_t winners;
     uint32_t ties;
 };
@@ -30,7 +30,7 @@ struct chosen_bin {
 /* Each wave finds it by itself. */
 WG_DEVICE chosen_bin choose_bin(const uint32_t *histogram, uint32_t wanted)
 {
-    constexpr uint32_t LANE_BINS = BYTE_VALUES / MIN_WAVE_WIDTH;
+    constexpr uint32_t LANE_BINS = REGISTER_BINS / MIN_WAVE_WIDTH;
     using lane_bins = pack<uint32_t, LANE_BINS>;
     const uint32_t group = MIN_WAVE_WIDTH - 1 - lane_index();
     const lane_bins own = group < MIN_WAVE_WIDTH
@@ -85,7 +85,7 @@ WG_DEVICE void select_in_registers(const batched_params<Bits> &params, uint32_t 
         WG_UNROLL
         for (uint32_t j = 0; j < REGISTER_KEYS; ++j)
             if (const Code digit = (codes[j] >> shift) ^ prefix;
-                digit < BYTE_VALUES && index_of(j) < length)
+                digit < REGISTER_BINS && index_of(j) < length)
                 atomic_add(&histogram[digit], 1U);
         block_sync();
         bin = choose_bin(histogram, bin.wanted);

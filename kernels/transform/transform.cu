@@ -1,6 +1,7 @@
-/* The native transform. Each thread loads one pack of every input, and stores one of the result.
- * Stores are always aligned. An input that is aligned differently is read as pairs of packs
- * (common/shifted_packs.cuh), and the few items at the arrays' ends are taken one at a time. */
+/* The native transform. Each thread loads one pack of every input, and stores one of the result, or
+ * two in a fill. Stores are always aligned. An input that is aligned differently is read as pairs
+ * of packs (common/shifted_packs.cuh), and the few items at the arrays' ends are taken one at a
+ * time. */
 #include <warpgauge/transform.h>
 
 #include "common/native.cuh"

@@ -262,6 +262,17 @@ TEST(the_default_policy_matches_the_reference)
     test_strategy(DEFAULT, 1, 16, backend->is_emulated ? 11 : 17, 1);
 }
 
+TEST(fewer_wide_needles_are_searched_directly_in_more_keys)
+{
+    seed_random(9);
+    wg_search_policy policy = policy_for(SAMPLED);
+    policy.index_min_needles = 1000;
+    policy.unindexed_direct_max_keys = 500;
+    const wg_impl impl = row_of(wg_search_native(), WG_INT128, &policy);
+    hold_to_reference(paths[DIRECT], &impl, 1000, 500, SHAPE_UNIFORM);
+    hold_to_reference(paths[SAMPLED], &impl, 1000, 501, SHAPE_UNIFORM);
+}
+
 TEST(the_vendor_matches_the_reference)
 {
     seed_random(1);
@@ -451,6 +462,7 @@ int main(void)
         cmocka_unit_test(needles_of_a_few_values_are_not_grouped),
         cmocka_unit_test(scattered_needles_among_padding_are_grouped),
         cmocka_unit_test(the_default_policy_matches_the_reference),
+        cmocka_unit_test(fewer_wide_needles_are_searched_directly_in_more_keys),
         cmocka_unit_test(the_vendor_matches_the_reference),
         cmocka_unit_test(cubs_device_find_gives_both_bounds_and_refuses_binary_search),
         cmocka_unit_test(empty_and_tiny_inputs_work_in_every_strategy),

@@ -223,7 +223,7 @@ TEST(the_guess_that_wide_keys_have_short_segments_may_fail)
         const keys input = random_keys(random_below(2) ? WG_INT128 : WG_UINT128, longest + 45,
                                        (key_shape)random_below(SHAPE_COUNT));
         assert_sorts_as(
-            sort, round % 2 ? "segmented pairs/no barrier" : "segmented sort/short segments", input,
+            sort, round % 2 ? "segmented pairs/no barrier" : "segmented pairs/not needed", input,
             offsets_of_lengths(input.count, LENGTHS(3, 0, 40, longest, 1, 1)), &policy);
     }
 }

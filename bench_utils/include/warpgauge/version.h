@@ -3,7 +3,7 @@
 #define WARPGAUGE_VERSION_H
 
 /* The release. The Makefile reads it from this line. */
-#define WG_VERSION "1.4.0"
+#define WG_VERSION "1.5.0"
 
 #ifdef __cplusplus
 extern "C" {

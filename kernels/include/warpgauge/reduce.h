@@ -45,7 +45,7 @@ const wg_impl *wg_reduce_vendor(void);
 void wg_reduce_check(wg_case *c, const void *args);
 
 /* The key and the sum of each run of equal keys. The outputs need room for one item of each run,
- * and nothing is written beyond those. */
+ * and nothing is written beyond those. A float sum of zero may have either sign. */
 typedef struct wg_reduce_by_key_args {
     wg_type type;     /* of the values and their sums */
     wg_type key_type; /* any integer type */
