@@ -253,14 +253,14 @@ struct marked_part {
     }
 
     /* Calls visit(strip, its first item, is_own) for each row. A lane past the part's end gets the
-     * first strip, which is not its own. */
+     * row's first strip, since other lanes may still be writing to earlier rows. */
     template <class T, class Visit>
     WG_DEVICE void for_each_row(const column &array, Visit visit) const
     {
         WG_NO_UNROLL
         for (uint32_t row = 0; row < items; row += wave_width() * STRIP_ITEMS) {
             const bool is_own = row + lane_index() * STRIP_ITEMS < items;
-            const uint32_t item = is_own ? row + lane_index() * STRIP_ITEMS : 0;
+            const uint32_t item = row + (is_own ? lane_index() * STRIP_ITEMS : 0);
             visit(item_strip<T>(address_of<T>(array, item)), item, is_own);
         }
     }

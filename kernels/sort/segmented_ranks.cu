@@ -181,6 +181,11 @@ bool rank_merge_segments(const wg_segmented_sort_args &a, segmented_call &call)
     if (a.sort.count > uint64_t{call.policy.max_ranked_keys} * call.limits.multiprocessors ||
         a.segments.count > call.policy.max_ranked_segments)
         return false;
+    /* A key's work grows with its segment. Beyond this, merge passes are quicker. */
+    constexpr uint64_t MAX_SHARE_TIMES_MEAN = 1 << 25;
+    if (a.sort.count / call.limits.multiprocessors * (a.sort.count / a.segments.count) >
+        MAX_SHARE_TIMES_MEAN)
+        return false;
     switch (wg_type_size(a.sort.type)) {
     case 1:
         launch_both<uint8_t>(a, call);
