@@ -1,8 +1,10 @@
 #include <warpgauge/scan.h>
 
+/* rocPRIM declares a builtin that device.h uses, so it comes first. */
+#include "rocprim.cuh"
+
 #include "baselines/operators.cuh"
 #include "gpu/scan_cases.cuh"
-#include "rocprim.cuh"
 
 namespace
 {
