@@ -47,8 +47,9 @@ host-build:
 	+$(HOST) all test-programs install-tests
 	$(done)
 
+# The sanitizers' step takes the other wave width.
 tests: host-build tools
-	+$(MAKE) test
+	+$(MAKE) WAVE_WIDTHS=32 test
 	$(done)
 
 short-suite: host-build
@@ -69,7 +70,7 @@ sanitizers: tools
 	$(done)
 
 host-lint: host-build tools
-	+$(HOST) lint
+	+$(HOST) ANALYZER_NODES=25000 lint
 	$(done)
 
 # Scripts have no suffix, so their first line tells which are Python.
@@ -86,14 +87,16 @@ python: host-build tools | .deps/python-package/conda-meta
 	+BACKEND=host scripts/check-python-package .deps/python-package/bin/python
 	$(done)
 
-# The GPU builds. Nothing here runs the vendors' kernels, so they are not optimized, and the largest
-# stop short of machine code. test-installed assembles one of each vendor's sorts.
+# The GPU builds. Nothing here runs their kernels, so most are not optimized, or stop short of machine
+# code. test-installed assembles one of each vendor's sorts. current-nvidia and current-amd compile
+# every native kernel in full.
 
-CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
+CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS=-O0 NVCCFLAGS=-Ofc=max \
         UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform \
                      scan scan_by_key search merge'
 HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
-       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform scan scan_by_key merge'
+       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform scan scan_by_key merge \
+                    kernels/sort kernels/topk kernels/search kernels/select kernels/reduce'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 
