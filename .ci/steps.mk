@@ -87,11 +87,11 @@ python: host-build tools | .deps/python-package/conda-meta
 	+BACKEND=host scripts/check-python-package .deps/python-package/bin/python
 	$(done)
 
-# The GPU builds. Nothing here runs their kernels, so most are not optimized, or stop short of machine
-# code. test-installed assembles one of each vendor's sorts. current-nvidia and current-amd compile
+# The GPU builds. Nothing here runs their kernels, so the vendors' are not optimized, and many stop
+# short of machine code. test-installed assembles one of each vendor's sorts. current-nvidia and current-amd compile
 # every native kernel in full.
 
-CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS=-O0 NVCCFLAGS=-Ofc=max \
+CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
         UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform \
                      scan scan_by_key search merge'
 HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
