@@ -31,9 +31,8 @@ C_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Wstrict-prototypes -Wmissing-proto
 LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -ldl -pthread
 
 # UNASSEMBLED names baselines whose vendor's kernels stop at PTX or LLVM bitcode. That takes a fifth
-# of the time, for a build that is only to be compiled and linked. It may also name folders of kernels/.
-is_unassembled = $(strip $(foreach name,$(UNASSEMBLED),$(filter %/baselines/$(name).cu.o,$@) \
-                     $(filter $(BUILD)/obj/$(name)/%.cu.o,$@)))
+# of the time, for a build that is only to be compiled and linked.
+is_unassembled = $(strip $(foreach name,$(UNASSEMBLED),$(filter %/baselines/$(name).cu.o,$@)))
 
 include mk/$(BACKEND).mk
 

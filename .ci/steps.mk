@@ -47,9 +47,8 @@ host-build:
 	+$(HOST) all test-programs install-tests
 	$(done)
 
-# The sanitizers' step takes the other wave width.
 tests: host-build tools
-	+$(MAKE) WAVE_WIDTHS=32 test
+	+$(MAKE) test
 	$(done)
 
 short-suite: host-build
@@ -70,7 +69,7 @@ sanitizers: tools
 	$(done)
 
 host-lint: host-build tools
-	+$(HOST) ANALYZER_NODES=25000 lint
+	+$(HOST) lint
 	$(done)
 
 # Scripts have no suffix, so their first line tells which are Python.
@@ -87,16 +86,14 @@ python: host-build tools | .deps/python-package/conda-meta
 	+BACKEND=host scripts/check-python-package .deps/python-package/bin/python
 	$(done)
 
-# The GPU builds. Nothing here runs their kernels, so the vendors' are not optimized, and many stop
-# short of machine code. test-installed assembles one of each vendor's sorts. current-nvidia and current-amd compile
-# every native kernel in full.
+# The GPU builds. Nothing here runs the vendors' kernels, so they are not optimized, and the largest
+# stop short of machine code. test-installed assembles one of each vendor's sorts.
 
 CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
         UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform \
                      scan scan_by_key search merge'
 HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
-       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform scan scan_by_key merge \
-                    kernels/sort kernels/topk kernels/search kernels/select kernels/reduce'
+       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform scan scan_by_key merge'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 

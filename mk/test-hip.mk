@@ -21,7 +21,7 @@ $(AMD_TESTS): $(BUILD)/%: $(call objects_of,%.c tests/support/program.c) $(LIBRA
 check-kernels: $(call objects_of,$(NATIVE_SOURCES))
 	@HIPCC='$(HIPCC)' scripts/check-amd-resources $^
 
-test-amd-build: test-programs $(STAND_INS) $(AMD_TESTS)
+test-amd-build: check-kernels test-programs $(STAND_INS) $(AMD_TESTS)
 	@LD_LIBRARY_PATH=$(BUILD)/tests/hip/amd_smi $(BUILD)/tests/hip/test_amd_smi
 	@WARPGAUGE_BUILD=$(BUILD) $(BUILD)/tests/hip/test_amd
 	@$(BUILD)/tests/device/test_no_device
