@@ -199,6 +199,21 @@ inline launch_shape plain_shape(uint64_t count)
     return {static_cast<uint32_t>(min_of(count / MIN_ITEMS_PER_BLOCK + 1, most)), PLAIN_THREADS};
 }
 
+/* Calls `run` with a zero of the unsigned type that has this size. */
+template <class Run>
+WG_DEVICE auto with_item_bits(uint32_t item_bytes, Run run)
+{
+    if (item_bytes == 4)
+        return run(uint32_t{0});
+    if (item_bytes == 1)
+        return run(uint8_t{0});
+    if (item_bytes == 8)
+        return run(uint64_t{0});
+    if (item_bytes == 2)
+        return run(uint16_t{0});
+    return run(uint128_t{0});
+}
+
 /* Calls `run` with a zero of the type of WG_FOR_EACH_TYPE that `type` names. */
 template <class Run>
 auto with_type(wg_type type, Run run)

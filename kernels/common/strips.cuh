@@ -61,21 +61,6 @@ struct item_strip {
     }
 };
 
-/* Calls `run` with a zero of the unsigned type that has this size. */
-template <class Run>
-WG_DEVICE auto with_item_bits(uint32_t item_bytes, Run run)
-{
-    if (item_bytes == 4)
-        return run(uint32_t{0});
-    if (item_bytes == 1)
-        return run(uint8_t{0});
-    if (item_bytes == 8)
-        return run(uint64_t{0});
-    if (item_bytes == 2)
-        return run(uint16_t{0});
-    return run(uint128_t{0});
-}
-
 } // namespace wg
 
 #endif

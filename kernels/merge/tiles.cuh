@@ -169,22 +169,6 @@ merge_tiles(merge_params<T, Value> params)
     unstage_items(params.result + tile.first, keys.merged, tile.count);
 }
 
-/* Calls visit with a zero of the unsigned type that has `bytes`. */
-template <class Visit>
-WG_DEVICE void with_width(uint32_t bytes, Visit visit)
-{
-    if (bytes == 1)
-        visit(uint8_t{0});
-    else if (bytes == 2)
-        visit(uint16_t{0});
-    else if (bytes == 4)
-        visit(uint32_t{0});
-    else if (bytes == 8)
-        visit(uint64_t{0});
-    else
-        visit(uint128_t{0});
-}
-
 /* For values of any width, which are staged as bytes. One kernel thus serves the widths that are
  * too rare to have their own. */
 template <class T>
@@ -204,7 +188,7 @@ merge_tiles_of_bytes(merge_params<T, uint8_t> params, uint32_t value_bytes)
                    [&](uint32_t i, T key, bool is_right, uint32_t from) {
                        keys.merged[i] = key;
                        from += is_right ? further_gap : 0;
-                       with_width(value_bytes, [&](auto zero) {
+                       with_item_bits(value_bytes, [&](auto zero) {
                            using Value = decltype(zero);
                            reinterpret_cast<Value *>(values.merged)[i] =
                                reinterpret_cast<const Value *>(values.lhs)[from];

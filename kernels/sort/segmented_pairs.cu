@@ -133,8 +133,6 @@ void sort_pairs(const wg_segmented_sort_args &a, const uint64_t *is_needed, segm
 void sort_segmented_pairs(const wg_segmented_sort_args &a, const uint64_t *is_needed,
                           segmented_call &call)
 {
-    if (a.sort.count == 0)
-        return;
     if (wg_type_size(a.sort.type) == sizeof(uint64_t))
         sort_pairs<uint64_t>(a, is_needed, call);
     else

@@ -36,7 +36,10 @@ column sort_positions(wg_segmented_sort_args pairs, const uint64_t *is_needed, s
     const column sorted = take_column(pairs.sort.value_type, a.count, call);
     pairs.sort.values = positions.items;
     pairs.sort.result_values = sorted.items;
-    gather({positions, {nullptr, positions.item_bytes}, {}, a.count, false, is_needed}, call);
+    const auto fill = [&](column to, column from, column order, bool takes_high_halves = false) {
+        gather({to, from, order, a.count, takes_high_halves, is_needed}, call);
+    };
+    fill(positions, {nullptr, positions.item_bytes}, {});
     if (!wg_is_128_bit(a.type)) {
         sort_segmented_pairs(pairs, is_needed, call);
         return sorted;
@@ -49,16 +52,16 @@ column sort_positions(wg_segmented_sort_args pairs, const uint64_t *is_needed, s
     pairs.sort.keys = a.result;
     pairs.sort.result = a.result ? static_cast<uint64_t *>(a.result) + a.count : nullptr;
     const scratch_carver shared_by_both = call.scratch;
-    gather({halves, keys, {}, a.count, false, is_needed}, call);
+    fill(halves, keys, {});
     sort_segmented_pairs(pairs, is_needed, call);
 
     call.scratch = shared_by_both;
     pairs.sort.type = a.type == WG_INT128 ? WG_INT64 : WG_UINT64;
     pairs.sort.values = sorted.items;
     pairs.sort.result_values = positions.items;
-    gather({halves, keys, sorted, a.count, true, is_needed}, call);
+    fill(halves, keys, sorted, true);
     sort_segmented_pairs(pairs, is_needed, call);
-    gather({column_of(a.result, a.type), keys, positions, a.count, false, is_needed}, call);
+    fill(column_of(a.result, a.type), keys, positions);
     return positions;
 }
 

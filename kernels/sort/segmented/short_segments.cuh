@@ -23,12 +23,10 @@ struct short_segments {
 /* By halves, this takes half as many instructions as two comparisons of whole codes. */
 WG_DEVICE bool precedes(uint128_t a, uint128_t b, bool wins_tie)
 {
-    const auto by_half = [](uint128_t x, uint128_t y, bool tie) {
-        const auto left = static_cast<uint64_t>(x);
-        const auto right = static_cast<uint64_t>(y);
+    const auto by_half = [](uint64_t left, uint64_t right, bool tie) {
         return left < right || (left == right && tie);
     };
-    return by_half(a >> 64, b >> 64, by_half(a, b, wins_tie));
+    return by_half(high_half(a), high_half(b), by_half(low_half(a), low_half(b), wins_tie));
 }
 
 WG_KERNEL(PLAIN_THREADS) rank_short_segments(short_segments params)
