@@ -114,7 +114,7 @@
     /* Up to this many 128-bit keys also take the direct search, if needles are too few for an     \
      * index. Half the needles allow twice the keys. */                                            \
     FIELD(uint32_t, unindexed_direct_max_keys, (item_bytes) == 16 ? 1 << 23 : 0, ANY, FIXED)       \
-    /* Local needles: where needles are dense, region_bits shrinks as far as this. */              \
+    /* Local needles: dense neighbours have smaller regions, down to this many bits. */            \
     FIELD(uint32_t, min_region_bits, 9, WITHIN(0, 30), FIXED)
 
 #define WG_RULES_OF_search(n) WG_RULES_OF_FIELDS(search, n)

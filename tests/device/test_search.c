@@ -239,6 +239,30 @@ TEST(needles_of_a_few_values_are_not_grouped)
     free_all();
 }
 
+TEST(dense_needles_are_local_in_shuffled_bursts_and_not_in_steep_ramps)
+{
+    seed_random(10);
+    wg_search_policy policy = *wg_search_policy_for(WG_INT64);
+    policy.partition_min_needles = 0;
+    policy.partition_max_bytes_per_needle = UINT64_MAX;
+    policy.resident_min_needles = UINT64_MAX;
+    policy.region_bits = 10;
+    policy.min_region_bits = 7;
+    const wg_impl impl = row_of(wg_search_native(), WG_INT64, &policy);
+    const keys haystack = counting(WG_INT64, 32768);
+    const keys needles = new_keys(WG_INT64, 4 * haystack.count);
+    for (int has_bursts = 0; has_bursts < 2; ++has_bursts) {
+        for (uint64_t i = 0; i < needles.count; ++i)
+            set_bits(needles, i,
+                     has_bursts ? i / 8192 * 2048 + random_below(2048) : i * 64 % haystack.count);
+        assert_same_keys(
+            search_by(has_bursts ? "search/local needles, window" : "search/partition, grouping",
+                      &impl, args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
+            reference(WG_LOWER_BOUND, haystack, needles));
+    }
+    free_all();
+}
+
 TEST(scattered_needles_among_padding_are_grouped)
 {
     seed_random(8);
@@ -462,6 +486,7 @@ int main(void)
         cmocka_unit_test(the_table_matches_the_reference),
         cmocka_unit_test(partitioning_matches_the_reference),
         cmocka_unit_test(needles_of_a_few_values_are_not_grouped),
+        cmocka_unit_test(dense_needles_are_local_in_shuffled_bursts_and_not_in_steep_ramps),
         cmocka_unit_test(scattered_needles_among_padding_are_grouped),
         cmocka_unit_test(the_default_policy_matches_the_reference),
         cmocka_unit_test(fewer_wide_needles_are_searched_directly_in_more_keys),

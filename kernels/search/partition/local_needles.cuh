@@ -29,8 +29,9 @@ struct local_plan {
     uint32_t window_keys; /* that shared memory holds */
     uint32_t max_prefetch_keys;
     uint32_t max_window_stride;
-    uint32_t region_bits; /* log2 of the keys in a region */
-    uint32_t max_regions; /* that 32 neighbouring needles may touch, if they are to be local */
+    uint32_t region_bits;  /* log2 of the keys in a region */
+    uint32_t max_regions;  /* that a row of 32 needles may touch, if they are to be local */
+    uint32_t spacing_bits; /* a spaced row takes one of each 2^spacing_bits needles */
 };
 
 struct key_window {
@@ -43,7 +44,7 @@ struct local_memory {
     code_t<T> outline[OUTLINE_KEYS];
     /* Of the next chunks, one for each wave. An empty one follows. */
     key_window windows[LOCAL_THREADS / MIN_WAVE_WIDTH + 1];
-    uint32_t regions[2];
+    uint32_t regions[2][2];
     uint32_t values;
     uint32_t value_hashes[32]; /* a bit for each */
     uint32_t stray_count;
@@ -78,25 +79,53 @@ WG_DEVICE bool have_few_values(code_t<T> target, uint32_t most, local_memory<T> 
     return shared.values <= most;
 }
 
-/* Each wave takes a row of neighbouring needles, and counts the regions of the haystack that they
- * fall into. All blocks take the same rows, and so reach the same verdict. */
+/* Whether the waves' rows fall into few enough regions of the haystack. `sums` start at 0. */
 template <class T>
-WG_DEVICE bool needles_look_local(const search_params<T> &params, const local_plan &plan,
-                                  const key_sample<T> &outline, T needle, local_memory<T> &shared)
+WG_DEVICE bool rows_touch_few_regions(const search_params<T> &params, const key_sample<T> &outline,
+                                      T needle, uint32_t region_bits, uint32_t most, uint32_t *sums)
 {
-    constexpr uint32_t VALUES_PER_REGION = 6;
     const code_t<T> target[1] = {target_of(needle, params.mode)};
-    if (have_few_values(target[0], VALUES_PER_REGION * plan.max_regions, shared))
-        return true;
     uint32_t place[1];
     outline.find_ranks(target, place);
     /* Scattered needles show in the outline already, which saves reading the haystack. */
-    if (outline.stride >> plan.region_bits > 1 &&
-        !rows_have_few(place[0], plan.max_regions, &shared.regions[0]))
+    if (outline.stride >> region_bits > 1 && !rows_have_few(place[0], most, &sums[0]))
         return false;
-    outline.find_positions(params, target, place, 1U << plan.region_bits);
-    return rows_have_few(place[0] >> plan.region_bits, plan.max_regions, &shared.regions[1]);
+    outline.find_positions(params, target, place, 1U << region_bits);
+    return rows_have_few(place[0] >> region_bits, most, &sums[1]);
 }
+
+/* Each wave samples a row of neighbouring needles, and a spaced row, which is as much longer as its
+ * regions are larger. The second shows needles that are in no order within bursts. All blocks take
+ * the same rows, and so reach the same verdict. */
+template <class T>
+struct sampled_rows {
+    T neighbour;
+    T spaced;
+
+    WG_DEVICE sampled_rows(const search_params<T> &params, const local_plan &plan)
+    {
+        const uint64_t first = multiply_high(split_mix(0, wave_index()), params.needle_count);
+        /* Even steps could see only one of several interleaved sequences. */
+        const uint64_t step = (uint64_t{lane_index()} << plan.spacing_bits) +
+                              multiply_high(split_mix(1, lane_index()), 1U << plan.spacing_bits);
+        neighbour = params.needles[min_of(first + lane_index(), params.needle_count - 1)];
+        spaced = params.needles[min_of(first + step, params.needle_count - 1)];
+    }
+
+    WG_DEVICE bool look_local(const search_params<T> &params, const local_plan &plan,
+                              const key_sample<T> &outline, local_memory<T> &shared) const
+    {
+        constexpr uint32_t VALUES_PER_REGION = 6;
+        return have_few_values(target_of(neighbour, params.mode),
+                               VALUES_PER_REGION * plan.max_regions, shared) ||
+               rows_touch_few_regions(params, outline, neighbour,
+                                      plan.region_bits - plan.spacing_bits, plan.max_regions,
+                                      shared.regions[0]) ||
+               (plan.spacing_bits > 0 &&
+                rows_touch_few_regions(params, outline, spaced, plan.region_bits, plan.max_regions,
+                                       shared.regions[1]));
+    }
+};
 
 /* Each lane locates one of the chunk's needles. The window spans them, apart from outliers. */
 template <class T>
@@ -209,19 +238,20 @@ WG_KERNEL(LOCAL_THREADS)
 answer_local_needles(search_params<T> params, local_plan plan, partition_state state)
 {
     allow_next_kernel();
-    const uint64_t row = multiply_high(split_mix(0, wave_index()), params.needle_count);
-    const T sampled_needle = params.needles[min_of(row + lane_index(), params.needle_count - 1)];
+    const sampled_rows<T> rows(params, plan);
     local_memory<T> &shared = *block_shared<local_memory<T>>();
     const uint32_t count = static_cast<uint32_t>(params.count);
     const uint32_t stride = count / (OUTLINE_KEYS + 1) + 1;
     const key_sample<T> outline = {shared.outline, 0, stride, count / stride};
     outline.fill(params.keys);
     if (thread_index() == 0)
-        shared.regions[0] = shared.regions[1] = shared.values = shared.stray_count = 0;
+        shared.values = shared.stray_count = 0;
+    if (thread_index() < 4)
+        shared.regions[thread_index() / 2][thread_index() % 2] = 0;
     if (thread_index() < 32)
         shared.value_hashes[thread_index()] = 0;
     block_sync();
-    const bool is_local = needles_look_local(params, plan, outline, sampled_needle, shared);
+    const bool is_local = rows.look_local(params, plan, outline, shared);
     state.reset(is_local);
     if (!is_local)
         return;
@@ -262,7 +292,7 @@ void run_local_needles(const search_params<T> &params, const partition_state &st
     const uint64_t rows = min_of(max_of(fitting / LOCAL_THREADS, 1), LOCAL_ROWS);
     /* Dense needles that lie far apart have no window, and share no cache lines either. */
     constexpr uint32_t REGION_NEEDLES = 400;
-    const uint32_t region_bits =
+    const uint32_t dense_region_bits =
         min_of(max_of(log2_up(REGION_NEEDLES * params.count / params.needle_count),
                       policy.min_region_bits),
                policy.region_bits);
@@ -270,8 +300,9 @@ void run_local_needles(const search_params<T> &params, const partition_state &st
                              window_keys,
                              policy.window_prefetch_bytes / uint32_t{sizeof(T)},
                              policy.max_window_stride,
-                             region_bits,
-                             policy.max_regions};
+                             policy.region_bits,
+                             policy.max_regions,
+                             policy.region_bits - dense_region_bits};
     const uint32_t blocks_each =
         min_of(call.limits.shared_bytes / bytes, policy.local_blocks_per_multiprocessor);
     const uint64_t blocks = min_of(divide_up(params.needle_count, plan.chunk_needles),
