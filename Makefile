@@ -19,6 +19,12 @@ LIBRARY := $(BUILD)/lib/libwarpgauge.a
 # CI sets WERROR=1. A user's newer compiler may find new warnings, which should not stop them.
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1)
+# UBSan's messages are megabytes of data, which every process loads and searches for leaks. Without
+# them a check traps, and ASan says where.
+ifeq ($(SANITIZE),trap)
+SANITIZERS += -fsanitize-undefined-trap-on-error
+export ASAN_OPTIONS := handle_sigill=1:handle_sigtrap=1:$(ASAN_OPTIONS)
+endif
 # The static and the shared library are made of the same objects.
 PIC := -fPIC -fno-semantic-interposition
 CFLAGS ?= $(if $(SANITIZE),-O1,-O2)
@@ -30,9 +36,10 @@ C_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Wstrict-prototypes -Wmissing-proto
           -I. -Ibench_utils
 LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -ldl -pthread
 
-# UNASSEMBLED names baselines whose vendor's kernels stop at PTX or LLVM bitcode. That takes a fifth
-# of the time, for a build that is only to be compiled and linked.
-is_unassembled = $(strip $(foreach name,$(UNASSEMBLED),$(filter %/baselines/$(name).cu.o,$@)))
+# UNASSEMBLED names baselines, and folders such as kernels/sort, whose kernels are checked but get no
+# machine code. That takes a fraction of the time, for a build that is only to be compiled and linked.
+is_unassembled = $(strip $(foreach name,$(UNASSEMBLED), \
+    $(filter %/baselines/$(name).cu.o $(BUILD)/obj/$(name)/%.cu.o,$@)))
 
 include mk/$(BACKEND).mk
 

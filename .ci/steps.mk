@@ -39,7 +39,10 @@ CUDA_TOOLS += .deps/cuda/conda-meta
 export CUDA_HOME := $(CURDIR)/.deps/cuda
 endif
 
-# The emulator.
+# clang and nvcc allocate so much that another malloc saves an eighth of their time.
+QUICKLY := LD_PRELOAD=libtcmalloc_minimal.so.4
+
+# The emulator. The tests of kernels run with waves of 32 in one build and of 64 in the other.
 
 HOST := $(MAKE) BACKEND=host
 
@@ -48,7 +51,7 @@ host-build:
 	$(done)
 
 tests: host-build tools
-	+$(MAKE) test
+	+$(MAKE) test WAVE_WIDTHS=32
 	$(done)
 
 short-suite: host-build
@@ -65,11 +68,11 @@ release: host-build
 
 # At AMD's wave width, which NVIDIA's sanitizers cannot try.
 sanitizers: tools
-	+$(HOST) SANITIZE=1 WAVE_WIDTHS=64 test
+	+$(HOST) SANITIZE=trap WAVE_WIDTHS=64 test
 	$(done)
 
 host-lint: host-build tools
-	+$(HOST) lint
+	+$(QUICKLY) $(HOST) lint
 	$(done)
 
 # Scripts have no suffix, so their first line tells which are Python.
@@ -86,14 +89,16 @@ python: host-build tools | .deps/python-package/conda-meta
 	+BACKEND=host scripts/check-python-package .deps/python-package/bin/python
 	$(done)
 
-# The GPU builds. Nothing here runs the vendors' kernels, so they are not optimized, and the largest
-# stop short of machine code. test-installed assembles one of each vendor's sorts.
+# The GPU builds. Nothing here runs their kernels, so the largest get no machine code. The current-*
+# steps make that for every native kernel, and test-installed for one of each vendor's sorts.
 
-CUDA := $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
-        UNASSEMBLED='sort merge_sort segmented_sort topk reduce select transform \
-                     scan scan_by_key search merge'
-HIP := $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
-       UNASSEMBLED='sort merge_sort segmented_sort reduce select transform scan scan_by_key merge'
+LARGE_KERNELS := $(addprefix kernels/,sort search topk merge reduce)
+LARGE_BASELINES := sort merge_sort segmented_sort reduce select transform scan scan_by_key merge
+
+CUDA := $(QUICKLY) $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
+        UNASSEMBLED='$(LARGE_KERNELS) $(LARGE_BASELINES) topk search'
+HIP := $(QUICKLY) $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
+       UNASSEMBLED='$(LARGE_KERNELS) $(LARGE_BASELINES)'
 
 cupti_of = CUPTI_INCLUDE=.deps/cupti$(1)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux/include
 
@@ -109,16 +114,16 @@ cuda: | $(CUDA_TOOLS) .deps/cupti12/conda-meta .deps/cupti13/conda-meta
 
 # With the toolkit's own CUB, top-k takes its other branch. An older GPU takes other branches too.
 old-cuda: | $(CUDA_TOOLS)
-	+$(MAKE) BACKEND=cuda GPU_ARCH=sm_75 BUILD=build/sm_75 \
+	+$(QUICKLY) $(MAKE) BACKEND=cuda GPU_ARCH=sm_75 BUILD=build/sm_75 \
 	    $(patsubst %,build/sm_75/obj/%.cu.o,backends/cuda/baselines/topk kernels/scan/scan)
 	$(done)
 
 current-nvidia: | $(CUDA_TOOLS)
-	+scripts/check-current-gpus sm_80 sm_120
+	+$(QUICKLY) scripts/check-current-gpus sm_80 sm_120
 	$(done)
 
 current-amd: tools | .deps/cccl/conda-meta
-	+scripts/check-current-gpus gfx942 gfx1201
+	+$(QUICKLY) scripts/check-current-gpus gfx942 gfx1201
 	$(done)
 
 hip: tools
@@ -128,7 +133,7 @@ hip: tools
 
 # The kernels and baselines of this build are CUDA's, so one of them will do.
 hip-on-nvidia: tools | .deps/cuda12/conda-meta
-	+$(MAKE) BACKEND=hip HIP_PLATFORM=nvidia NVCC=.deps/cuda12/bin/nvcc lint \
+	+$(QUICKLY) $(MAKE) BACKEND=hip HIP_PLATFORM=nvidia NVCC=.deps/cuda12/bin/nvcc lint \
 	    $(patsubst %,build/hip-nvidia/obj/%.o,backends/hip/runtime.c backends/hip/hdp_keys.c \
 	        backends/hip/stream_memory.c backends/hip/graphs.cu \
 	        backends/hip/nvidia/platform.c backends/cuda/occupancy.c backends/cuda/profile.c \
@@ -136,6 +141,6 @@ hip-on-nvidia: tools | .deps/cuda12/conda-meta
 	$(done)
 
 gpu-lint: tools | $(CUDA_TOOLS) .deps/cupti13/conda-meta
-	+$(MAKE) BACKEND=cuda BUILD=build/lint $(call cupti_of,13) lint
-	+$(MAKE) BACKEND=hip BUILD=build/lint lint
+	+$(QUICKLY) $(MAKE) BACKEND=cuda BUILD=build/lint $(call cupti_of,13) lint
+	+$(QUICKLY) $(MAKE) BACKEND=hip BUILD=build/lint lint
 	$(done)

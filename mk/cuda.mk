@@ -19,8 +19,7 @@ endif
 
 RUNTIME_INCLUDE := backends/cuda/include
 RUNTIME_FLAGS := $(patsubst -I%,-isystem %,$(filter -I%,$(NVCC_SETTINGS)))
-GENCODES = $(foreach arch,$(GPU_ARCH),-gencode arch=$(arch:sm_%=compute_%),code=$(call code_for,$(arch)))
-code_for = $(if $(is_unassembled),$(1:sm_%=compute_%),$(1))
+GENCODES = $(foreach arch,$(GPU_ARCH),-gencode arch=$(arch:sm_%=compute_%),code=$(arch))
 KERNEL_COMPILER = $(abspath $(shell command -v $(NVCC))) -std=c++17 $(GENCODES)
 
 INCLUDES += -Ibackends -I$(RUNTIME_INCLUDE) $(RUNTIME_FLAGS)
@@ -30,6 +29,7 @@ C_FLAGS += -DWG_CUDA_TOOLKIT=\"$(CUDA_TOOLKIT)\"
 # CUB's flags also go into device.flags, so that changing them rebuilds the baselines.
 COMPILE_DEVICE = $(NVCC) -std=c++17 -O3 $(addprefix -I,$(CCCL_FOLDERS)) $(DEVICE_INCLUDES) $(GENCODES) \
     $(addprefix -Xcompiler ,$(WARNINGS) $(PIC)) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS) \
+    $(if $(is_unassembled),-fdevice-syntax-only -Xcompiler -O0) \
     $(if $(findstring /cuda/baselines/,$@)$(filter %.flags,$@),$(CUBFLAGS))
 BACKEND_LIBRARIES := $(filter-out %/stubs,$(filter -L%,$(NVCC_SETTINGS))) -lcudart_static -ldl -lrt
 BACKEND_SOURCES := $(call sources_in,baselines gpu cuda cuda/baselines)

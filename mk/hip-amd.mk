@@ -26,7 +26,7 @@ DEVICE_FLAGS = -std=c++17 -O3 -fPIC $(WARNINGS) $(DEVICE_INCLUDES)
 COMPILE_DEVICE = HIP_PLATFORM=amd $(HIPCC)$(AS_HIP) $(addprefix --offload-arch=,$(GPU_ARCH)) \
     $(DEVICE_FLAGS) \
     $(if $(findstring /hip/baselines/,$@)$(filter %.flags,$@),$(ROCPRIM_TUNING) $(ROCPRIMFLAGS),$(KERNEL_FLAGS)) \
-    $(if $(is_unassembled),-fgpu-rdc) $(HIPCCFLAGS)
+    $(if $(is_unassembled),-O0 -fgpu-rdc) $(HIPCCFLAGS)
 # Such an object refers to machine code that only hipcc's linker would make.
 AFTER_COMPILING = $(if $(is_unassembled),&& objcopy --weaken-symbol=__hip_fatbin $@)
 BACKEND_LIBRARIES := $(foreach root,$(ROCM),-L$(root)/lib -Wl,-rpath,$(root)/lib) -lamdhip64 -ldl
@@ -35,4 +35,5 @@ BACKEND_SOURCES := $(call sources_in,baselines gpu hip hip/amd hip/baselines)
 BACKEND_TIDY_SOURCES := $(filter %.cu,$(call sources_in,gpu hip/amd hip/baselines)) \
                         $(wildcard tests/hip/*.c) tests/device/test_streams.c
 BACKEND_TIDY_FLAGS := -x hip --cuda-host-only --offload-arch=gfx90a -nogpulib --rocm-path=$(or $(ROCM),/usr)
+tidy/backends/hip/baselines/%: BACKEND_TIDY_FLAGS += -include backends/hip/baselines/lint_types.h
 tidy/tests/hip/%: C_FLAGS += -Wno-unused-parameter
