@@ -34,7 +34,9 @@
     /* Resident: with fewer rounds than this, nothing is prefetched. */                            \
     FIELD(uint32_t, prefetch_min_rounds, 12, ANY, FIXED)                                           \
     /* Streaming: small inputs take smaller tiles, down to this size, to fill the device. */       \
-    FIELD(uint32_t, min_tile_bytes, 12 << 10, ANY, FIXED)
+    FIELD(uint32_t, min_tile_bytes, 12 << 10, ANY, FIXED)                                          \
+    /* Streaming: blocks may have this many threads if a multiprocessor gets at most two. */       \
+    FIELD(uint32_t, few_tiles_threads, 512, WHOLE_WAVES, FIXED)
 
 #define WG_RULES_OF_scan(n) WG_RULES_OF_FIELDS(scan, n)
 WG_DECLARE_POLICY(scan)

@@ -64,28 +64,38 @@ tile_state<Sum> cleared_tile_state(uint64_t tiles, scan_call &call)
     return state;
 }
 
+/* With tiles of the usual size, a small input would leave some multiprocessors idle. So each gets
+ * one or two equal tiles. So few blocks leave room for more threads, which makes the strips
+ * shorter. */
+inline strip_shape streaming_tile(uint64_t packs, uint32_t header_bytes, const scan_call &call)
+{
+    const wg_scan_policy &policy = call.policy;
+    const uint64_t room = (call.limits.shared_bytes - header_bytes) / PACK_BYTES;
+    const uint64_t usual = min_of(room, policy.tile_bytes / PACK_BYTES);
+    const uint64_t share =
+        max_of(divide_up(packs, call.limits.multiprocessors), policy.min_tile_bytes / PACK_BYTES);
+    if (share <= 2 * usual) {
+        const strip_shape even(divide_up(share, share > usual ? 2 : 1),
+                               max_of(policy.few_tiles_threads, policy.threads), call);
+        if (even.packs() <= room)
+            return even;
+    }
+    const uint64_t rows = (max_of(usual / policy.threads, 1) - 1) | 1;
+    return {rows * policy.threads, policy.threads, call};
+}
+
 template <class Op, class T>
 void run_streaming(scan_params<T> params, scan_call &call)
 {
     constexpr uint32_t HEADER_BYTES = sizeof(scan_header<sum_t<T>>);
-    const uint32_t threads = call.policy.threads;
-    const uint64_t share = max_of(divide_up(most_packs(params), call.limits.multiprocessors),
-                                  call.policy.min_tile_bytes / PACK_BYTES);
-    const uint64_t filling_rows = divide_up(share, threads) | 1;
-    /* One tile for each multiprocessor may be twice the usual size. Otherwise a few would get a
-     * second tile, and end late. */
-    const uint64_t usual = call.policy.tile_bytes;
-    const uint64_t filling_bytes = filling_rows * threads * PACK_BYTES;
-    const uint64_t bytes = min_of(filling_bytes <= 2 * usual ? 2 * usual : usual,
-                                  call.limits.shared_bytes - HEADER_BYTES);
-    params.rows = static_cast<uint32_t>(
-        min_of(filling_rows, (max_of(bytes / PACK_BYTES / threads, 1) - 1) | 1));
-    const uint32_t tile_packs = params.rows * threads;
-    const uint64_t most_tiles = divide_up(most_packs(params), tile_packs);
+    const strip_shape tile = streaming_tile(most_packs(params), HEADER_BYTES, call);
+    params.rows = tile.rows;
+    const uint64_t most_tiles = divide_up(most_packs(params), tile.packs());
     const tile_state<sum_t<T>> state =
         most_tiles > 1 ? cleared_tile_state<sum_t<T>>(most_tiles, call) : tile_state<sum_t<T>>{};
-    const launch_shape shape = {static_cast<uint32_t>(divide_up(params.values.packs(), tile_packs)),
-                                threads, HEADER_BYTES + tile_packs * PACK_BYTES, most_tiles > 1};
+    const launch_shape shape = {
+        static_cast<uint32_t>(divide_up(params.values.packs(), tile.packs())), tile.threads,
+        HEADER_BYTES + tile.packs() * PACK_BYTES, most_tiles > 1};
     if (most_tiles == 1)
         call.note_path("scan/streaming, one tile");
     call.note_path("scan/streaming");

@@ -110,7 +110,8 @@ static wg_scan_policy policy_for(strategy chosen)
                             .cluster_min_bytes = random_from(0, 4096),
                             .round_bytes = random_from(1, 6000),
                             .prefetch_rounds = random_from(0, 3),
-                            .spare_rounds = random_from(0, 2)};
+                            .spare_rounds = random_from(0, 2),
+                            .few_tiles_threads = 64 * random_from(0, 5)};
 }
 
 TEST(every_strategy_matches_the_reference)
