@@ -1,5 +1,6 @@
 # The steps of CI. They share one pool of jobs, so no core waits for another step's last file. Two
-# steps that use the same build folder run one after the other, unless both only read it.
+# steps that use the same build folder run one after the other, unless both only read it. The lint
+# and current-* steps wait for cuda or hip, so that their many independent jobs come last.
 
 export WERROR := 1
 START := $(shell date +%s)
@@ -71,8 +72,8 @@ sanitizers: tools
 	+$(HOST) SANITIZE=trap WAVE_WIDTHS=64 test
 	$(done)
 
-host-lint: host-build tools
-	+$(QUICKLY) $(HOST) lint
+host-lint: host-build tools cuda
+	+$(QUICKLY) $(HOST) ANALYZER_NODES=25000 lint
 	$(done)
 
 # Scripts have no suffix, so their first line tells which are Python.
@@ -92,10 +93,11 @@ python: host-build tools | .deps/python-package/conda-meta
 # The GPU builds. Nothing here runs their kernels, so the largest get no machine code. The current-*
 # steps make that for every native kernel, and test-installed for one of each vendor's sorts.
 
-LARGE_KERNELS := $(addprefix kernels/,sort search topk merge reduce)
+LARGE_KERNELS := $(addprefix kernels/,sort search topk merge reduce scan)
 LARGE_BASELINES := sort merge_sort segmented_sort reduce select transform scan scan_by_key merge
 
-CUDA := $(QUICKLY) $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
+CUDA := $(QUICKLY) $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl \
+        CUBFLAGS='-O0 -Ofc=max -include backends/baselines/few_types.h' \
         UNASSEMBLED='$(LARGE_KERNELS) $(LARGE_BASELINES) topk search'
 HIP := $(QUICKLY) $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
        UNASSEMBLED='$(LARGE_KERNELS) $(LARGE_BASELINES)'
@@ -118,11 +120,11 @@ old-cuda: | $(CUDA_TOOLS)
 	    $(patsubst %,build/sm_75/obj/%.cu.o,backends/cuda/baselines/topk kernels/scan/scan)
 	$(done)
 
-current-nvidia: | $(CUDA_TOOLS)
+current-nvidia: cuda | $(CUDA_TOOLS)
 	+$(QUICKLY) scripts/check-current-gpus sm_80 sm_120
 	$(done)
 
-current-amd: tools | .deps/cccl/conda-meta
+current-amd: tools hip | .deps/cccl/conda-meta
 	+$(QUICKLY) scripts/check-current-gpus gfx942 gfx1201
 	$(done)
 
@@ -140,7 +142,7 @@ hip-on-nvidia: tools | .deps/cuda12/conda-meta
 	        backends/gpu/hold.cu kernels/topk/topk.cu)
 	$(done)
 
-gpu-lint: tools | $(CUDA_TOOLS) .deps/cupti13/conda-meta
+gpu-lint: tools hip | $(CUDA_TOOLS) .deps/cupti13/conda-meta
 	+$(QUICKLY) $(MAKE) BACKEND=cuda BUILD=build/lint $(call cupti_of,13) lint
 	+$(QUICKLY) $(MAKE) BACKEND=hip BUILD=build/lint lint
 	$(done)

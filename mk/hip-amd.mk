@@ -35,5 +35,5 @@ BACKEND_SOURCES := $(call sources_in,baselines gpu hip hip/amd hip/baselines)
 BACKEND_TIDY_SOURCES := $(filter %.cu,$(call sources_in,gpu hip/amd hip/baselines)) \
                         $(wildcard tests/hip/*.c) tests/device/test_streams.c
 BACKEND_TIDY_FLAGS := -x hip --cuda-host-only --offload-arch=gfx90a -nogpulib --rocm-path=$(or $(ROCM),/usr)
-tidy/backends/hip/baselines/%: BACKEND_TIDY_FLAGS += -include backends/hip/baselines/lint_types.h
+tidy/backends/hip/baselines/%: BACKEND_TIDY_FLAGS += -include backends/baselines/few_types.h
 tidy/tests/hip/%: C_FLAGS += -Wno-unused-parameter

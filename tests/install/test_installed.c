@@ -103,10 +103,10 @@ TEST(suites_and_benchmarks_are_found_through_a_link_from_any_folder)
 TEST(man_pages_have_every_option)
 {
     const char *missing = succeed(
-        "has() { page=prefix/share/man/man1/$1.1; shift; "
+        "has() { tags=$(grep -A1 -x .TP prefix/share/man/man1/$1.1 | tr -d '\\\\'); shift; "
         "\"$@\" --help | grep -o -e '^ *\\(-., \\)\\?--[[:alnum:]_-]*' | while read -r option; do "
-        "grep -A1 -x .TP $page | tr -d '\\\\' | grep -q -e \"^fB$option\" && echo found || "
-        "echo \"$* lacks $option\"; done; }; "
+        "case $tags in *\"\nfB$option\"*) echo found;; *) echo \"$* lacks $option\";; esac; done; "
+        "}; "
         "for name in $(ls prefix/bin); do has $name prefix/bin/$name; done; " EACH_COMMAND
         "has warpgauge prefix/bin/warpgauge $command; "
         "grep -qix \".SH $command\" prefix/share/man/man1/warpgauge.1 || echo lacks $command; "
