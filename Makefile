@@ -20,10 +20,10 @@ LIBRARY := $(BUILD)/lib/libwarpgauge.a
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1)
 # UBSan's messages are megabytes of data, which every process loads and searches for leaks. Without
-# them a check traps, and ASan says where.
+# them a check traps, and ASan says where. With 2, it does not let cmocka take the signal.
 ifeq ($(SANITIZE),trap)
 SANITIZERS += -fsanitize-undefined-trap-on-error
-export ASAN_OPTIONS := handle_sigill=1:handle_sigtrap=1:$(ASAN_OPTIONS)
+export ASAN_OPTIONS := handle_sigill=2:handle_sigtrap=2:$(ASAN_OPTIONS)
 endif
 # The static and the shared library are made of the same objects.
 PIC := -fPIC -fno-semantic-interposition
