@@ -1,5 +1,5 @@
-/* What the stand-in needs of AMD SMI's header, as of ROCm 7, where that is not installed. Runs of
- * fields that it does not use are arrays. */
+/* What the stand-in needs of AMD SMI's header, where that is not installed. It is that of ROCm 7,
+ * or with STAND_IN_ROCM_10 that of ROCm 10. Runs of fields that it does not use are arrays. */
 #ifndef WG_AMD_SMI_TYPES_H
 #define WG_AMD_SMI_TYPES_H
 
@@ -7,6 +7,14 @@
 #include <amd_smi/amdsmi.h>
 #else
 #include <stdint.h>
+
+#ifdef STAND_IN_ROCM_10
+#define AMDSMI_LIB_VERSION_MAJOR 27
+typedef uint64_t stand_in_counter;
+#else
+#define AMDSMI_LIB_VERSION_MAJOR 26
+typedef uint32_t stand_in_counter;
+#endif
 
 typedef enum {
     AMDSMI_STATUS_SUCCESS = 0,
@@ -29,6 +37,11 @@ typedef struct amdsmi_proc_info amdsmi_proc_info_t;
 typedef struct amdsmi_kfd_info amdsmi_kfd_info_t;
 
 typedef struct {
+    uint32_t major_minor_and_release[3];
+    const char *build;
+} amdsmi_version_t;
+
+typedef struct {
     char driver_version[256];
     char date_and_name[2][256];
 } amdsmi_driver_info_t;
@@ -39,7 +52,7 @@ typedef struct {
     uint16_t clocks[14];
     uint32_t throttle_status;
     uint16_t fan_and_link[3];
-    uint32_t activities[2];
+    stand_in_counter activities[2];
     uint16_t memory_temperatures[4];
     uint64_t firmware_timestamp;
     uint16_t voltages[3];
@@ -49,7 +62,7 @@ typedef struct {
     uint16_t link[2];
     uint64_t bus_and_link_counters[21];
     uint16_t more_clocks_and_jpeg[52];
-    uint32_t bus_errors[2];
+    stand_in_counter bus_errors[2];
     uint64_t accumulation_counter;
     uint64_t prochot_residency_acc;
     uint64_t ppt_residency_acc;

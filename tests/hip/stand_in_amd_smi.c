@@ -52,6 +52,15 @@ FUNCTION(amdsmi_shut_down, void)
     return AMDSMI_STATUS_SUCCESS;
 }
 
+/* Before ROCm 7 the first field had another name. */
+FUNCTION(amdsmi_get_lib_version, amdsmi_version_t *version)
+{
+    const uint32_t first = is_happening("future_release") ? 28 : AMDSMI_LIB_VERSION_MAJOR;
+    memset(version, 0, sizeof *version);
+    memcpy(version, &first, sizeof first);
+    return is_happening("no_release") ? AMDSMI_STATUS_INVAL : AMDSMI_STATUS_SUCCESS;
+}
+
 FUNCTION(amdsmi_get_gpu_kfd_info, amdsmi_processor_handle processor_handle, amdsmi_kfd_info_t *info)
 {
     return AMDSMI_STATUS_NOT_SUPPORTED;

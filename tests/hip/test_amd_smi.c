@@ -57,6 +57,17 @@ TEST(it_marks_only_what_happens_in_this_run)
     assert_int_equal(marks_after("radeon power_limit"), WG_MARK_THROTTLED);
 }
 
+TEST(the_metrics_of_an_unknown_release_are_not_read)
+{
+    static const char *const releases[] = {"future_release", "no_release"};
+    for (size_t i = 0; i < WG_LENGTH(releases); ++i) {
+        open_monitor(WHOLE_GPU, releases[i]);
+        assert_string_equal(device.monitor, "amd_smi");
+        assert_int_equal(marks_after(""), 0);
+        assert_int_equal(marks_after("power_limit neighbour"), WG_MARK_SHARED_GPU);
+    }
+}
+
 TEST(a_partition_has_its_own_processes_and_the_sensors_of_the_whole_gpu)
 {
     double value = 0;
@@ -117,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_reads_the_driver_the_energy_and_the_temperature),
         cmocka_unit_test(it_marks_only_what_happens_in_this_run),
+        cmocka_unit_test(the_metrics_of_an_unknown_release_are_not_read),
         cmocka_unit_test(a_partition_has_its_own_processes_and_the_sensors_of_the_whole_gpu),
         cmocka_unit_test(partitions_of_one_address_are_never_called_shared),
         cmocka_unit_test(a_call_that_fails_says_nothing),

@@ -1,10 +1,22 @@
 /* AMD SMI, as of ROCm 6.3 and later. */
+#include <stddef.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "gpu/load_function.h"
 #include "smi.h"
 
 enum { INIT_AMD_GPUS = 1 << 1 };
+
+/* Release 27, of ROCm 10, widened counters that lie before the residencies. A later one may move
+ * any field again, and a wrong field would mark every row as throttled. */
+enum { WIDENED_RELEASE = 27, WIDENED_BYTES = 16, LAST_KNOWN_RELEASE = 27 };
+
+/* amdsmi_version_t starts with the number in the library's file name. */
+typedef struct library_version {
+    uint32_t release;
+    uint64_t room_to_grow[8];
+} library_version;
 
 /* amdsmi_driver_info_t starts with the version. Its strings have grown from release to release. */
 typedef struct driver_info {
@@ -14,6 +26,7 @@ typedef struct driver_info {
 static struct {
     int (*init)(uint64_t flags);
     int (*shut_down)(void);
+    int (*version)(library_version *version);
     int (*sockets)(uint32_t *count, void **sockets);
     int (*processors)(void *socket, uint32_t *count, void **processors);
     int (*pci_address)(void *gpu, uint64_t *address);
@@ -23,6 +36,7 @@ static struct {
     int (*processes)(void *gpu, uint32_t *count, void *list);
     int (*energy)(void *gpu, uint64_t *steps, float *microjoules_per_step, uint64_t *time);
     int (*temperature)(void *gpu, uint32_t sensor, int metric, int64_t *degrees);
+    uint32_t release;
     void *gpus[WG_SMI_MAX_GPUS];
 } library;
 
@@ -48,7 +62,15 @@ static bool pci_address(uint32_t gpu, uint64_t *address)
 
 static bool read_metrics(uint32_t gpu, wg_gpu_metrics *metrics)
 {
-    return library.metrics && library.metrics(library.gpus[gpu], metrics) == WG_SMI_SUCCESS;
+    if (!library.metrics || library.release > LAST_KNOWN_RELEASE ||
+        library.metrics(library.gpus[gpu], metrics) != WG_SMI_SUCCESS)
+        return false;
+    if (library.release >= WIDENED_RELEASE)
+        memmove(metrics->throttle_residencies,
+                (const char *)metrics + offsetof(wg_gpu_metrics, throttle_residencies) +
+                    WIDENED_BYTES,
+                sizeof metrics->throttle_residencies);
+    return true;
 }
 
 /* Given no room, it only counts. */
@@ -107,6 +129,7 @@ const wg_smi *wg_open_amd_smi(void)
     if (!file || !dlsym(file, "amdsmi_get_gpu_kfd_info") ||
         !load_function(file, "amdsmi_init", &library.init) ||
         !load_function(file, "amdsmi_shut_down", &library.shut_down) ||
+        !load_function(file, "amdsmi_get_lib_version", &library.version) ||
         !load_function(file, "amdsmi_get_socket_handles", &library.sockets) ||
         !load_function(file, "amdsmi_get_processor_handles", &library.processors) ||
         !load_function(file, "amdsmi_get_gpu_bdf_id", &library.pci_address) ||
@@ -117,6 +140,8 @@ const wg_smi *wg_open_amd_smi(void)
     load_function(file, "amdsmi_get_gpu_process_list", &library.processes);
     load_function(file, "amdsmi_get_energy_count", &library.energy);
     load_function(file, "amdsmi_get_temp_metric", &library.temperature);
+    library_version version = {0};
+    library.release = library.version(&version) == WG_SMI_SUCCESS ? version.release : UINT32_MAX;
     smi.gpu_count = list_gpus();
     return &smi;
 }

@@ -10,8 +10,8 @@
 enum { WG_SMI_SUCCESS = 0, WG_SMI_MAX_GPUS = 256 };
 enum { WG_EDGE_SENSOR = 0, WG_JUNCTION_SENSOR = 1, WG_CURRENT_TEMPERATURE = 0 };
 
-/* amdsmi_gpu_metrics_t and rsmi_gpu_metrics_t, which start alike. A field that the GPU lacks is all
- * ones, and one that the library lacks is not written. */
+/* amdsmi_gpu_metrics_t and rsmi_gpu_metrics_t, which start alike up to ROCm 7. A field that the GPU
+ * lacks is all ones, and one that the library lacks is not written. */
 typedef struct wg_gpu_metrics {
     uint8_t before_status[68];
     uint32_t throttle_status; /* up to MI200, and Radeons */
