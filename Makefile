@@ -38,8 +38,9 @@ LIBRARIES = -L$(DEPS)/lib -lyaml -ljansson $(BACKEND_LIBRARIES) -lm -ldl -pthrea
 
 # UNASSEMBLED names baselines, and folders such as kernels/sort, whose kernels are checked but get no
 # machine code. That takes a fraction of the time, for a build that is only to be compiled and linked.
-is_unassembled = $(strip $(foreach name,$(UNASSEMBLED), \
+is_among = $(strip $(foreach name,$(1), \
     $(filter %/baselines/$(name).cu.o $(BUILD)/obj/$(name)/%.cu.o,$@)))
+is_unassembled = $(call is_among,$(UNASSEMBLED))
 
 include mk/$(BACKEND).mk
 
@@ -94,7 +95,7 @@ $(BUILD)/revision.c: FORCE
 $(BUILD)/c.flags: FORCE
 	$(call remember,$(COMPILE_C))
 $(BUILD)/device.flags: FORCE
-	$(call remember,$(COMPILE_DEVICE) $(UNASSEMBLED))
+	$(call remember,$(COMPILE_DEVICE) $(UNASSEMBLED) / $(FEW_TYPES))
 
 .PHONY: libraries
 libraries:

@@ -95,10 +95,11 @@ python: host-build tools | .deps/python-package/conda-meta
 
 LARGE_KERNELS := $(addprefix kernels/,sort search topk merge reduce scan)
 LARGE_BASELINES := sort merge_sort segmented_sort reduce select transform scan scan_by_key merge
+CUB_BASELINES := $(LARGE_BASELINES) topk search
 
-CUDA := $(QUICKLY) $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl \
-        CUBFLAGS='-O0 -Ofc=max -include backends/baselines/few_types.h' \
-        UNASSEMBLED='$(LARGE_KERNELS) $(LARGE_BASELINES) topk search'
+# Other baselines call the sort with any type, so it keeps them all.
+CUDA := $(QUICKLY) $(MAKE) BACKEND=cuda GPU_ARCH=sm_90 CCCL_HOME=.deps/cccl CUBFLAGS='-O0 -Ofc=max' \
+        UNASSEMBLED='$(LARGE_KERNELS) $(CUB_BASELINES)' FEW_TYPES='$(filter-out sort,$(CUB_BASELINES))'
 HIP := $(QUICKLY) $(MAKE) BACKEND=hip GPU_ARCH=gfx90a ROCPRIMFLAGS=-O0 \
        UNASSEMBLED='$(LARGE_KERNELS) $(LARGE_BASELINES)'
 

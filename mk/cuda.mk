@@ -30,6 +30,7 @@ C_FLAGS += -DWG_CUDA_TOOLKIT=\"$(CUDA_TOOLKIT)\"
 COMPILE_DEVICE = $(NVCC) -std=c++17 -O3 $(addprefix -I,$(CCCL_FOLDERS)) $(DEVICE_INCLUDES) $(GENCODES) \
     $(addprefix -Xcompiler ,$(WARNINGS) $(PIC)) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS) \
     $(if $(is_unassembled),-fdevice-syntax-only -Xcompiler -O0) \
+    $(if $(call is_among,$(FEW_TYPES)),-include backends/baselines/few_types.h) \
     $(if $(findstring /cuda/baselines/,$@)$(filter %.flags,$@),$(CUBFLAGS))
 BACKEND_LIBRARIES := $(filter-out %/stubs,$(filter -L%,$(NVCC_SETTINGS))) -lcudart_static -ldl -lrt
 BACKEND_SOURCES := $(call sources_in,baselines gpu cuda cuda/baselines)
