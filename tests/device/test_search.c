@@ -222,43 +222,50 @@ TEST(partitioning_matches_the_reference)
                      "search/local needles, stray");
 }
 
-TEST(needles_of_a_few_values_are_not_grouped)
+static wg_search_policy always_partitioning(void)
 {
-    seed_random(7);
     wg_search_policy policy = *wg_search_policy_for(WG_INT64);
     policy.partition_min_needles = 0;
     policy.partition_max_bytes_per_needle = UINT64_MAX;
-    const wg_impl impl = row_of(wg_search_native(), WG_INT64, &policy);
+    return policy;
+}
+
+static void assert_lower_bounds_by(const char *path, const wg_search_policy *policy, keys haystack,
+                                   keys needles)
+{
+    const wg_impl impl = row_of(wg_search_native(), haystack.type, policy);
+    assert_same_keys(search_by(path, &impl, args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
+                     reference(WG_LOWER_BOUND, haystack, needles));
+}
+
+TEST(needles_of_a_few_values_are_not_grouped)
+{
+    seed_random(7);
+    const wg_search_policy policy = always_partitioning();
     const keys haystack = counting(WG_INT64, 100000);
     const keys needles = new_keys(WG_INT64, 5000);
     for (uint64_t i = 0; i < needles.count; ++i)
         set_bits(needles, i, 14000 * random_from(0, 6));
-    assert_same_keys(search_by("search/local needles, no window", &impl,
-                               args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
-                     reference(WG_LOWER_BOUND, haystack, needles));
+    assert_lower_bounds_by("search/local needles, no window", &policy, haystack, needles);
     free_all();
 }
 
 TEST(dense_needles_are_local_in_shuffled_bursts_and_not_in_steep_ramps)
 {
     seed_random(10);
-    wg_search_policy policy = *wg_search_policy_for(WG_INT64);
-    policy.partition_min_needles = 0;
-    policy.partition_max_bytes_per_needle = UINT64_MAX;
+    wg_search_policy policy = always_partitioning();
     policy.resident_min_needles = UINT64_MAX;
     policy.region_bits = 10;
     policy.min_region_bits = 7;
-    const wg_impl impl = row_of(wg_search_native(), WG_INT64, &policy);
     const keys haystack = counting(WG_INT64, 32768);
     const keys needles = new_keys(WG_INT64, 4 * haystack.count);
     for (int has_bursts = 0; has_bursts < 2; ++has_bursts) {
         for (uint64_t i = 0; i < needles.count; ++i)
             set_bits(needles, i,
                      has_bursts ? i / 8192 * 2048 + random_below(2048) : i * 64 % haystack.count);
-        assert_same_keys(
-            search_by(has_bursts ? "search/local needles, window" : "search/partition, grouping",
-                      &impl, args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
-            reference(WG_LOWER_BOUND, haystack, needles));
+        assert_lower_bounds_by(has_bursts ? "search/local needles, window"
+                                          : "search/partition, grouping",
+                               &policy, haystack, needles);
     }
     free_all();
 }
@@ -266,18 +273,13 @@ TEST(dense_needles_are_local_in_shuffled_bursts_and_not_in_steep_ramps)
 TEST(scattered_needles_among_padding_are_grouped)
 {
     seed_random(8);
-    wg_search_policy policy = *wg_search_policy_for(WG_INT64);
-    policy.partition_min_needles = 0;
-    policy.partition_max_bytes_per_needle = UINT64_MAX;
+    wg_search_policy policy = always_partitioning();
     policy.region_bits = 6;
-    const wg_impl impl = row_of(wg_search_native(), WG_INT64, &policy);
     const keys haystack = counting(WG_INT64, 100000);
     const keys needles = new_keys(WG_INT64, 5000);
     for (uint64_t i = 0; i < needles.count; ++i)
         set_bits(needles, i, i % 6 ? 0 : random_below(haystack.count));
-    assert_same_keys(search_by("search/partition, grouping", &impl,
-                               args_for(WG_LOWER_BOUND, haystack, 0), needles, 0),
-                     reference(WG_LOWER_BOUND, haystack, needles));
+    assert_lower_bounds_by("search/partition, grouping", &policy, haystack, needles);
     free_all();
 }
 
