@@ -1,5 +1,5 @@
 /* Put before a vendor's baseline with -include, for a quick check of it. Each type instantiates
- * much of the vendor's library, but an integer and a float reach all of our code. Never measure
+ * much of the vendor's library, but an integer and a float reach most of our code. Never measure
  * with it. */
 #ifndef WG_FEW_TYPES_H
 #define WG_FEW_TYPES_H
